@@ -1,0 +1,1 @@
+"""The simulator and its maths. Z is up; seconds, radians, w-first quaternions. No bpy."""

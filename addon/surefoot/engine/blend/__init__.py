@@ -1,0 +1,1 @@
+"""From a trace to poses: motions, fades, masks and layers."""

@@ -1,0 +1,1 @@
+"""Takes, skills, the jump, state machines and the tick loop."""

@@ -1,0 +1,1 @@
+"""A kinematic capsule that walks and flies through a world of triangles."""

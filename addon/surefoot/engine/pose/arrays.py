@@ -1,0 +1,53 @@
+"""Small vector helpers over the last axis of an array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+UP = np.array([0.0, 0.0, 1.0])
+TINY = 1e-12
+
+
+def dot(a: Array, b: Array) -> Array:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def length(vectors: Array) -> Array:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Array) -> Array:
+    """Scaled to length one; a zero vector stays zero."""
+    return vectors / np.maximum(length(vectors), TINY)[..., None]
+
+
+def cross(a: Array, b: Array) -> Array:
+    """Like `np.cross`, without its overhead on short arrays."""
+    ax, ay, az = a[..., 0], a[..., 1], a[..., 2]
+    bx, by, bz = b[..., 0], b[..., 1], b[..., 2]
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
+def rejection(vectors: Array, axis: Array) -> Array:
+    """The part of `vectors` at right angles to the unit `axis`."""
+    return vectors - axis * dot(vectors, axis)[..., None]
+
+
+def transform(matrices: Array, points: Array) -> Array:
+    """Points through 4×4 matrices."""
+    return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
+
+
+def ease(fraction: Array | float) -> Array:
+    """From 0 to 1 with no speed at either end; clamped outside that range."""
+    fraction = np.clip(fraction, 0.0, 1.0)
+    return np.asarray(fraction * fraction * (3.0 - 2.0 * fraction))
+
+
+def stretches(flags: Array) -> list[tuple[int, int]]:
+    """(first, one past last) of each run of true values."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], flags.astype(np.int8), [0]])))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))

@@ -1,0 +1,67 @@
+"""Poses: every bone's own channels, for many frames at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import rotations
+from .arrays import Array, length
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """Arrays of [frame, bone, …]. The object's channels place it in the world, or in character space."""
+
+    location: Array
+    rotation: Array
+    scale: Array
+    extras: Array
+    """[frame, extra]"""
+
+    @classmethod
+    def at_rest(cls, bones: int, extras: int = 0) -> "Poses":
+        rotation = np.tile(rotations.IDENTITY, (1, bones, 1))
+        return cls(np.zeros((1, bones, 3)), rotation, np.ones((1, bones, 3)), np.zeros((1, extras)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Poses"]) -> "Poses":
+        return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
+
+    @property
+    def arrays(self) -> tuple[Array, Array, Array, Array]:
+        return self.location, self.rotation, self.scale, self.extras
+
+    def __len__(self) -> int:
+        return len(self.location)
+
+    def __getitem__(self, frames: slice | Array | list[int]) -> "Poses":
+        return Poses(*(array[frames] for array in self.arrays))
+
+    def copy(self) -> "Poses":
+        return Poses(*(array.copy() for array in self.arrays))
+
+    def repeated(self, count: int) -> "Poses":
+        return Poses(*(np.repeat(array, count, axis=0) for array in self.arrays))
+
+    def basis(self, bones: int | list[int]) -> Array:
+        """The channels of a bone, or several, as 4×4 matrices."""
+        return compose(self.location[:, bones], self.rotation[:, bones], self.scale[:, bones])
+
+    def set_basis(self, bone: int, matrices: Array) -> None:
+        """Writes a bone's channels from matrices, keeping the signs of its scale."""
+        signs = np.where(self.scale[:, bone] < 0.0, -1.0, 1.0)
+        axes = matrices[..., :3, :3] * signs[:, None, :]
+        self.location[:, bone] = matrices[..., :3, 3]
+        self.rotation[:, bone] = rotations.from_matrix(axes)
+        self.scale[:, bone] = length(np.swapaxes(axes, -1, -2)) * signs
+
+
+def compose(location: Array, rotation: Array, scale: Array | None = None) -> Array:
+    """4×4 matrices that scale, then turn, then move."""
+    matrices = np.zeros((*location.shape[:-1], 4, 4))
+    turn = rotations.to_matrix(rotation)
+    matrices[..., :3, :3] = turn if scale is None else turn * scale[..., None, :]
+    matrices[..., :3, 3] = location
+    matrices[..., 3, 3] = 1.0
+    return matrices

@@ -1,0 +1,85 @@
+"""A rig's fixed structure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+OBJECT = 0
+"""The armature object is bone 0, above the roots, because some clips key it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bone:
+    name: str
+    parent: int
+    """An earlier bone; −1 for the object."""
+    rest: Array
+    """4×4, in the armature's space."""
+    length: float = 0.0
+    deforms: bool = True
+    connected: bool = False
+    inherits_rotation: bool = True
+    inherits_scale: str = "FULL"
+    local_location: bool = True
+    rotation_mode: str = "QUATERNION"
+
+
+class Extra(NamedTuple):
+    """A keyed number that is no transform: an IK/FK switch, a custom property, a shape key."""
+
+    owner: str
+    """The mesh whose shape key it is; empty for the armature object."""
+    path: str
+    component: int
+    stepped: bool = False
+    """An integer, switch or menu, which has no values in between."""
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    bones: tuple[Bone, ...]
+    extras: tuple[Extra, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.bones)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Bone numbers by name. The object has no name."""
+        return {bone.name: number for number, bone in enumerate(self.bones) if number != OBJECT}
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        found: list[list[int]] = [[] for _ in self.bones]
+        for number, bone in enumerate(self.bones[1:], start=1):
+            found[bone.parent].append(number)
+        return tuple(map(tuple, found))
+
+    @cached_property
+    def offsets(self) -> Array:
+        """Each bone's rest matrix in its parent's space."""
+        rest = np.array([bone.rest for bone in self.bones])
+        return np.linalg.inv(rest[[max(bone.parent, OBJECT) for bone in self.bones]]) @ rest
+
+    def lineage(self, bone: int) -> list[int]:
+        """The bone, its parent and so on, up to and including the object."""
+        chain = []
+        while bone >= 0:
+            chain.append(bone)
+            bone = self.bones[bone].parent
+        return chain
+
+    def branch(self, bone: int) -> list[int]:
+        """The bone and all below it, parents first."""
+        found = [bone]
+        for member in found:
+            found.extend(self.children[member])
+        return found
+
+    def with_ancestors(self, bones: Iterable[int]) -> list[int]:
+        return sorted({member for bone in bones for member in self.lineage(bone)})

@@ -1,0 +1,9 @@
+"""Operators, panels and overlays. They hold no logic."""
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass

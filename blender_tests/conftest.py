@@ -1,0 +1,29 @@
+"""Runs every test in real Blender, with the add-on enabled and an empty scene."""
+
+import bpy  # isort: skip (Blender's other modules exist only once bpy is imported)
+
+import addon_utils
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def _raise(error):
+    raise error
+
+
+@pytest.fixture(scope="session", autouse=True)
+def addon():
+    addon_utils.enable("surefoot", default_set=True, handle_error=_raise)
+    yield
+    # Blender 4.5 hangs at exit while an add-on is registered.
+    bpy.ops.wm.read_homefile(use_empty=True)
+    addon_utils.disable("surefoot", default_set=True, handle_error=_raise)
+
+
+@pytest.fixture
+def scene():
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return bpy.context.scene

@@ -1,0 +1,68 @@
+"""Real rigs, clips and levels. They are other people's work, so they live outside the repository."""
+
+import contextlib
+import io
+import os
+from pathlib import Path
+
+import bpy
+import pytest
+
+FOLDER = Path(os.environ.get("SUREFOOT_CORPUS", Path(__file__).resolve().parents[3] / "shared" / "corpus"))
+
+CHARACTERS = {
+    "quaternius": "quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+    "knight": "kaykit-knight/Knight.glb",
+    "sinbad": "sinbad/Sinbad3Roots.glb",
+    "robot": "robot-expressive/RobotExpressive.glb",
+    "robot-ik": "robot-expressive/robot.blend",
+    "unreal": "unreal-named/human-male.glb",
+    "cesium": "cesium/rigged_figure.glb",
+    "fox": "fox/Fox.glb",
+    "cmu": "cmu/02_01.bvh",
+    "daz": "cmu/05_20-daz.bvh",
+    "cmu-fbx": "cmu/07_01_cmu.fbx",
+    "ozz": "ozz-pab-fbx/locomotions.fbx",
+}
+
+
+def missing(reason):
+    """Skips a test that lacks something from outside; in CI that is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def path(name):
+    file = FOLDER / CHARACTERS.get(name, name)
+    if not file.exists():
+        missing(f"the corpus has no {name}; set SUREFOOT_CORPUS to its folder")
+    return file
+
+
+def load(name):
+    """Imports a file as a user would, with the importer's defaults. Returns the new objects."""
+    file = path(name)
+    before = set(bpy.data.objects)
+    with contextlib.redirect_stdout(io.StringIO()):
+        if file.suffix == ".bvh":
+            bpy.ops.import_anim.bvh(filepath=str(file))
+        elif file.suffix == ".fbx":
+            bpy.ops.import_scene.fbx(filepath=str(file))
+        else:
+            bpy.ops.import_scene.gltf(filepath=str(file))
+    return [found for found in bpy.data.objects if found not in before]
+
+
+def character(name, fps=24):
+    """A new file that holds just this character, active, in a scene of `fps`."""
+    if path(name).suffix == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path(name)), load_ui=False)
+        objects = list(bpy.data.objects)
+    else:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.context.scene.render.fps = fps
+        objects = load(name)
+    bpy.context.scene.render.fps = fps
+    rig = next(found for found in objects if found.type == "ARMATURE")
+    bpy.context.view_layer.objects.active = rig
+    bpy.context.view_layer.update()
+    return rig
