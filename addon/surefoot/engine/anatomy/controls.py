@@ -1,0 +1,111 @@
+"""Follows a rig's constraints from its joints to the bones that an animator keys.
+
+Each function gives the object's number where the joint is its own control, or has none.
+"""
+
+from ..pose.arrays import length
+from ..pose.skeleton import OBJECT
+from .bone_names import Joint
+from .chains import Chain
+from .figure import Figure
+from .trunk import Trunk
+from .wiring import Pull, Wiring
+from .words import words
+
+
+def root_control(wiring: Wiring, hips: int) -> int:
+    """The top bone that carries the hips; never the object."""
+    top = wiring.carriers(hips)[-1]
+    return top if wiring.is_free(top) else wiring.skeleton.lineage(hips)[-2]
+
+
+def turning_control(wiring: Wiring, joint: int) -> int:
+    leader = wiring.leader(joint)
+    return leader if leader != joint and wiring.is_free(leader) else OBJECT
+
+
+def hips_control(wiring: Wiring, trunk: Trunk) -> int:
+    """The lowest free bone that carries the whole trunk."""
+    if wiring.is_free(trunk.hips):
+        return OBJECT
+    hips, *others = (wiring.carriers(wiring.leader(bone)) for bone in trunk[:3] if bone)
+    shared = (bone for bone in hips if wiring.is_free(bone) and all(bone in other for other in others))
+    return next(shared, turning_control(wiring, trunk.hips))
+
+
+def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[Chain]) -> int:
+    """Of the free bones that move the chest and no hind leg, the one that moves the others."""
+    if wiring.is_free(trunk.spine):
+        return OBJECT
+    below = wiring.sources([trunk.hips, *(leg.upper for leg in hind_legs)])
+    free = sorted(
+        bone for bone in wiring.sources([trunk.chest or trunk.spine]) - below if wiring.is_free(bone)
+    )
+    moved = [wiring.sources([bone]) for bone in free]
+    return max(free, key=lambda bone: sum(bone in sources for sources in moved), default=OBJECT)
+
+
+def fk_controls(figure: Figure, wiring: Wiring, limb: Chain) -> tuple[int, int, int]:
+    """For the upper, lower and end bones: a chain of free bones that lies on the limb and drives it."""
+    joints = (limb.upper, limb.lower, limb.end)
+    if all(wiring.is_free(joint) for joint in joints[:2]):
+        return OBJECT, OBJECT, turning_control(wiring, limb.end)
+    uppers, lowers, ends = (_free_doubles(figure, wiring, joint) for joint in joints)
+    for lower in lowers:
+        if upper := next((bone for bone in wiring.skeleton.lineage(lower) if bone in uppers), OBJECT):
+            return (
+                upper,
+                lower,
+                next((bone for bone in ends if lower in wiring.skeleton.lineage(bone)), OBJECT),
+            )
+    upper, lower, end = (turning_control(wiring, joint) for joint in joints)
+    return upper, lower, end
+
+
+def _free_doubles(figure: Figure, wiring: Wiring, joint: int) -> list[int]:
+    """The free bones that start at the joint and move it, the most like an FK control first."""
+    found = [
+        bone for bone in wiring.sources([joint]) if wiring.is_free(bone) and figure.coincide(bone, joint)
+    ]
+    return sorted(
+        found, key=lambda bone: ("fk" not in words(figure.name(bone)), len(wiring.ties_of[bone]), bone)
+    )
+
+
+def ik_targets(figure: Figure, wiring: Wiring, limb: Chain) -> list[int]:
+    """The bones that the limb's IK constraints reach for."""
+    joints = limb.bones[limb.bones.index(limb.lower) :]
+    sources = wiring.sources([limb.end or limb.lower])
+    return [
+        tie.target
+        for tie in wiring.ties
+        if Pull.REACH in tie.pull and (tie.owner in sources or tie.target in wiring.sources([limb.lower]))
+        if any(figure.coincide(tie.owner, joint) for joint in joints)
+        or figure.parent(tie.owner) == limb.lower
+    ]
+
+
+def ik_goal(figure: Figure, wiring: Wiring, limb: Chain, shared: set[int]) -> int:
+    """The highest free bone that carries the limb's IK target. `shared` bones move other parts too."""
+    targets = ik_targets(figure, wiring, limb)
+    for target in targets:
+        own = [bone for bone in wiring.carriers(target) if bone == target or bone not in shared]
+        # A three-part leg has a second target that rides on the first one's solution.
+        if any(Pull.REACH in tie.pull for bone in own for tie in wiring.ties_of[bone]):
+            continue
+        if free := [bone for bone in own if wiring.is_free(bone)]:
+            near = [bone for bone in free if length(figure.heads[bone] - limb.points[2]) < 0.75 * limb.span]
+            return (near or free[:1])[-1]
+    return OBJECT
+
+
+def loose_end(figure: Figure, wiring: Wiring, limb: Chain, hips: int) -> int:
+    """The foot or hand of a limb whose chain has none: a bone outside the body, where the limb ends."""
+    if targets := ik_targets(figure, wiring, limb):
+        return targets[0]
+    loose = sorted(figure.members - {*figure.tree.branch(hips), *figure.tree.lineage(hips)})
+    gaps = {bone: float(length(figure.heads[bone] - limb.points[2])) / limb.span for bone in loose}
+    near = [bone for bone in loose if gaps[bone] < 0.5]
+    return min(
+        near, key=lambda bone: gaps[bone] - 0.1 * (figure.hint(bone).joint == Joint.END), default=OBJECT
+    )

@@ -1,0 +1,88 @@
+"""Makes the body map of a rig, from its names, its structure and its constraints."""
+
+from ..pose.arrays import Array, length, rejection, unit
+from ..pose.skeleton import OBJECT
+from . import controls
+from .body import Body, Limb, Side
+from .bone_names import Joint
+from .chains import Chain, find_chains
+from .figure import Figure, figure_of
+from .limbs import find_arms, find_legs, find_up
+from .sides import Axes, find_axes, side_of
+from .trunk import find_trunk
+from .wiring import Wiring
+
+
+def detect_body(wiring: Wiring, posed: Array) -> Body:
+    """`posed` has the world matrices [bone, 4, 4] of any pose, the object's first.
+
+    Any rig with a bone gets hips and a root; other parts that it lacks stay empty.
+    """
+    if len(wiring.skeleton) == 1:
+        return Body()
+    figure = figure_of(wiring, posed)
+    chains = find_chains(figure)
+    up = find_up(figure, chains)
+    legs = find_legs(figure, chains, up)
+    arms = find_arms(figure, chains, legs)
+    axes = find_axes(figure, legs, arms, up)
+    legs, arms = _in_order(figure, legs, axes), _in_order(figure, arms, axes)
+    trunk = find_trunk(figure, legs, arms, axes)
+
+    def limb(chain: Chain) -> Limb:
+        others = [other.lower for other in legs + arms if other is not chain]
+        shared = wiring.sources([trunk.hips, trunk.chest, *others])
+        return _limb(figure, wiring, chain, side_of(figure, chain, axes), trunk.hips, shared, chain in legs)
+
+    return Body(
+        root=figure.name(controls.root_control(wiring, trunk.hips)),
+        hips=figure.name(trunk.hips),
+        spine=figure.name(trunk.spine),
+        chest=figure.name(trunk.chest),
+        head=figure.name(trunk.head),
+        hips_control=figure.name(controls.hips_control(wiring, trunk)),
+        spine_control=figure.name(controls.spine_control(wiring, trunk, legs[:2])),
+        head_control=figure.name(controls.turning_control(wiring, trunk.head)),
+        legs=tuple(map(limb, legs)),
+        arms=tuple(map(limb, arms)),
+    )
+
+
+def _in_order(figure: Figure, limbs: list[Chain], axes: Axes) -> list[Chain]:
+    """Pair by pair from the back, left before right."""
+    from_back = sorted(limbs, key=lambda limb: float(limb.points[:2].sum(axis=0) @ axes.forward))
+    rows = [[limb for limb in from_back if side_of(figure, limb, axes) == side] for side in Side]
+    return [row[rank] for rank in range(len(limbs)) for row in rows if rank < len(row)]
+
+
+def _limb(
+    figure: Figure, wiring: Wiring, chain: Chain, side: Side, hips: int, shared: set[int], is_leg: bool
+) -> Limb:
+    end = chain.end or controls.loose_end(figure, wiring, chain, hips)
+    goal = controls.ik_goal(figure, wiring, chain, shared) or (OBJECT if chain.end else end)
+    upper_control, lower_control, end_control = controls.fk_controls(figure, wiring, chain)
+    if goal in wiring.carriers(end_control):
+        end_control = OBJECT
+    return Limb(
+        side=side,
+        upper=figure.name(chain.upper),
+        lower=figure.name(chain.lower),
+        end=figure.name(end),
+        tip=figure.name(_ball(figure, end) if is_leg and end else OBJECT),
+        upper_control=figure.name(upper_control),
+        lower_control=figure.name(lower_control),
+        end_control=figure.name(end_control),
+        goal=figure.name(goal),
+    )
+
+
+def _ball(figure: Figure, foot: int) -> int:
+    """The first toe by name, or else the first joint past the ankle that does not just split the foot."""
+    if named := [bone for bone in figure.tree.branch(foot)[1:] if figure.hint(bone).joint == Joint.TIP]:
+        return named[0]
+    beyond = [bone for bone in figure.path(foot) if not figure.coincide(bone, foot)]
+    for bone, after in zip(beyond, beyond[1:], strict=False):
+        way, onward = figure.heads[bone] - figure.heads[foot], figure.heads[after] - figure.heads[bone]
+        if length(rejection(unit(onward), unit(way))) > 0.02 or not figure.children(after):
+            return bone
+    return beyond[-1] if beyond else OBJECT

@@ -1,0 +1,127 @@
+"""Decides which chains are legs and which are arms."""
+
+import numpy as np
+
+from ..pose.arrays import TINY, UP, Array, length, rejection, unit
+from ..pose.skeleton import OBJECT
+from .bone_names import Region
+from .chains import Chain, has_digits
+from .figure import Figure
+
+_NO_LIMB = (Region.ACCESSORY, Region.HELPER, Region.HEAD)
+_NEAR_AXIS = np.cos(np.radians(25.0))
+
+
+def find_up(figure: Figure, chains: list[Chain]) -> Array:
+    """The body's own up at rest, in the world: against the way its limbs hang, or else the world's."""
+    paired = [chain for chain in chains if chain.twins and chain.region not in (*_NO_LIMB, Region.WING)]
+    if not paired:
+        return UP
+    best = max(paired, key=lambda chain: _leg_score(figure, chain, paired))
+    limbs = [chain for chain in paired if chain.span > 0.5 * best.span]
+    rise = sum((chain.points[0] - chain.points[3] for chain in limbs), np.zeros(3))
+    if length(rise) < 0.2 * best.span:
+        return UP
+    own = unit(figure.rest[OBJECT, :3, :3].T)
+    axes = np.concatenate([own, -own])
+    nearest = axes[np.argmax(axes @ rise)]
+    return nearest if nearest @ unit(rise) > _NEAR_AXIS else unit(rise)
+
+
+def find_legs(figure: Figure, chains: list[Chain], up: Array) -> list[Chain]:
+    """The chains that carry the body, the surest first."""
+    possible = [chain for chain in chains if chain.region not in (*_NO_LIMB, Region.WING)]
+    standing = [chain for chain in possible if chain.region == Region.LEG or _could_stand(figure, chain, up)]
+    if not standing:
+        return []
+    best = max(standing, key=lambda chain: _leg_score(figure, chain, possible))
+    others = [chain for chain in possible if chain is not best]
+    pair = [best, *_partner(best, others)]
+    return pair + [chain for chain in others if chain not in pair and _stands_beside(chain, pair, up)]
+
+
+def find_arms(figure: Figure, chains: list[Chain], legs: list[Chain]) -> list[Chain]:
+    """Those named as arms; else the likeliest pair, which on a bird is its wings."""
+    spare = [chain for chain in chains if chain not in legs and chain.region not in (*_NO_LIMB, Region.LEG)]
+    if named := [chain for chain in spare if chain.region == Region.ARM]:
+        longest = max(chain.span for chain in named)
+        return [chain for chain in named if chain.span > 0.5 * longest]
+    leg = legs[0].span if legs else 0.4 * figure.size
+    possible = [chain for chain in spare if chain.twins and _could_be_arm(figure, chain, legs, leg)]
+    if not possible:
+        return []
+    best = max(possible, key=lambda chain: _arm_score(figure, chain, leg))
+    return [best, *_partner(best, possible)]
+
+
+def _partner(chain: Chain, others: list[Chain]) -> list[Chain]:
+    """The other of a pair, by build or else by name; none for a lone limb."""
+    twins = [other for start in chain.twins for other in others if other.bones[0] == start]
+    namesakes = [other for other in others if other.region == chain.region == Region.LEG]
+    return (twins or sorted(namesakes, key=lambda other: float(length(other.points[0] - chain.points[0]))))[
+        :1
+    ]
+
+
+def _could_stand(figure: Figure, chain: Chain, up: Array) -> bool:
+    """Whether an unnamed chain comes down to the bottom of the figure. A lone one needs a foot too."""
+    heights = chain.points @ up
+    body = figure.tree.branch(figure.parent(chain.bones[0]))
+    lowest = min(figure.heads[bone] @ up for bone in body if figure.children(bone))
+    if heights[2:].min() > lowest + 0.35 * chain.span or heights[:2].max() - heights[3] < 0.2 * chain.span:
+        return False
+    if chain.twins:
+        return chain.region != Region.ARM
+    upright = heights[0] - heights[2] > 0.8 * chain.span
+    return bool(chain.region is None and upright and chain.end and chain.misfit < 0.5)
+
+
+def _leg_score(figure: Figure, chain: Chain, chains: list[Chain]) -> float:
+    """Legs are long, start near the top of the hierarchy, and point down at rest or in the pose."""
+    first, last = chain.upper, chain.bones[-1]
+    drop = sum(
+        float(unit(pose[first, :3, 3] - pose[last, :3, 3]) @ UP) for pose in (figure.rest, figure.posed)
+    )
+    depth = len(figure.tree.lineage(chain.bones[0]))
+    shallower = np.mean([len(figure.tree.lineage(other.bones[0])) < depth for other in chains])
+    extent = length(chain.points[3] - chain.points[0]) / max(other.span for other in chains)
+    named = {Region.LEG: 3.0, Region.ARM: -3.0}.get(chain.region, 0.0) if chain.region else 0.0
+    return float(named + 0.5 * drop - shallower + extent - chain.misfit + bool(chain.twins) + _foot(chain))
+
+
+def _foot(chain: Chain) -> float:
+    """From 0 to 1: how sharply the chain turns at its ankle, as cloth and hair do not."""
+    shin, foot = unit(np.diff(chain.points[1:], axis=0))
+    return float(length(rejection(foot, shin)))
+
+
+def _stands_beside(chain: Chain, pair: list[Chain], up: Array) -> bool:
+    """Whether a further chain reaches the ground as the first legs do, and is not draped around them."""
+    hip, _, _, toe = np.mean([leg.points for leg in pair], axis=0)
+    span, first = pair[0].span, pair[0].points
+    heights = (chain.points - toe) @ up
+    if not (chain.twins or chain.region == Region.LEG) or chain.span < 0.45 * span:
+        return False
+    if heights[2:].min() > 0.3 * span or heights[:2].max() - heights[3] < 0.2 * span:
+        return False
+    sprawls = (first[0] - first[3]) @ up < 0.7 * length(first[0] - first[3])
+    apart = length(rejection(chain.points[0] - hip, up))
+    steep = (chain.points[0] - hip) @ up > apart
+    if steep and chain.region != Region.LEG:
+        return False
+    return bool(sprawls or apart > 0.4 * span or chain.bones[0] in pair[0].twins)
+
+
+def _could_be_arm(figure: Figure, chain: Chain, legs: list[Chain], leg: float) -> bool:
+    """Long enough, and further up the trunk than any leg; on a beast, with a neck still to come."""
+    carrier = figure.parent(chain.bones[0])
+    if chain.span < 0.3 * leg or any(carrier in figure.tree.lineage(other.upper) for other in legs):
+        return False
+    neck = [child for child in figure.children(carrier) if child not in (chain.bones[0], *chain.twins)]
+    return len(legs) <= 2 or (chain.region is None and chain.misfit < 0.5 and bool(neck and chain.end))
+
+
+def _arm_score(figure: Figure, chain: Chain, leg: float) -> float:
+    fingers = bool(chain.end) and has_digits(figure, chain.end)
+    proportion = abs(np.log(chain.span / max(0.7 * leg, TINY)))
+    return float(0.5 * fingers - proportion - chain.misfit - 2.0 * (chain.region == Region.WING))

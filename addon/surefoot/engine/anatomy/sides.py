@@ -1,0 +1,119 @@
+"""Tells left from right, by how the body is built and by what its names say."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..pose.arrays import Array, cross, length, rejection, unit
+from ..pose.skeleton import OBJECT
+from .body import Side
+from .bone_names import Region
+from .chains import Chain
+from .figure import Figure
+
+# How much each sign counts. Toes and knees together outvote names, which some riggers mirror.
+_NAMES = 1.3
+_TOES = 1.5
+_GUESSED_TOES = 0.4
+_KNEES = 0.6
+_HEAD = 2.0
+_TRUNK = 1.0
+_CONVENTION = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """The body's own directions at rest, in the world."""
+
+    left: Array
+    up: Array
+    centre: Array
+
+    @property
+    def forward(self) -> Array:
+        return cross(self.left, self.up)
+
+
+def find_axes(figure: Figure, legs: list[Chain], arms: list[Chain], up: Array) -> Axes:
+    """With no pair of limbs, left is the armature's X."""
+    limbs = legs if len(legs) > 1 else arms
+    if len(limbs) < 2:
+        return Axes(unit(figure.rest[OBJECT, :3, 0]), up, figure.heads[min(figure.members)])
+    centre = np.mean([limb.points[0] for limb in limbs], axis=0)
+    guess = Axes(_across(figure, limbs, up, centre), up, centre)
+    votes = _names_vote(figure, legs + arms, guess) + _trunk_vote(figure, legs, guess)
+    votes += _CONVENTION * float(guess.left @ unit(figure.rest[OBJECT, :3, 0]))
+    if legs:
+        votes += sum(_leg_vote(figure, leg, guess) for leg in legs) / len(legs)
+    return guess if votes >= 0.0 else Axes(-guess.left, up, centre)
+
+
+def side_of(figure: Figure, chain: Chain, axes: Axes) -> Side:
+    if chain.twins and len(chain.twins) == 1:
+        twin = figure.path(chain.twins[0])
+        count = min(len(twin), chain.bones.index(chain.lower) + 1)
+        offset = (figure.heads[list(chain.bones[:count])] - figure.heads[twin[:count]]).sum(axis=0)
+    else:
+        offset = chain.points[:2].mean(axis=0) - axes.centre
+    leftward = float(offset @ axes.left)
+    if abs(leftward) < 0.03 * chain.span:
+        return figure.hint(chain.upper).side or Side.CENTRE
+    return Side.LEFT if leftward > 0.0 else Side.RIGHT
+
+
+def _across(figure: Figure, limbs: list[Chain], up: Array, centre: Array) -> Array:
+    """The normal of the plane that best mirrors the figure; it may point to either side."""
+    if len(limbs) == 2:
+        joint = int(figure.coincide(limbs[0].upper, limbs[1].upper))
+        return unit(limbs[0].points[joint] - limbs[1].points[joint])
+    gaps = [a.points[1] - b.points[1] for a, b in combinations(limbs, 2)]
+    normals = unit(rejection(np.array([figure.rest[OBJECT, :3, 0], *gaps]), up))
+    normals = normals[length(normals) > 0.5]
+    points = figure.heads[sorted(figure.members)] - centre
+    errors = np.array([_mirror_error(points, normal) for normal in normals])
+    return np.asarray(normals[np.argmax(errors <= errors.min() + 1e-4 * figure.size)])
+
+
+def _mirror_error(points: Array, normal: Array) -> float:
+    mirrored = points - 2.0 * np.outer(points @ normal, normal)
+    return float(length(mirrored[:, None] - points).min(axis=1).mean())
+
+
+def _names_vote(figure: Figure, limbs: list[Chain], axes: Axes) -> float:
+    named = [(side, limb) for limb in limbs if (side := figure.hint(limb.upper).side)]
+    agreed = [1.0 if side == side_of(figure, limb, axes) else -1.0 for side, limb in named]
+    return _NAMES * sum(agreed) / max(len(agreed), 1)
+
+
+def _trunk_vote(figure: Figure, legs: list[Chain], axes: Axes) -> float:
+    """A head is ahead of the legs, and a beast's hierarchy runs from its hind legs to its front legs."""
+    heads = [bone for bone in sorted(figure.members) if figure.hint(bone).region == Region.HEAD]
+    vote = _HEAD * float(unit(figure.heads[heads[0]] - axes.centre) @ axes.forward) if heads else 0.0
+    if len(legs) <= 2:
+        return 0.25 * vote
+    carriers = sorted(
+        {figure.parent(leg.bones[0]) for leg in legs}, key=lambda b: len(figure.tree.lineage(b))
+    )
+    return vote + _TRUNK * float(unit(figure.heads[carriers[-1]] - figure.heads[carriers[0]]) @ axes.forward)
+
+
+def _leg_vote(figure: Figure, leg: Chain, axes: Axes) -> float:
+    """Toes turn forward from the shin and knees fold backward, in any pose. Legs that sprawl say nothing."""
+    thigh, shin, foot = unit(np.diff(leg.points, axis=0))
+    if -unit(leg.points[3] - leg.points[0]) @ axes.up < 0.7:
+        return 0.0
+    if not leg.beyond and leg.end:
+        foot = _GUESSED_TOES / _TOES * unit(figure.tails[leg.end] - figure.heads[leg.end])
+    knee = float(cross(thigh, shin) @ axes.left) + _posed_knee(figure, leg, axes)
+    return _TOES * float(cross(foot, shin) @ axes.left) + _KNEES * float(np.clip(3.0 * knee, -1.0, 1.0))
+
+
+def _posed_knee(figure: Figure, leg: Chain, axes: Axes) -> float:
+    """The sine of the knee's bend in the current pose, which shows when the rest pose is straight."""
+    if not leg.end:
+        return 0.0
+    thigh, shin = unit(np.diff(figure.posed[[leg.upper, leg.lower, leg.end], :3, 3], axis=0))
+    carrier = figure.parent(leg.bones[0])
+    turn = figure.posed[carrier, :3, :3] @ np.linalg.pinv(figure.rest[carrier, :3, :3])
+    return float(cross(thigh, shin) @ unit(turn @ axes.left))

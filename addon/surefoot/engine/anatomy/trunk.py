@@ -1,0 +1,89 @@
+"""Finds hips, spine, chest and head, once the limbs are known."""
+
+from typing import NamedTuple
+
+from ..pose.arrays import Array, unit
+from ..pose.skeleton import OBJECT
+from .bone_names import Joint, Region
+from .chains import Chain
+from .figure import Figure
+from .sides import Axes
+
+_NOT_NECK = (Region.ACCESSORY, Region.HELPER, Region.WING, Region.ARM, Region.LEG)
+
+
+class Trunk(NamedTuple):
+    """Bone numbers. A part that the body lacks is the object; there are always hips."""
+
+    hips: int
+    spine: int
+    chest: int
+    head: int
+
+
+def find_trunk(figure: Figure, legs: list[Chain], arms: list[Chain], axes: Axes) -> Trunk:
+    """`legs` has the hind legs first."""
+    pelvis = _carrier(figure, legs[:2]) or _named(figure, Region.HIPS) or _largest_root(figure)
+    chest = _carrier(figure, arms or legs[2:][-2:])
+    head = _named(figure, Region.HEAD) or _head(figure, pelvis, chest, legs, arms, axes)
+    above = [bone for bone in (chest, head) if bone and bone not in figure.tree.lineage(pelvis)]
+    if not above:
+        return Trunk(figure.fork([pelvis, chest or pelvis]) or pelvis, OBJECT, chest, head)
+    fork = figure.fork([pelvis, above[0]])
+    lineage = figure.tree.lineage(above[0])
+    hips = figure.fork([fork, chest or fork]) or pelvis
+    return Trunk(hips, lineage[lineage.index(fork) - 1], chest, head)
+
+
+def _carrier(figure: Figure, limbs: list[Chain]) -> int:
+    return figure.fork(figure.parent(limb.bones[0]) for limb in limbs) if limbs else OBJECT
+
+
+def _named(figure: Figure, region: Region) -> int:
+    """The bone of that name that carries the most."""
+    named = [bone for bone in figure.tree.branch(OBJECT) if bone in figure.members]
+    named = [bone for bone in named if figure.hint(bone).region == region and not figure.hint(bone).joint]
+    return max(named, key=lambda bone: len(figure.tree.branch(bone)), default=OBJECT)
+
+
+def _largest_root(figure: Figure) -> int:
+    return max(figure.children(OBJECT), key=lambda bone: len(figure.tree.branch(bone)))
+
+
+def _head(figure: Figure, pelvis: int, chest: int, legs: list[Chain], arms: list[Chain], axes: Axes) -> int:
+    """The bone up the neck that bears the face; failing that, the neck's last real bone."""
+    if not legs and not arms:
+        neck = figure.path(pelvis)[1:]
+    else:
+        taken = {bone for limb in legs + arms for bone in figure.tree.lineage(limb.bones[0])}
+        onward = unit(figure.heads[chest] - figure.heads[pelvis]) if chest else 0.0 * axes.up
+        onward = unit(onward + (axes.up if len(legs) <= 2 and chest else 0.5 * (axes.up + axes.forward)))
+        starts = figure.tree.lineage(chest or pelvis)[:-1][:2]
+        neck = next((found for start in starts if (found := _climb(figure, start, onward, taken))), [])
+    if not neck:
+        return OBJECT
+    face = max(neck, key=lambda bone: len(figure.children(bone)))
+    if len(figure.children(face)) > 1:
+        return face
+    # A rig whose toes end in markers has one on its head too.
+    marked = figure.hint(neck[-1]).joint == Joint.MARKER or any(len(leg.beyond) > 1 for leg in legs[:1])
+    return neck[-2] if marked and len(neck) > 1 and not figure.children(neck[-1]) else neck[-1]
+
+
+def _climb(figure: Figure, bone: int, onward: Array, taken: set[int]) -> list[int]:
+    """The bones that lead on from `bone`, for as long as they keep going roughly `onward`."""
+    found: list[int] = []
+    while True:
+        free = [child for child in figure.children(bone) if child not in taken]
+        scores = {c: _lead(figure, c, onward) for c in free if figure.hint(c).region not in _NOT_NECK}
+        if not scores or max(scores.values()) < 0.3:
+            return found
+        bone = max(scores, key=scores.__getitem__)
+        found.append(bone)
+
+
+def _lead(figure: Figure, bone: int, onward: Array) -> float:
+    """The cosine between `onward` and the way from the parent to this bone, or on to the next."""
+    ahead = figure.path(bone)[:3]
+    ways = figure.heads[ahead] - figure.heads[figure.parent(bone)]
+    return float((unit(ways) @ onward).max())
