@@ -1,0 +1,28 @@
+"""The sample's colours."""
+
+import bpy
+from bpy.types import Material
+
+from ..scene.studio import paint
+
+FINISHES = {
+    # Linear colour, roughness.
+    "Shell": ((0.85, 0.26, 0.05), 0.4),
+    "Joint": ((0.03, 0.04, 0.06), 0.45),
+    "Trim": ((0.85, 0.82, 0.76), 0.5),
+    "Visor": ((0.005, 0.012, 0.025), 0.12),
+    "Floor": ((0.56, 0.58, 0.61), 0.9),
+    "Block": ((0.30, 0.37, 0.46), 0.8),
+    "Target": ((0.03, 0.30, 0.36), 0.7),
+}
+
+
+def material(finish: str) -> Material:
+    """Shared by all samples in a file."""
+    name = f"Sample {finish}"
+    found = bpy.data.materials.get(name)
+    if found is None:
+        colour, roughness = FINISHES[finish]
+        found = bpy.data.materials.new(name)
+        paint(found, (*colour, 1.0), roughness)
+    return found
