@@ -73,7 +73,9 @@ class Studio:
 
     def render(self, path: Path) -> None:
         self.scene.render.filepath = str(path)
-        bpy.ops.render.render(write_still=True, scene=self.scene.name)
+        # The operator's own `scene` option would render the current scene's frame.
+        with bpy.context.temp_override(scene=self.scene, view_layer=self.scene.view_layers[0]):
+            bpy.ops.render.render(write_still=True)
 
     def _material(self, colour: tuple[float, ...]) -> Any:
         material = self.keep(bpy.data.materials.new("Studio"))
@@ -124,7 +126,6 @@ def _render_plainly(scene: Any, samples: int) -> None:
     render.resolution_percentage = 100
     render.use_border = render.use_compositing = render.use_sequencer = render.use_motion_blur = False
     render.film_transparent = False
-    render.use_persistent_data = True
     if hasattr(render.image_settings, "media_type"):
         render.image_settings.media_type = "IMAGE"
     render.image_settings.file_format = "PNG"
