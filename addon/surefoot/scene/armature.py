@@ -24,6 +24,7 @@ def read_skeleton(rig: Object, extras: tuple[Extra, ...] = ()) -> Skeleton:
                 inherits_scale=bone.inherit_scale,
                 local_location=bone.use_local_location,
                 rotation_mode=posed.rotation_mode,
+                constrained=any(constraint.enabled for constraint in posed.constraints),
             )
         )
     return Skeleton(tuple(bones), extras)

@@ -27,6 +27,7 @@ class Bone:
     inherits_scale: str = "FULL"
     local_location: bool = True
     rotation_mode: str = "QUATERNION"
+    constrained: bool = False
 
 
 class Extra(NamedTuple):
@@ -65,6 +66,11 @@ class Skeleton:
         """Each bone's rest matrix in its parent's space."""
         rest = np.array([bone.rest for bone in self.bones])
         return np.linalg.inv(rest[[max(bone.parent, OBJECT) for bone in self.bones]]) @ rest
+
+    @cached_property
+    def roots(self) -> list[int]:
+        """The top bones that carry everything else. Constrained ones follow those already."""
+        return [bone for bone in self.children[OBJECT] if not self.bones[bone].constrained]
 
     def lineage(self, bone: int) -> list[int]:
         """The bone, its parent and so on, up to and including the object."""

@@ -1,0 +1,58 @@
+"""The closed-form solver for a thigh and shin, or an upper arm and forearm."""
+
+import numpy as np
+
+from ..pose import rotations
+from ..pose.arrays import TINY, Array, cross, dot, ease, length, rejection, unit
+
+CLEARLY_BENT = 0.08
+"""A knee this far from the hip-to-ankle line, in limb lengths, shows which way its hinge faces."""
+
+
+def solve_two_bone(
+    root: Array, middle: Array, end: Array, target: Array, pole: Array, softness: float = 0.0
+) -> tuple[Array, Array]:
+    """The turns of the upper and the lower bone that bring `end` to `target`, all in one space.
+
+    The middle joint ends up on the side that the direction `pole` points to. Over the last `softness`
+    of its length the limb straightens ever more slowly, so that the knee does not snap. A target out of
+    reach is pointed at; a zero-length bone does not turn by itself.
+    """
+    upper, lower = middle - root, end - middle
+    upper_length, lower_length = length(upper), length(lower)
+    full = upper_length + lower_length
+    reach = _softened(length(target - root), length(end - root), full, softness)
+    reach = np.maximum(reach, np.abs(upper_length - lower_length) + TINY)
+
+    old_line = _first_nonzero(end - root, upper)
+    line = _first_nonzero(target - root, old_line)
+    swing = rotations.between(old_line, line)
+    old_bend = rotations.rotate(swing, rejection(upper, old_line))
+    spare = cross(line, np.eye(3)[np.abs(line).argmin(axis=-1)])
+    bend = _first_nonzero(rejection(pole, line), _first_nonzero(old_bend, spare))
+
+    # Rolling the whole limb keeps the knee a hinge. A straight knee says nothing about the roll.
+    roll = np.arctan2(dot(cross(old_bend, bend), line), dot(old_bend, bend))
+    roll = roll * ease(length(old_bend) / np.maximum(CLEARLY_BENT * full, TINY))
+    swing = rotations.multiply(rotations.about(line, roll), swing)
+
+    along = np.clip((upper_length**2 - lower_length**2 + reach**2) / (2 * reach), -upper_length, upper_length)
+    new_upper = line * along[..., None] + bend * np.sqrt(upper_length**2 - along**2)[..., None]
+    upper_turn = _then_toward(swing, upper, new_upper)
+    return upper_turn, _then_toward(upper_turn, lower, line * reach[..., None] - new_upper)
+
+
+def _softened(wanted: Array, current: Array, full: Array, softness: float) -> Array:
+    """Softening starts no sooner than the current reach, so a limb that is on target stays as it is."""
+    start = np.minimum(np.maximum(full * (1.0 - softness), current), full)
+    room = full - start
+    beyond = np.maximum(wanted - start, 0.0)
+    return np.minimum(wanted, start) - room * np.expm1(-beyond / np.maximum(room, TINY))
+
+
+def _then_toward(turn: Array, old: Array, new: Array) -> Array:
+    return rotations.multiply(rotations.between(rotations.rotate(turn, old), new), turn)
+
+
+def _first_nonzero(vectors: Array, fallback: Array) -> Array:
+    return unit(np.where(length(vectors)[..., None] > 1e-9, vectors, fallback))

@@ -1,0 +1,57 @@
+"""Changes poses in place, by amounts given in the space of their joints."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from . import rotations
+from .arrays import TINY, Array, cross, dot
+from .kinematics import Joints, forward, head, location_axes, orientation
+from .poses import Poses
+from .skeleton import OBJECT, Skeleton
+
+
+def turn_bone(poses: Poses, joints: Joints, bone: int, turn: Array) -> None:
+    """Turns a bone about its head. `joints` are from before the change, and are not updated."""
+    signs = np.where(poses.scale[:, bone] < 0.0, -1.0, 1.0)
+    axis = rotations.rotate(rotations.inverse(orientation(joints, bone)), turn[..., 1:])
+    real = np.broadcast_to(turn[..., :1], (len(poses), 1))
+    local = np.concatenate([real, axis * signs * signs.prod(axis=-1, keepdims=True)], axis=-1)
+    poses.rotation[:, bone] = rotations.multiply(poses.rotation[:, bone], local)
+
+
+def turn_chain(poses: Poses, joints: Joints, turns: Iterable[tuple[int, Array]]) -> None:
+    """Gives each bone of a chain, parents first, its whole turn, counting what its parent passes on."""
+    inherited = rotations.IDENTITY
+    for bone, turn in turns:
+        turn_bone(poses, joints, bone, rotations.multiply(rotations.inverse(inherited), turn))
+        inherited = turn
+
+
+def move_bone(skeleton: Skeleton, poses: Poses, joints: Joints, bone: int, offset: Array) -> None:
+    if bone == OBJECT:
+        poses.location[:, bone] += offset
+        return
+    x, y, z = np.moveaxis(location_axes(skeleton, bone, joints[skeleton.bones[bone].parent]), -1, 0)
+    # Cramer's rule: quicker than a solver on small matrices, and a collapsed parent just moves nothing.
+    volume = dot(cross(x, y), z)
+    amounts = np.stack([dot(cross(a, b), offset) for a, b in ((y, z), (z, x), (x, y))], axis=-1)
+    poses.location[:, bone] += amounts / np.where(np.abs(volume) > TINY**2, volume, np.inf)[:, None]
+
+
+def move_object_alone(skeleton: Skeleton, poses: Poses, location: Array, rotation: Array) -> None:
+    """Puts the object somewhere else, and moves the root bones back so that the body stays."""
+    before = forward(skeleton, poses, skeleton.roots)
+    turn = rotations.multiply(poses.rotation[:, OBJECT], rotations.inverse(rotation))
+    poses.location[:, OBJECT] = location
+    poses.rotation[:, OBJECT] = rotation
+    after = forward(skeleton, poses, skeleton.roots)
+    for root in skeleton.roots:
+        move_bone(skeleton, poses, after, root, head(before, root) - head(after, root))
+        turn_bone(poses, after, root, turn)
+
+
+def carry(poses: Poses, offset: Array, turn: Array) -> None:
+    """Turns the whole rig about the origin, then moves it."""
+    poses.location[:, OBJECT] = rotations.rotate(turn, poses.location[:, OBJECT]) + offset
+    poses.rotation[:, OBJECT] = rotations.multiply(turn, poses.rotation[:, OBJECT])

@@ -1,0 +1,1 @@
+"""The one way to read and write actions, on every supported Blender."""

@@ -1,0 +1,116 @@
+"""Between a rig's animatable properties and the arrays of a pose."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import ID, Object
+
+from ...engine.pose import rotations
+from ...engine.pose.arrays import Array
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
+
+ROTATION_PROPERTIES = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+TRANSFORM_PROPERTIES = ("location", "scale", "rotation_euler", *ROTATION_PROPERTIES.values())
+
+
+class Channel(NamedTuple):
+    """The location, rotation or scale of one bone."""
+
+    bone: int
+    part: str
+    """The array of `Poses` that holds it."""
+    attribute: str
+    path: str
+
+
+def bone_path(name: str) -> str:
+    return f'pose.bones["{bpy.utils.escape_identifier(name)}"]'
+
+
+def transform_channels(skeleton: Skeleton) -> Iterator[Channel]:
+    for number, bone in enumerate(skeleton.bones):
+        prefix = "" if number == OBJECT else bone_path(bone.name) + "."
+        rotation = ROTATION_PROPERTIES.get(bone.rotation_mode, "rotation_euler")
+        for part, attribute in (("location", "location"), ("rotation", rotation), ("scale", "scale")):
+            yield Channel(number, part, attribute, prefix + attribute)
+
+
+def holder_of(rig: Object, skeleton: Skeleton, bone: int) -> Any:
+    """The object or pose bone that has this bone's properties."""
+    return rig if bone == OBJECT or rig.pose is None else rig.pose.bones[skeleton.bones[bone].name]
+
+
+def to_quaternions(bone: Bone, values: Array) -> Array:
+    if bone.rotation_mode == "QUATERNION":
+        return rotations.normalized(values)
+    if bone.rotation_mode == "AXIS_ANGLE":
+        return rotations.from_axis_angle(values)
+    return rotations.from_euler(values, bone.rotation_mode)
+
+
+def channel_values(rig: Object, skeleton: Skeleton, poses: Poses, channel: Channel) -> Array:
+    """[frame, component] as Blender stores them; rotations go on from the rig's own without a flip."""
+    values = getattr(poses, channel.part)[:, channel.bone]
+    if channel.part != "rotation":
+        return values
+    mode = skeleton.bones[channel.bone].rotation_mode
+    near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
+    if mode == "QUATERNION":
+        values = rotations.continuous(values)
+        return -values if values[0] @ near < 0.0 else values
+    if mode == "AXIS_ANGLE":
+        return rotations.to_axis_angle(values, near)
+    return rotations.to_euler(values, mode, near)
+
+
+def read_pose(rig: Object, skeleton: Skeleton) -> Poses:
+    """The channels as they are now; the object's are relative to its parent."""
+    pose = Poses.at_rest(len(skeleton), len(skeleton.extras))
+    for number, bone in enumerate(skeleton.bones):
+        holder = holder_of(rig, skeleton, number)
+        pose.location[0, number] = holder.location[:]
+        pose.scale[0, number] = holder.scale[:]
+        if bone.rotation_mode == "QUATERNION":
+            pose.rotation[0, number] = holder.rotation_quaternion[:]
+        else:
+            values = getattr(holder, ROTATION_PROPERTIES.get(bone.rotation_mode, "rotation_euler"))
+            pose.rotation[0, number] = to_quaternions(bone, np.array(values[:]))
+    pose.rotation[:] = rotations.normalized(pose.rotation)
+    pose.extras[0] = [read_extra(rig, extra) for extra in skeleton.extras]
+    return pose
+
+
+def owner_of(rig: Object, extra: Extra) -> ID:
+    if not extra.owner:
+        return rig
+    mesh: Any = bpy.data.objects[extra.owner].data
+    return mesh.shape_keys
+
+
+def read_extra(rig: Object, extra: Extra) -> float:
+    owner = owner_of(rig, extra)
+    value: Any = owner.path_resolve(extra.path)
+    if isinstance(value, str):
+        menu: Any = owner.path_resolve(extra.path, False)
+        return float(menu.data.bl_rna.properties[extra.path.rpartition(".")[2]].enum_items[value].value)
+    return float(value[extra.component] if hasattr(value, "__len__") else value)
+
+
+def find_extras(owner: ID, name: str, keyed: Iterable[tuple[str, int]]) -> list[Extra]:
+    """Those of the keyed (path, component) pairs that are numbers of `owner` but no transforms."""
+    found = []
+    for path, component in sorted(keyed):
+        if path.rpartition(".")[2] in TRANSFORM_PROPERTIES or path.startswith("surefoot."):
+            continue
+        try:
+            value: Any = owner.path_resolve(path)
+            if hasattr(value, "__len__") and not isinstance(value, str):
+                value = value[component]
+        except (ValueError, IndexError, KeyError):
+            continue  # A curve for something that is gone does nothing in Blender either.
+        if isinstance(value, float | int) or (isinstance(value, str) and not path.endswith("]")):
+            found.append(Extra(name, path, component, stepped=not isinstance(value, float)))
+    return found

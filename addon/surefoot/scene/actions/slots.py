@@ -1,0 +1,107 @@
+"""Hides whether this Blender's actions have slots (4.4 and later) or one list of curves."""
+
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, AnimData, FCurve, NlaStrip, NlaTrack, Object
+
+HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+
+Slot = Any
+"""An action slot; None where Blender has none."""
+
+
+def animation_of(owner: Any) -> AnimData:
+    return owner.animation_data or owner.animation_data_create()
+
+
+def slot_of(player: AnimData | NlaStrip) -> Slot:
+    return player.action_slot if HAS_SLOTS else None
+
+
+def slot_curves(action: Action, slot: Slot) -> list[FCurve]:
+    if not HAS_SLOTS:
+        legacy: Any = action
+        return list(legacy.fcurves)
+    return [
+        curve for bag in _bags(action) if slot and bag.slot_handle == slot.handle for curve in bag.fcurves
+    ]
+
+
+def all_curves(action: Action) -> list[FCurve]:
+    if not HAS_SLOTS:
+        return slot_curves(action, None)
+    return [curve for bag in _bags(action) for curve in bag.fcurves]
+
+
+def best_slot(action: Action, owner: ID) -> Slot:
+    """The slot that animates most of `owner`; among equals, the one named after it."""
+    if not HAS_SLOTS:
+        return None
+    suitable = [slot for slot in action.slots if slot.target_id_type in (owner.id_type, "UNSPECIFIED")]
+    if len(suitable) < 2:
+        return next(iter(suitable), None)
+
+    def fit(slot: Slot) -> tuple[int, bool]:
+        paths = {curve.data_path for curve in slot_curves(action, slot)}
+        return sum(resolves(owner, path) for path in paths), slot.name_display == owner.name
+
+    return max(suitable, key=fit)
+
+
+def curves_for(action: Action, owner: ID) -> list[FCurve]:
+    return slot_curves(action, best_slot(action, owner))
+
+
+def frame_span(action: Action) -> tuple[float, float]:
+    """The first and last frame: those of its keys, or its manual range."""
+    return action.frame_range[0], action.frame_range[1]
+
+
+def resolves(owner: ID, path: str) -> bool:
+    try:
+        owner.path_resolve(path)
+    except ValueError:
+        return False
+    return True
+
+
+def assign(owner: Object | ID, action: Action | None, slot: Slot = None) -> None:
+    """Makes an action the active one. Without its slot it would be assigned but not play."""
+    animation = animation_of(owner)
+    animation.action = action
+    if HAS_SLOTS and action:
+        animation.action_slot = slot or best_slot(action, owner)
+
+
+def add_strip(owner: ID, track: NlaTrack, action: Action, slot: Slot = None) -> NlaStrip:
+    """A strip that plays the action on the frames where its keys are."""
+    start, end = frame_span(action)
+    strip = track.strips.new(action.name, int(start), action)
+    if HAS_SLOTS:
+        strip.action_slot = slot or best_slot(action, owner)
+    strip.action_frame_end, strip.action_frame_start = max(end, start + 1.0), start
+    strip.frame_start_ui = start
+    return strip
+
+
+class CurveMaker:
+    """Adds curves that animate `owner` to a new action."""
+
+    def __init__(self, action: Action, owner: ID) -> None:
+        self._holder: Any = action
+        if HAS_SLOTS:
+            layer = action.layers[0] if action.layers else action.layers.new("Layer")
+            strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+            self._holder = strip.channelbags.new(action.slots.new(owner.id_type, owner.name))
+
+    def new(self, path: str, component: int, group: str) -> FCurve:
+        curve = self._holder.fcurves.new(path, index=component)
+        if group:
+            curve.group = self._holder.groups.get(group) or self._holder.groups.new(group)
+        return curve
+
+
+def _bags(action: Action) -> list[Any]:
+    strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
+    return [bag for strip in strips for bag in strip.channelbags]

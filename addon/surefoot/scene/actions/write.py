@@ -1,0 +1,87 @@
+"""Writes poses as keys, in bulk."""
+
+import zlib
+from collections.abc import Container
+
+import bpy
+import numpy as np
+from bpy.types import Action, FCurve, Object
+
+from ...engine.pose.arrays import Array, stretches
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT, Skeleton
+from .channels import channel_values, owner_of, transform_channels
+from .read import LINEAR, key_values
+from .slots import CurveMaker, all_curves
+
+CONSTANT, BEZIER = 0, 2
+FREE_HANDLE = 0
+STILL = 1e-6
+"""A channel that changes by less than this is constant, and gets one key."""
+
+
+def write_action(
+    name: str,
+    rig: Object,
+    skeleton: Skeleton,
+    poses: Poses,
+    frames: Array,
+    with_object: bool = False,
+    paths: Container[str] | None = None,
+) -> Action:
+    """A new action with the poses at `frames`: every bone's channels, or just those in `paths`.
+
+    The object's channels are relative to its parent. The action is not assigned.
+    """
+    action = bpy.data.actions.new(name)
+    maker = CurveMaker(action, rig)
+    for channel in transform_channels(skeleton):
+        if (with_object or channel.bone != OBJECT) and (paths is None or channel.path in paths):
+            group = skeleton.bones[channel.bone].name or "Object Transforms"
+            for component, values in enumerate(channel_values(rig, skeleton, poses, channel).T):
+                write_keys(maker.new(channel.path, component, group), frames, values)
+    for extra, values in zip(skeleton.extras, poses.extras.T, strict=True):
+        if owner_of(rig, extra) == rig and (paths is None or extra.path in paths):
+            curve = maker.new(extra.path, extra.component, "")
+            write_keys(curve, frames, np.round(values) if extra.stepped else values, extra.stepped)
+    return action
+
+
+def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> None:
+    count = len(values) if values.max() - values.min() > STILL else 1
+    keys = np.empty((count, 2), dtype=np.float32)
+    keys[:, 0], keys[:, 1] = frames[:count], values[:count]
+    points = curve.keyframe_points
+    points.add(count)
+    points.foreach_set("co", keys.ravel())
+    points.foreach_set("interpolation", np.full(count, CONSTANT if stepped else LINEAR, dtype=np.int32))
+    curve.update()
+
+
+def round_arcs(curve: FCurve, in_flight: Array) -> None:
+    """Makes a curve with a key on every frame an exact parabola between the frames in flight."""
+    points = curve.keyframe_points
+    arcs = [(first, last) for first, last in stretches(in_flight) if last - first >= 3]
+    if len(points) != len(in_flight) or not arcs:
+        return
+    keys = key_values(curve)
+    thirds = np.column_stack([np.gradient(keys[:, 0]), np.gradient(keys[:, 1])]) / 3.0
+    modes = np.full(len(keys), LINEAR, dtype=np.int32)
+    for first, last in arcs:
+        thirds[first:last, 1] = np.gradient(keys[first:last, 1], edge_order=2) / 3.0
+        modes[first : last - 1] = BEZIER
+    points.foreach_set("interpolation", modes)
+    for side, handles in (("left", keys - thirds), ("right", keys + thirds)):
+        points.foreach_set(f"handle_{side}_type", np.full(len(keys), FREE_HANDLE, dtype=np.int32))
+        points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
+
+
+def fingerprint(action: Action, ignored_prefix: str = "surefoot.") -> str:
+    """Changes when someone edits the action's keys, other than those on our own settings."""
+    total = 0
+    for curve in all_curves(action):
+        if not curve.data_path.startswith(ignored_prefix):
+            total = zlib.crc32(bytes([curve.mute, len(curve.modifiers) % 256]), total)
+            for attribute in ("co", "handle_right"):
+                total = zlib.crc32(key_values(curve, attribute).data, total)
+    return f"{total:08x}"

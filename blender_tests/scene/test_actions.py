@@ -1,0 +1,106 @@
+"""Our sampling, kinematics and keys against Blender's own evaluation."""
+
+import random
+
+import bpy
+import numpy as np
+import pytest
+
+from blender_tests.support import corpus, readback
+from surefoot.engine.pose.kinematics import forward
+from surefoot.scene.actions.channels import read_pose
+from surefoot.scene.actions.read import sample_action
+from surefoot.scene.actions.slots import all_curves, assign
+from surefoot.scene.actions.write import fingerprint, write_action
+from surefoot.scene.armature import read_skeleton
+
+MODES = ["QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
+SCALE_MODES = ["FULL", "FIX_SHEAR", "ALIGNED", "AVERAGE", "NONE", "NONE_LEGACY"]
+
+
+def our_matrices(rig, action, frames):
+    skeleton = read_skeleton(rig)
+    poses = sample_action(action, rig, skeleton, frames, read_pose(rig, skeleton))
+    joints = forward(skeleton, poses, range(len(skeleton)))
+    mount = np.array(rig.parent.matrix_world @ rig.matrix_parent_inverse) if rig.parent else np.eye(4)
+    return [bone.name for bone in skeleton.bones], mount @ np.stack(list(joints.values()), axis=1)
+
+
+def assert_same(ours, theirs):
+    height = np.ptp(theirs[0, :, :3, 3], axis=0).max()
+    assert np.abs(ours - theirs)[..., :3, 3].max() < 1e-4 * height
+    assert np.abs(ours - theirs)[..., :3, :3].max() < 1e-3 * np.abs(theirs[..., :3, :3]).max()
+
+
+@pytest.mark.parametrize("name", sorted(set(corpus.CHARACTERS) - {"robot-ik", "unreal"}))
+def test_imported_clips_match_blender(name):
+    rig = corpus.character(name)
+    action = rig.animation_data.action
+    frames = np.linspace(*action.frame_range, 17)
+    names, ours = our_matrices(rig, action, frames)
+    assert_same(ours, readback.matrices(rig, names, frames))
+
+
+def hand_keyed_rig(scene, seed):
+    """A chain with every rotation mode, kind of inheritance and kind of curve."""
+    chance = random.Random(seed)
+    rig = bpy.data.objects.new("Rig", bpy.data.armatures.new("Rig"))
+    scene.collection.objects.link(rig)
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    parent = None
+    for number in range(13):
+        bone = rig.data.edit_bones.new(f'骨 "{number}"\\')
+        bone.head = parent.tail if parent else (0, 0, 0.3)
+        bone.tail = [part + chance.uniform(0.1, 0.4) for part in bone.head]
+        bone.roll, bone.parent = chance.uniform(-3, 3), parent
+        bone.use_connect, bone.use_local_location = number % 5 == 4, number % 3 > 0
+        bone.inherit_scale, bone.use_inherit_rotation = SCALE_MODES[number % 6], number < 7
+        parent = bone
+    bpy.ops.object.mode_set(mode="OBJECT")
+    for number, holder in enumerate([rig, *rig.pose.bones]):
+        holder.rotation_mode = MODES[(number + seed) % len(MODES)]
+        for frame in (1, 7, 12.5, 20):
+            for name in ("location", "scale", "rotation_euler", "rotation_quaternion", "rotation_axis_angle"):
+                low = 0.7 if name == "scale" else -1.3
+                setattr(holder, name, [chance.uniform(low, 1.3) for _ in getattr(holder, name)])
+                holder.keyframe_insert(name, frame=frame)
+    for curve in all_curves(rig.animation_data.action):
+        quirk = chance.randrange(12)
+        if quirk < 3:
+            for key in curve.keyframe_points:
+                key.interpolation = ["CONSTANT", "LINEAR", "BOUNCE"][quirk]
+        elif quirk < 5:
+            curve.modifiers.new(["CYCLES", "NOISE"][quirk - 3])
+        elif quirk == 5 and "rotation" not in curve.data_path:
+            curve.mute = True
+        elif quirk == 6 and "location" in curve.data_path:
+            curve.data_path = f'pose.bones["gone {chance.random()}"].location'
+    return rig
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_hand_keyed_actions_match_blender(scene, seed):
+    rig = hand_keyed_rig(scene, seed)
+    frames = np.arange(0.0, 26.0, 1.25)
+    names, ours = our_matrices(rig, rig.animation_data.action, frames)
+    assert_same(ours, readback.matrices(rig, names, frames))
+
+
+def test_written_keys_play_the_same_poses(scene):
+    rig = hand_keyed_rig(scene, 4)
+    frames = np.arange(1.0, 21.0)
+    skeleton = read_skeleton(rig)
+    names = [bone.name for bone in skeleton.bones]
+    poses = sample_action(rig.animation_data.action, rig, skeleton, frames, read_pose(rig, skeleton))
+    before = readback.matrices(rig, names, frames)
+    assign(rig, write_action("Copy", rig, skeleton, poses, frames, with_object=True))
+    assert_same(readback.matrices(rig, names, frames), before)
+
+
+def test_a_fingerprint_notices_a_moved_key(scene):
+    action = hand_keyed_rig(scene, 0).animation_data.action
+    before = fingerprint(action)
+    assert fingerprint(action) == before
+    all_curves(action)[5].keyframe_points[1].co.y += 0.01
+    assert fingerprint(action) != before
