@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ..engine.pose import rotations
-from ..engine.pose.arrays import Array, ease
+from ..engine.pose.arrays import UP, Array, ease
 from . import bones
 from .shapes import Shape, ball, loft
 
@@ -151,7 +151,7 @@ def _leg() -> list[Piece]:
         _rigid("thigh", "Shell", thigh),
         _rigid("shin", "Joint", ball(0.051).moved(knee)),
         _rigid("shin", "Shell", shin),
-        _rigid("foot", "Joint", ball(0.037).moved(ankle + (0.0, 0.0, 0.008))),
+        _rigid("foot", "Joint", ball(0.037).moved(ankle + 0.008 * UP)),
     ]
 
 

@@ -73,8 +73,9 @@ class Studio:
 
     def render(self, path: Path) -> None:
         self.scene.render.filepath = str(path)
+        context: Any = bpy.context
         # The operator's own `scene` option would render the current scene's frame.
-        with bpy.context.temp_override(scene=self.scene, view_layer=self.scene.view_layers[0]):
+        with context.temp_override(scene=self.scene, view_layer=self.scene.view_layers[0]):
             bpy.ops.render.render(write_still=True)
 
     def _material(self, colour: tuple[float, ...]) -> Any:
@@ -96,13 +97,15 @@ class Studio:
 @contextmanager
 def studio(view: Sequence[float], samples: int) -> Iterator[Studio]:
     """Sees the current scene from the world direction `view`, with Cycles, which needs no screen."""
-    assert bpy.context.scene
-    stage = Studio(bpy.context.scene, view)
+    scene = bpy.context.scene
+    assert scene
+    stage = Studio(scene, view)
     try:
         _render_plainly(stage.scene, samples)
         yield stage
     finally:
         bpy.data.batch_remove(stage.made)
+        scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
 def paint(material: Any, colour: tuple[float, ...], roughness: float = 0.6) -> None:
