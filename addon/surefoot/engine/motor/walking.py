@@ -1,0 +1,116 @@
+"""Moves the capsule over the ground: along walls, up steps and down slopes."""
+
+from math import ceil, hypot
+from typing import NamedTuple
+
+from ..schema import Triple
+from .capsule import MOST_PUSHES, Capsule, Contact
+from .footing import Rest, drop, footing_at, ground_under
+from .geometry import Pair, Plane, nearest_free
+from .state import Footing
+from .world import STILL
+
+WALL_MARGIN = 5.0
+"""In tolerances. Standing this clear of a steep slope, it is the floor that bears the capsule."""
+
+
+class Walk(NamedTuple):
+    foot: Triple
+    footing: Footing | None
+    """None when it has left the ground."""
+    walls: tuple[Contact, ...] = ()
+
+
+def walk(capsule: Capsule, foot: Triple, footing: Footing, move: Pair, time: float) -> Walk:
+    """Goes by the horizontal `move`, or as much of it as walls allow, and never further."""
+    dx, dy = move
+    distance = hypot(dx, dy)
+    if distance <= capsule.radius and not footing.perched and footing.mover == STILL:
+        nx, ny, nz = footing.normal
+        ahead = (foot[0] + dx, foot[1] + dy, foot[2] - (dx * nx + dy * ny) / nz)
+        if capsule.rests_in_the_open(ahead, footing.normal, time):
+            return Walk(ahead, footing)
+    strides = max(1, ceil(distance / capsule.stride))
+    walked, walls = Walk(foot, footing), tuple[Contact, ...]()
+    for _ in range(strides):
+        foot, footing = walked.foot, walked.footing or footing
+        walked = _stride(capsule, foot, footing, (dx / strides, dy / strides), time)
+        walls += walked.walls
+        if walked.foot == foot:
+            break
+    return Walk(walked.foot, walked.footing, walls)
+
+
+def _stride(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float) -> Walk:
+    """Tries the goal; each wall found there narrows down where to try next."""
+    dx, dy = move
+    asked = hypot(dx, dy)
+    planes: list[Plane] = []
+    walls: list[Contact] = []
+    for _ in range(MOST_PUSHES):
+        found = _try_place(capsule, start, footing, (dx, dy), time)
+        if isinstance(found, Walk):
+            return Walk(found.foot, found.footing, tuple(walls))
+        walls.append(found)
+        nx, ny, _ = found.normal
+        flat = hypot(nx, ny)
+        if flat < 0.02:
+            break
+        push = (found.depth + WALL_MARGIN * capsule.tolerance) / flat
+        planes.append((nx / flat, ny / flat, 0.0, (nx * dx + ny * dy) / flat + push))
+        free = nearest_free((*move, 0.0), planes, 0.1 * capsule.tolerance)
+        if free is None:
+            break
+        dx, dy, _ = free
+        pushed = any(wall.face.mover != STILL for wall in walls)
+        limit = capsule.radius if pushed else max(asked, 0.02 * capsule.radius)
+        distance = hypot(dx, dy)
+        if distance > limit:
+            dx, dy = dx * limit / distance, dy * limit / distance
+    return Walk(start, footing, tuple(walls))
+
+
+def _try_place(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float) -> Walk | Contact:
+    """Where the capsule is after this move, or the wall that is in the way."""
+    settings, radius = capsule.settings, capsule.radius
+    x, y, z = level = (start[0] + move[0], start[1] + move[1], start[2])
+    floor = footing.point[2] if footing.perched else z - radius * footing.normal[2]
+    ramp = hypot(*move) * capsule.gradient + 2.0 * capsule.tolerance
+    top = floor + settings.step_height + capsule.tolerance
+    rest = drop(capsule, level, z - ramp - settings.snap_distance, max(top + radius, z + ramp), time)
+    if rest is not None:
+        if not rest.settled:
+            return _as_wall(capsule, level, rest)
+        foot = (x, y, rest.height)
+        contact = capsule.contact(foot, rest.overlap.face)
+        if rest.height - z <= ramp and contact.normal[2] >= capsule.walkable:
+            top = max(top, contact.point[2] + capsule.tolerance)
+        found = footing_at(capsule, foot, contact, top, time) if contact.point[2] <= top else None
+        lifted = rest.height > z + capsule.tolerance
+        if found is None and lifted:
+            return _as_wall(capsule, level, rest)
+        if found is None:
+            bank = _bank(capsule, level, rest, ramp, time)
+            if bank is not None:
+                return bank
+        elif found.point[2] >= floor - ramp - settings.snap_distance - radius * (1.0 - found.normal[2]):
+            above = capsule.overlap(foot, time, capsule.stride)
+            if above is None:
+                return Walk(foot, found)
+            return _as_wall(capsule, level, rest) if lifted and above.normal[2] < -0.95 else above
+    return capsule.overlap(level, time) or Walk(level, None)
+
+
+def _as_wall(capsule: Capsule, level: Triple, rest: Rest) -> Contact:
+    contact = capsule.contact(level, rest.overlap.face)
+    return contact if contact.depth > capsule.tolerance else rest.overlap
+
+
+def _bank(capsule: Capsule, level: Triple, rest: Rest, ramp: float, time: float) -> Contact | None:
+    """The steep face that keeps the capsule from coming down to walkable ground just below it."""
+    ground = ground_under(capsule, level, capsule.radius / capsule.walkable + ramp, time)
+    if ground is None:
+        return None
+    standing = (level[0], level[1], ground.point[2] + capsule.radius / ground.normal[2])
+    contact = capsule.contact(standing, rest.overlap.face)
+    return contact if contact.depth > -WALL_MARGIN * capsule.tolerance else None
