@@ -12,107 +12,75 @@ import addon_utils
 import bpy
 from mathutils import Matrix, Vector
 
-# Hips, spine, chest, neck, head; collar bone, upper arm, forearm, hand; thigh, shin, foot, toe.
-# Then the words that stand for {} on the left and the right.
+from surefoot.engine.anatomy.body import Body, Limb, Side
+
+# A prefix; the trunk; an arm; a leg; the words that stand for {} on the left and on the right.
 SCHEMES = {
     "plain": (
-        "hips|spine|chest|neck|head|shoulder.{}|upper_arm.{}|forearm.{}|hand.{}|thigh.{}|shin.{}|foot.{}|toe.{}",
-        "L",
-        "R",
+        "",
+        "hips|spine|chest|neck|head",
+        "shoulder.{}|upper_arm.{}|forearm.{}|hand.{}",
+        "thigh.{}|shin.{}|foot.{}|toe.{}",
+        "L|R",
     ),
     "mixamo": (
-        "|".join(
-            "mixamorig7:" + name
-            for name in [
-                "Hips",
-                "Spine",
-                "Spine2",
-                "Neck",
-                "Head",
-                "{}Shoulder",
-                "{}Arm",
-                "{}ForeArm",
-                "{}Hand",
-                "{}UpLeg",
-                "{}Leg",
-                "{}Foot",
-                "{}ToeBase",
-            ]
-        ),
-        "Left",
-        "Right",
+        "mixamorig7:",
+        "Hips|Spine|Spine2|Neck|Head",
+        "{}Shoulder|{}Arm|{}ForeArm|{}Hand",
+        "{}UpLeg|{}Leg|{}Foot|{}ToeBase",
+        "Left|Right",
     ),
     "unity": (
-        "Hips|Spine|Chest|Neck|Head|{} shoulder|{} arm|{} elbow|{} wrist|{} leg|{} knee|{} ankle|{} toe",
-        "Left",
-        "Right",
+        "",
+        "Hips|Spine|Chest|Neck|Head",
+        "{} shoulder|{} arm|{} elbow|{} wrist",
+        "{} leg|{} knee|{} ankle|{} toe",
+        "Left|Right",
     ),
     "unreal": (
-        "pelvis|spine_01|spine_03|neck_01|head|clavicle_{}|upperarm_{}|lowerarm_{}|hand_{}|thigh_{}|calf_{}|foot_{}|ball_{}",
-        "l",
-        "r",
+        "",
+        "pelvis|spine_01|spine_03|neck_01|head",
+        "clavicle_{}|upperarm_{}|lowerarm_{}|hand_{}",
+        "thigh_{}|calf_{}|foot_{}|ball_{}",
+        "l|r",
     ),
     "vrm": (
-        "|".join(
-            "J_Bip_" + name
-            for name in [
-                "C_Hips",
-                "C_Spine",
-                "C_Chest",
-                "C_Neck",
-                "C_Head",
-                "{}_Shoulder",
-                "{}_UpperArm",
-                "{}_LowerArm",
-                "{}_Hand",
-                "{}_UpperLeg",
-                "{}_LowerLeg",
-                "{}_Foot",
-                "{}_ToeBase",
-            ]
-        ),
-        "L",
-        "R",
+        "J_Bip_",
+        "C_Hips|C_Spine|C_Chest|C_Neck|C_Head",
+        "{}_Shoulder|{}_UpperArm|{}_LowerArm|{}_Hand",
+        "{}_UpperLeg|{}_LowerLeg|{}_Foot|{}_ToeBase",
+        "L|R",
     ),
-    "mmd": ("センター|上半身|上半身2|首|頭|{}肩|{}腕|{}ひじ|{}手首|{}足|{}ひざ|{}足首|{}つま先", "左", "右"),
+    "mmd": (
+        "",
+        "センター|上半身|上半身2|首|頭",
+        "{}肩|{}腕|{}ひじ|{}手首",
+        "{}足|{}ひざ|{}足首|{}つま先",
+        "左|右",
+    ),
     "daz": (
-        "hip|abdomen|chest|neck|head|{}Collar|{}Shldr|{}ForeArm|{}Hand|{}Thigh|{}Shin|{}Foot|{}Toe",
-        "l",
-        "r",
+        "",
+        "hip|abdomen|chest|neck|head",
+        "{}Collar|{}Shldr|{}ForeArm|{}Hand",
+        "{}Thigh|{}Shin|{}Foot|{}Toe",
+        "l|r",
     ),
     "biped": (
-        "|".join(
-            "Bip01 " + name
-            for name in [
-                "Pelvis",
-                "Spine",
-                "Spine1",
-                "Neck",
-                "Head",
-                "{} Clavicle",
-                "{} UpperArm",
-                "{} Forearm",
-                "{} Hand",
-                "{} Thigh",
-                "{} Calf",
-                "{} Foot",
-                "{} Toe0",
-            ]
-        ),
-        "L",
-        "R",
+        "Bip01 ",
+        "Pelvis|Spine|Spine1|Neck|Head",
+        "{} Clavicle|{} UpperArm|{} Forearm|{} Hand",
+        "{} Thigh|{} Calf|{} Foot|{} Toe0",
+        "L|R",
     ),
     "smpl": (
-        "pelvis|spine1|spine3|neck|head|{}_collar|{}_shoulder|{}_elbow|{}_wrist|{}_hip|{}_knee|{}_ankle|{}_foot",
-        "left",
-        "right",
+        "",
+        "pelvis|spine1|spine3|neck|head",
+        "{}_collar|{}_shoulder|{}_elbow|{}_wrist",
+        "{}_hip|{}_knee|{}_ankle|{}_foot",
+        "left|right",
     ),
-    "chinese": ("骨盆|脊柱|胸|脖子|头|{}肩|{}上臂|{}前臂|{}手|{}大腿|{}小腿|{}脚|{}脚趾", "左", "右"),
-    "quoted": (
-        '"hips"|it\'s a spine|chest\\|neck]|[head"|"{}" a|"{}" b|"{}" c|"{}" d|\'{}\' e|\'{}\' f|\'{}\' g|\'{}\' h',
-        "one",
-        "two",
-    ),
+    "chinese": ("", "骨盆|脊柱|胸|脖子|头", "{}肩|{}上臂|{}前臂|{}手", "{}大腿|{}小腿|{}脚|{}脚趾", "左|右"),
+    "quoted": ('"it\'s"] ', "a|b\\|c|d|e", "{} f|{} g|{} h|{} i", "{} j|{} k|{} m|{} n", "甲|乙"),
 }
 
 # Rows of (name, parent, head, tail). The body is 1.75 tall, faces −Y and has its soles at Z = 0.
@@ -131,6 +99,14 @@ BIPED = [
     ("foot.L", "shin.L", (0.1, 0.01, 0.09), (0.1, -0.12, 0.02)),
     ("toe.L", "foot.L", (0.1, -0.12, 0.02), (0.1, -0.2, 0.02)),
 ]
+
+
+PLAIN = (
+    "hips hips spine chest head",
+    "thigh.{L} shin.{L} foot.{L} toe.{L}",
+    "upper_arm.{L} forearm.{L} hand.{L}",
+)
+"""The biped's body map, for `body`."""
 
 
 @contextlib.contextmanager
@@ -173,16 +149,16 @@ def chain(name, parent, points):
 
 def scheme_names(names):
     """What each bone of the plain biped is called in one of `SCHEMES`."""
-    (plain, *letters), (other, *sides) = SCHEMES["plain"], SCHEMES[names]
-    return {
-        ours.format(letter): theirs.format(side)
-        for ours, theirs in zip(plain.split("|"), other.split("|"), strict=True)
-        for letter, side in zip(letters, sides, strict=True)
-    }
+
+    def listed(prefix, trunk, arm, leg, sides):
+        bones = f"{trunk}|{arm}|{leg}".split("|")
+        return [prefix + bone.format(side) for bone in bones for side in sides.split("|")]
+
+    return dict(zip(listed(*SCHEMES["plain"]), listed(*SCHEMES[names]), strict=True))
 
 
 def biped(names="plain", facing=0.0, scale=1.0, rolls=None, bones=BIPED):
-    """A T-posed biped. `facing` (radians about Z, from −Y) and `scale` go into the bones; `rolls` is a seed."""
+    """In a T-pose. `facing` (radians about Z, from −Y) and `scale` go into the bones; `rolls` is a seed."""
     matrix = Matrix.Rotation(facing, 3, "Z") * scale
     called = scheme_names(names)
     rows = [
@@ -226,18 +202,18 @@ def scramble(rig, seed):
     if rig.animation_data:
         rig.animation_data.action = None
     _roll(rig, chance)
-    for bone in rig.pose.bones:
-        if not any(other.constraints for other in rig.pose.bones):
+    if not any(bone.constraints for bone in rig.pose.bones):
+        for bone in rig.pose.bones:
             moved = (
                 before[bone.parent.name].inverted() @ before[bone.name] if bone.parent else before[bone.name]
             )
             bone.matrix_basis = bone.bone.matrix_local.inverted() @ moved @ bone.bone.matrix_local
     numbers = chance.sample(range(len(before)), len(before))
-    renamed = {name: f"Node_{number}" for name, number in zip(before, numbers, strict=True)}
-    for old, new in renamed.items():
+    names = {name: f"Node_{number}" for name, number in zip(before, numbers, strict=True)}
+    for old, new in names.items():
         rig.data.bones[old].name = new
     bpy.context.view_layer.update()
-    return renamed
+    return names
 
 
 def _roll(rig, chance):
@@ -251,7 +227,7 @@ def rigify_human(basic=False):
 
 
 def rigify(metarig):
-    """A generated rig with no metarig: human, basic_human, basic_quadruped, wolf, cat, horse, bird or shark.
+    """A generated rig, its metarig removed: human, basic_human, basic_quadruped, wolf, cat, horse, bird.
 
     Each kind is generated once a run, and appended after that.
     """
@@ -287,3 +263,33 @@ def _generate(metarig):
     # Blender 4.5 hangs at exit while an add-on is registered.
     addon_utils.disable("rigify", default_set=True)
     return rig
+
+
+def body(trunk, legs="", arms=""):
+    """A body map from names in the order of their fields, with a dash for an empty one.
+
+    Commas part limbs, which go left, right, left and so on; one with {L}, {l} or {Left} in it is a pair.
+    """
+
+    def names(text):
+        return ["" if name == "-" else name for name in text.split()]
+
+    def limbs(text):
+        sides = [{"L": "L", "l": "l", "Left": "Left"}, {"L": "R", "l": "r", "Left": "Right"}]
+        lines = [
+            line.format(**side) for line in text.split(",") if line for side in sides[: 1 + ("{" in line)]
+        ]
+        return tuple(Limb((Side.LEFT, Side.RIGHT)[n % 2], *names(line)) for n, line in enumerate(lines))
+
+    return Body(*names(trunk), legs=limbs(legs), arms=limbs(arms))
+
+
+def renamed(part, names):
+    """A body map or a limb, with its bones renamed by {old name: new}."""
+    if isinstance(part, str):
+        return names.get(part, part)
+    if isinstance(part, tuple):
+        return tuple(renamed(limb, names) for limb in part)
+    if isinstance(part, Side):
+        return part
+    return type(part)(**{field: renamed(value, names) for field, value in vars(part).items()})

@@ -7,8 +7,8 @@ import numpy as np
 from bpy.types import ArmatureConstraint, Constraint, KinematicConstraint, Object
 
 from ..engine.anatomy.body import Body
-from ..engine.anatomy.detect import detect_body
-from ..engine.anatomy.wiring import Pull, Tie, Wiring
+from ..engine.anatomy.detection.detect import detect_body
+from ..engine.anatomy.detection.wiring import Pull, Tie, Wiring
 from ..engine.pose.arrays import Array
 from ..engine.pose.skeleton import Skeleton
 from .armature import pose_bones, read_skeleton

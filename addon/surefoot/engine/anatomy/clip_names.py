@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
 from .clip_words import VOCABULARY
 from .words import words
@@ -57,7 +58,7 @@ _RULES: dict[Role, tuple[tuple[str, ...], str]] = {
     Role.JUMP_LAND: (("jump land", "land", "jump end"), "fall idle standing weapon"),
     Role.JUMP_WHOLE: (("jump",), "whole standing forward weapon"),
     Role.FALL: (("fall loop", "fall idle", "fall"), "jump air loop idle weapon"),
-    Role.ATTACK: (("attack", "slash", "punch", "kick", "shoot"), f"slash punch {_BLOW}"),
+    Role.ATTACK: (("attack", "slash", "punch", "kick", "shoot"), f"attack slash {_BLOW}"),
     Role.HIT: (("hit",), _BLOW),
     Role.DEATH: (("death",), f"fall hit {_BLOW}"),
     Role.EQUIP: (("equip",), "weapon standing"),
@@ -65,6 +66,7 @@ _RULES: dict[Role, tuple[tuple[str, ...], str]] = {
 }
 _SKILLS = ("spell", "kick", "attack", "slash", "punch", "dodge", "block", "wave", "shoot", "throw", "cheer")
 _SKILL_EXTRAS = frozenset({*_SKILLS, *_BLOW.split(), "jump", "roll"})
+_EXPECTED = frozenset({"loop", "forward", "whole", "strafe"})
 _NEUTRAL = frozenset({"travel", "lower", "filler"})
 
 
@@ -126,17 +128,24 @@ def _title(name: str) -> str:
 
 
 def _read_all(names: Sequence[str]) -> list[_Clip]:
-    """Words that every name has, such as the character's name, count for nothing."""
-    titles = {name: _title(name) for name in names}
-    everywhere = set.intersection(*(set(words(title)) for title in titles.values())) if titles else set()
-    return [_read(name, title, everywhere) for name, title in titles.items()]
+    titles = _without_character([words(_title(name)) for name in names])
+    return [_read(name, " ".join(title)) for name, title in zip(names, titles, strict=True)]
 
 
-def _read(name: str, title: str, everywhere: set[str]) -> _Clip:
+def _without_character(titles: list[list[str]]) -> list[list[str]]:
+    """Drops a name that every title starts with, since the `Fire` of `Fire_Golem_Idle` is no shot."""
+    shared = [
+        column[0] for column in takewhile(lambda column: len(set(column)) == 1, zip(*titles, strict=False))
+    ]
+    count = max((n + 1 for n, word in enumerate(shared) if VOCABULARY.read(word)[1]), default=0)
+    shortened = [title[count:] for title in titles]
+    meant = {frozenset(VOCABULARY.read(" ".join(title))[0]) for title in shortened}
+    return shortened if len(meant) > 2 and "other" not in VOCABULARY.read(" ".join(shared))[0] else titles
+
+
+def _read(name: str, title: str) -> _Clip:
     meanings, unknown = VOCABULARY.read(title)
-    clutter = sum(
-        0.1 if word.isdigit() or len(word) == 1 else 1.0 for word in unknown if word not in everywhere
-    )
+    clutter = sum(0.1 if word.isdigit() or len(word) == 1 else 1.0 for word in unknown)
     return _Clip(name, frozenset(meanings) - _NEUTRAL, clutter, "travel" in meanings)
 
 
@@ -147,7 +156,7 @@ def _cost(clip: _Clip, role: Role) -> float | None:
         needed = set(phrase.split())
         extras = clip.meanings - needed
         if needed <= clip.meanings and extras <= set(tolerated.split()):
-            oddness = sum(0.05 if extra in ("loop", "forward", "whole") else 0.7 for extra in extras)
+            oddness = sum(0.05 if extra in _EXPECTED else 0.7 for extra in extras)
             travel = clip.travels * (-1.5 if role == Role.ROLL else 0.5)
             return clip.clutter + oddness + travel + (2.5 if role == Role.ATTACK else 0.6) * rank
     return None

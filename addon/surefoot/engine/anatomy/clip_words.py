@@ -43,19 +43,26 @@ VOCABULARY = Vocabulary(
         "death": "death die dying dies dead 死亡 死",
         "equip": "equip draw unsheath unsheathe 拔剑 拔刀 装备 抜刀 装備",
         "roll": "roll rolling 翻滚 ローリング 前転",
-        "weapon": "sword swords pistol rifle gun bow axe spear shield weapon melee ranged torch combat fight 剑 剣",
+        "weapon": (
+            "sword swords pistol rifle gun bow axe spear shield weapon melee ranged torch combat fight "
+            "unarmed 剑 剣"
+        ),
         "travel": "rm rootmotion",
         "lower": "base lower lowerbody legs bottom 下半身",
         "upper": "top upper upperbody torso 上半身",
-        "filler": "action anim animation baseanimation baselayer armature inplace unarmed normal mm mf fbx to from",
+        "filler": (
+            "action anim animation baseanimation baselayer armature inplace normal short mm mf fbx to from"
+        ),
         # Another way of moving, or no movement at all: such a clip has no role.
         "other": (
-            "pose tpose additive crouch crouched crouching sneak sneaking crawl crawling prone kneel kneeling "
-            "sit sitting seated lie lying laying sleep sleeping swim swimming tread treading fly flying hover "
-            "climb climbing ladder hang hanging ledge wall stairs drive driving ride riding push pushing pull "
-            "carry carrying turn turning pivot aim aiming reload talk talking dance dancing slide sliding "
-            "getup standup flip backflip flat over jacks rope eat eating blocking shooting spellcasting spinning "
-            "蹲 坐 躺 爬 游泳 飞 飛行 睡 转身 跳舞 舞 しゃがみ 座り 泳ぎ 泳ぐ 寝 ダンス"
+            "pose tpose additive crouch crouched crouching sneak sneaking crawl crawling prone kneel "
+            "kneeling sit sitting seated lie lying laying sleep sleeping swim swimming tread treading fly "
+            "flying hover climb climbing ladder hang hanging ledge wall stairs drive driving ride riding "
+            "push pushing pull carry carrying turn turning pivot aim aiming reload talk talking dance "
+            "dancing slide sliding getup standup flip backflip flat over jacks rope eat eating blocking "
+            "shooting spellcasting spinning "
+            "蹲 坐 躺 爬 游泳 飞 飛行 睡 转身 跳舞 舞 "
+            "しゃがみ 座り 泳ぎ 泳ぐ 寝 ダンス"
         ),
     }
 )

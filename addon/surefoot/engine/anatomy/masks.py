@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..pose.arrays import Array, length
+from ..pose.arrays import TINY, Array, length, rejection, unit
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb
 from .bone_names import Region, hint
@@ -22,13 +22,14 @@ def upper_body_branches(skeleton: Skeleton, body: Body) -> tuple[str, ...]:
     hind, arms = [leg for leg in body.legs if leg not in front], [*body.arms, *front]
     upper = _numbers(skeleton, [body.spine, body.spine_control, body.head_control, *_bones(arms)])
     lower = _numbers(skeleton, [body.root, body.hips, body.hips_control, *_bones(hind)])
-    hands = _numbers(skeleton, [body.head, *(name for arm in arms for name in (arm.lower, arm.end))])
-    rivals = _numbers(skeleton, [body.root, body.hips, body.spine, *_bones(hind)])
+    upper_marks = _landmarks(skeleton, heads, [body.head], arms)
+    lower_marks = _landmarks(skeleton, heads, [body.root, body.hips, body.spine, *_bones(hind)], hind)
 
     def is_upper(branch: list[int]) -> bool:
-        if any(bone in upper or (body.arms and _is_arm(skeleton, bone)) for bone in branch):
+        """Unknown helpers belong to the limb that they lie by."""
+        if any(bone in upper or (body.arms and _helps_arm(skeleton, bone)) for bone in branch):
             return True
-        nearness = _gaps(heads, branch, hands) / np.maximum(_gaps(heads, branch, rivals), 1e-9)
+        nearness = _gaps(heads[branch], upper_marks) / np.maximum(_gaps(heads[branch], lower_marks), TINY)
         return bool(nearness.max() < 1.0 or nearness.min() < 0.01)
 
     carriers = set(skeleton.with_ancestors([OBJECT, *lower]))
@@ -47,12 +48,24 @@ def _numbers(skeleton: Skeleton, names: Iterable[str]) -> list[int]:
     return [skeleton.index[name] for name in names if name in skeleton.index]
 
 
-def _gaps(heads: Array, bones: list[int], others: list[int]) -> Array:
-    """From each of `bones` to the nearest of `others`; endless if there are none."""
-    return np.asarray(length(heads[bones][:, None] - heads[others]).min(axis=1, initial=np.inf))
+def _landmarks(skeleton: Skeleton, heads: Array, names: list[str], limbs: list[Limb]) -> Array:
+    """The heads of `names`, and for each limb its knee, its ankle and where its pole would be."""
+    found = list(heads[_numbers(skeleton, names)])
+    for limb in limbs:
+        joints = heads[_numbers(skeleton, [limb.upper, limb.lower, limb.end])]
+        found.extend(joints[1:])
+        if len(joints) == 3:
+            hip, knee, ankle = joints
+            found.append(knee + unit(rejection(knee - hip, unit(ankle - hip))) * length(ankle - hip))
+    return np.reshape(found, (-1, 3))
 
 
-def _is_arm(skeleton: Skeleton, bone: int) -> bool:
+def _gaps(points: Array, others: Array) -> Array:
+    """From each point to the nearest of `others`; endless if there are none."""
+    return np.asarray(length(points[:, None] - others).min(axis=1, initial=np.inf))
+
+
+def _helps_arm(skeleton: Skeleton, bone: int) -> bool:
     return hint(skeleton.bones[bone].name).helps == Region.ARM
 
 
@@ -61,5 +74,5 @@ def _hangs_from_chest(skeleton: Skeleton, heads: Array, body: Body, leg: Limb) -
     upper = _numbers(skeleton, [leg.upper])
     if not body.spine_control:
         return any(skeleton.index[body.spine] in skeleton.lineage(bone) for bone in upper)
-    chest, hips = (_gaps(heads, upper, _numbers(skeleton, [name])) for name in (body.chest, body.hips))
+    chest, hips = (_gaps(heads[upper], heads[_numbers(skeleton, [name])]) for name in (body.chest, body.hips))
     return bool((chest < hips).any())

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\x00-\x7f]+")
 _LONGEST_PHRASE = 3
+_SHORTEST_PIECE = 3
 
 
 def words(name: str) -> list[str]:
@@ -43,4 +44,9 @@ class Vocabulary(Generic[T]):
         return meanings, unknown
 
     def _pieces(self, word: str) -> list[str]:
-        return self._unspaced.split(word) if self._unspaced else [word]
+        """Parts a word that was written with no break, such as `walkcycle`, into phrases."""
+        if self._unspaced and not word.isascii():
+            return self._unspaced.split(word)
+        halves = ([word[:n], word[n:]] for n in range(_SHORTEST_PIECE, len(word) - _SHORTEST_PIECE + 1))
+        known = (pair for pair in halves if all(half in self._meanings for half in pair))
+        return [word] if word in self._meanings else next(known, [word])

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ..pose.arrays import Array, unit
-from ..pose.skeleton import OBJECT
-from .bone_names import Joint, Region
-from .chains import Chain
-from .figure import Figure
+from ...pose.arrays import Array, unit
+from ...pose.skeleton import OBJECT
+from ..bone_names import Joint, Region
+from .chains import Chain, ball_of
 from .sides import Axes
+from .stick_figure import StickFigure
 
 _NOT_NECK = (Region.ACCESSORY, Region.HELPER, Region.WING, Region.ARM, Region.LEG)
 
@@ -21,7 +21,7 @@ class Trunk(NamedTuple):
     head: int
 
 
-def find_trunk(figure: Figure, legs: list[Chain], arms: list[Chain], axes: Axes) -> Trunk:
+def find_trunk(figure: StickFigure, legs: list[Chain], arms: list[Chain], axes: Axes) -> Trunk:
     """`legs` has the hind legs first."""
     pelvis = _carrier(figure, legs[:2]) or _named(figure, Region.HIPS) or _largest_root(figure)
     chest = _carrier(figure, arms or legs[2:][-2:])
@@ -35,22 +35,24 @@ def find_trunk(figure: Figure, legs: list[Chain], arms: list[Chain], axes: Axes)
     return Trunk(hips, lineage[lineage.index(fork) - 1], chest, head)
 
 
-def _carrier(figure: Figure, limbs: list[Chain]) -> int:
+def _carrier(figure: StickFigure, limbs: list[Chain]) -> int:
     return figure.fork(figure.parent(limb.bones[0]) for limb in limbs) if limbs else OBJECT
 
 
-def _named(figure: Figure, region: Region) -> int:
+def _named(figure: StickFigure, region: Region) -> int:
     """The bone of that name that carries the most."""
     named = [bone for bone in figure.tree.branch(OBJECT) if bone in figure.members]
     named = [bone for bone in named if figure.hint(bone).region == region and not figure.hint(bone).joint]
     return max(named, key=lambda bone: len(figure.tree.branch(bone)), default=OBJECT)
 
 
-def _largest_root(figure: Figure) -> int:
+def _largest_root(figure: StickFigure) -> int:
     return max(figure.children(OBJECT), key=lambda bone: len(figure.tree.branch(bone)))
 
 
-def _head(figure: Figure, pelvis: int, chest: int, legs: list[Chain], arms: list[Chain], axes: Axes) -> int:
+def _head(
+    figure: StickFigure, pelvis: int, chest: int, legs: list[Chain], arms: list[Chain], axes: Axes
+) -> int:
     """The bone up the neck that bears the face; failing that, the neck's last real bone."""
     if not legs and not arms:
         neck = figure.path(pelvis)[1:]
@@ -66,11 +68,14 @@ def _head(figure: Figure, pelvis: int, chest: int, legs: list[Chain], arms: list
     if len(figure.children(face)) > 1:
         return face
     # A rig whose toes end in markers has one on its head too.
-    marked = figure.hint(neck[-1]).joint == Joint.MARKER or any(len(leg.beyond) > 1 for leg in legs[:1])
+    balls = [ball_of(figure, leg.end) for leg in legs[:1] if leg.end]
+    marked = figure.hint(neck[-1]).joint == Joint.MARKER or any(
+        ball and figure.children(ball) for ball in balls
+    )
     return neck[-2] if marked and len(neck) > 1 and not figure.children(neck[-1]) else neck[-1]
 
 
-def _climb(figure: Figure, bone: int, onward: Array, taken: set[int]) -> list[int]:
+def _climb(figure: StickFigure, bone: int, onward: Array, taken: set[int]) -> list[int]:
     """The bones that lead on from `bone`, for as long as they keep going roughly `onward`."""
     found: list[int] = []
     while True:
@@ -82,7 +87,7 @@ def _climb(figure: Figure, bone: int, onward: Array, taken: set[int]) -> list[in
         found.append(bone)
 
 
-def _lead(figure: Figure, bone: int, onward: Array) -> float:
+def _lead(figure: StickFigure, bone: int, onward: Array) -> float:
     """The cosine between `onward` and the way from the parent to this bone, or on to the next."""
     ahead = figure.path(bone)[:3]
     ways = figure.heads[ahead] - figure.heads[figure.parent(bone)]

@@ -3,20 +3,20 @@
 Each function gives the object's number where the joint is its own control, or has none.
 """
 
-from ..pose.arrays import length
-from ..pose.skeleton import OBJECT
-from .bone_names import Joint
+from ...pose.arrays import length
+from ...pose.skeleton import OBJECT
+from ..bone_names import Joint
+from ..words import words
 from .chains import Chain
-from .figure import Figure
+from .stick_figure import StickFigure
 from .trunk import Trunk
 from .wiring import Pull, Wiring
-from .words import words
 
 
 def root_control(wiring: Wiring, hips: int) -> int:
     """The top bone that carries the hips; never the object."""
     top = wiring.carriers(hips)[-1]
-    return top if wiring.is_free(top) else wiring.skeleton.lineage(hips)[-2]
+    return top if wiring.is_free(top) else turning_control(wiring, top) or wiring.skeleton.lineage(hips)[-2]
 
 
 def turning_control(wiring: Wiring, joint: int) -> int:
@@ -24,11 +24,15 @@ def turning_control(wiring: Wiring, joint: int) -> int:
     return leader if leader != joint and wiring.is_free(leader) else OBJECT
 
 
-def hips_control(wiring: Wiring, trunk: Trunk) -> int:
+def hips_control(figure: StickFigure, wiring: Wiring, trunk: Trunk) -> int:
     """The lowest free bone that carries the whole trunk."""
     if wiring.is_free(trunk.hips):
         return OBJECT
-    hips, *others = (wiring.carriers(wiring.leader(bone)) for bone in trunk[:3] if bone)
+    # A beast's legs may hang from its second vertebra. The first then aims at it, as no root does.
+    above = figure.parent(trunk.hips)
+    is_rump = any(Pull.AIM in tie.pull for tie in wiring.ties_of[above])
+    parts = (trunk.hips, trunk.spine, trunk.chest, above if is_rump else OBJECT)
+    hips, *others = (wiring.carriers(wiring.leader(bone)) for bone in parts if bone)
     shared = (bone for bone in hips if wiring.is_free(bone) and all(bone in other for other in others))
     return next(shared, turning_control(wiring, trunk.hips))
 
@@ -37,7 +41,7 @@ def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[Chain]) -> int:
     """Of the free bones that move the chest and no hind leg, the one that moves the others."""
     if wiring.is_free(trunk.spine):
         return OBJECT
-    below = wiring.sources([trunk.hips, *(leg.upper for leg in hind_legs)])
+    below = wiring.sources([leg.upper for leg in hind_legs] or [trunk.hips])
     free = sorted(
         bone for bone in wiring.sources([trunk.chest or trunk.spine]) - below if wiring.is_free(bone)
     )
@@ -45,7 +49,7 @@ def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[Chain]) -> int:
     return max(free, key=lambda bone: sum(bone in sources for sources in moved), default=OBJECT)
 
 
-def fk_controls(figure: Figure, wiring: Wiring, limb: Chain) -> tuple[int, int, int]:
+def fk_controls(figure: StickFigure, wiring: Wiring, limb: Chain) -> tuple[int, int, int]:
     """For the upper, lower and end bones: a chain of free bones that lies on the limb and drives it."""
     joints = (limb.upper, limb.lower, limb.end)
     if all(wiring.is_free(joint) for joint in joints[:2]):
@@ -62,7 +66,7 @@ def fk_controls(figure: Figure, wiring: Wiring, limb: Chain) -> tuple[int, int, 
     return upper, lower, end
 
 
-def _free_doubles(figure: Figure, wiring: Wiring, joint: int) -> list[int]:
+def _free_doubles(figure: StickFigure, wiring: Wiring, joint: int) -> list[int]:
     """The free bones that start at the joint and move it, the most like an FK control first."""
     found = [
         bone for bone in wiring.sources([joint]) if wiring.is_free(bone) and figure.coincide(bone, joint)
@@ -72,20 +76,20 @@ def _free_doubles(figure: Figure, wiring: Wiring, joint: int) -> list[int]:
     )
 
 
-def ik_targets(figure: Figure, wiring: Wiring, limb: Chain) -> list[int]:
+def ik_targets(figure: StickFigure, wiring: Wiring, limb: Chain) -> list[int]:
     """The bones that the limb's IK constraints reach for."""
     joints = limb.bones[limb.bones.index(limb.lower) :]
     sources = wiring.sources([limb.end or limb.lower])
+    reaches = [tie for tie in wiring.ties if Pull.REACH in tie.pull and tie.target in sources]
     return [
         tie.target
-        for tie in wiring.ties
-        if Pull.REACH in tie.pull and (tie.owner in sources or tie.target in wiring.sources([limb.lower]))
-        if any(figure.coincide(tie.owner, joint) for joint in joints)
-        or figure.parent(tie.owner) == limb.lower
+        for tie in reaches
+        if figure.parent(tie.owner) == limb.lower
+        or any(figure.coincide(tie.owner, joint) for joint in joints)
     ]
 
 
-def ik_goal(figure: Figure, wiring: Wiring, limb: Chain, shared: set[int]) -> int:
+def ik_goal(figure: StickFigure, wiring: Wiring, limb: Chain, shared: set[int]) -> int:
     """The highest free bone that carries the limb's IK target. `shared` bones move other parts too."""
     targets = ik_targets(figure, wiring, limb)
     for target in targets:
@@ -99,7 +103,7 @@ def ik_goal(figure: Figure, wiring: Wiring, limb: Chain, shared: set[int]) -> in
     return OBJECT
 
 
-def loose_end(figure: Figure, wiring: Wiring, limb: Chain, hips: int) -> int:
+def loose_end(figure: StickFigure, wiring: Wiring, limb: Chain, hips: int) -> int:
     """The foot or hand of a limb whose chain has none: a bone outside the body, where the limb ends."""
     if targets := ik_targets(figure, wiring, limb):
         return targets[0]

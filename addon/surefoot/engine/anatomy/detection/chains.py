@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
-from ..pose.arrays import TINY, Array, length
-from ..pose.skeleton import OBJECT
-from .bone_names import Joint, Region
-from .figure import Figure
+from ...pose.arrays import TINY, Array, length, rejection, unit
+from ...pose.skeleton import OBJECT
+from ..bone_names import Joint, Region
+from .stick_figure import StickFigure
 
 _TWIN_MISMATCH = 0.15
 _COMPARED_BONES = 4
@@ -40,13 +40,8 @@ class Chain:
         """Hip to knee plus knee to ankle."""
         return float(length(np.diff(self.points[:3], axis=0)).sum())
 
-    @property
-    def beyond(self) -> tuple[int, ...]:
-        """The bones after the ankle's."""
-        return self.bones[self.bones.index(self.end) + 1 :] if self.end else ()
 
-
-def find_chains(figure: Figure) -> list[Chain]:
+def find_chains(figure: StickFigure) -> list[Chain]:
     """Every branch off the trunk with two bones or more. Of chains that lie in one place, only the first."""
     found: list[Chain] = []
     for start, twins in _branches(figure, OBJECT):
@@ -56,18 +51,31 @@ def find_chains(figure: Figure) -> list[Chain]:
     return found
 
 
-def has_digits(figure: Figure, bone: int) -> bool:
+def has_digits(figure: StickFigure, bone: int) -> bool:
     """Whether the bone splits into fingers or toes, rather than bearing twist bones."""
-    reaches = [figure.reach[child] + figure.distance(child, bone) for child in figure.children(bone)]
-    jointed = [child for child in figure.children(bone) if figure.children(child)]
-    return len(jointed) >= 2 and sorted(reaches)[-2] > 0.55 * max(reaches)
+    reaches = {child: figure.reach[child] + figure.distance(child, bone) for child in figure.children(bone)}
+    long = [child for child, reach in reaches.items() if reach >= 0.7 * max(reaches.values())]
+    is_mitten = len(long) >= 2 and all(figure.children(child) for child in long)
+    return is_mitten or sum(len(figure.path(child)) >= 3 for child in reaches) >= 3
 
 
-def _overlap(figure: Figure, chain: Chain, other: Chain) -> bool:
+def ball_of(figure: StickFigure, foot: int) -> int:
+    """The first toe by name, or else the first joint past the ankle that does not just split the foot."""
+    if named := [bone for bone in figure.tree.branch(foot)[1:] if figure.hint(bone).joint == Joint.TIP]:
+        return named[0]
+    beyond = [bone for bone in figure.path(foot) if not figure.coincide(bone, foot)]
+    for bone, after in pairwise(beyond):
+        way, onward = unit(np.diff(figure.heads[[foot, bone, after]], axis=0))
+        if length(rejection(onward, way)) > 0.02:
+            return bone
+    return beyond[-1] if beyond else OBJECT
+
+
+def _overlap(figure: StickFigure, chain: Chain, other: Chain) -> bool:
     return figure.coincide(chain.upper, other.upper) and figure.coincide(chain.lower, other.lower)
 
 
-def _branches(figure: Figure, top: int) -> Iterator[tuple[int, tuple[int, ...]]]:
+def _branches(figure: StickFigure, top: int) -> Iterator[tuple[int, tuple[int, ...]]]:
     waiting = [top]
     for bone in waiting:
         children = figure.children(bone)
@@ -83,13 +91,13 @@ def _branches(figure: Figure, top: int) -> Iterator[tuple[int, tuple[int, ...]]]
                 waiting.append(child)
 
 
-def _bears_limbs(figure: Figure, bone: int) -> bool:
+def _bears_limbs(figure: StickFigure, bone: int) -> bool:
     """Whether a pair of branches makes up much of what hangs from the bone."""
     long = (below for below in figure.tree.branch(bone)[1:] if figure.reach[below] > 0.5 * figure.reach[bone])
     return any(_twins(figure, below) for below in long)
 
 
-def _twins(figure: Figure, bone: int) -> tuple[int, ...]:
+def _twins(figure: StickFigure, bone: int) -> tuple[int, ...]:
     others = [other for other in figure.children(figure.parent(bone)) if other != bone]
     if not figure.children(bone):
         return ()
@@ -100,7 +108,7 @@ def _twins(figure: Figure, bone: int) -> tuple[int, ...]:
     )
 
 
-def _mismatch(figure: Figure, bone: int, other: int) -> float:
+def _mismatch(figure: StickFigure, bone: int, other: int) -> float:
     """How much two branches differ in build, from 0 to about 1. Lengths do not depend on the pose."""
     paths = figure.path(bone), figure.path(other)
     count = min(*map(len, paths), _COMPARED_BONES)
@@ -115,13 +123,13 @@ def _mismatch(figure: Figure, bone: int, other: int) -> float:
     return mismatch + 0.2 * (1.0 - sizes[0] / sizes[1])
 
 
-def _region(figure: Figure, bones: list[int]) -> Region | None:
+def _region(figure: StickFigure, bones: list[int]) -> Region | None:
     regions = Counter(region for bone in bones if (region := figure.hint(bone).region))
     return regions.most_common(1)[0][0] if regions else None
 
 
-def _chain(figure: Figure, bones: list[int], twins: tuple[int, ...]) -> Chain | None:
-    points = np.array([*figure.heads[bones], figure.tails[bones[-1]]])
+def _chain(figure: StickFigure, bones: list[int], twins: tuple[int, ...]) -> Chain | None:
+    points = np.array([*figure.heads[bones], figure.far_end(bones[-1])])
     across = (
         [figure.distance(*pair) for pair in zip(bones, figure.path(twins[0]), strict=False)] if twins else []
     )
@@ -143,9 +151,9 @@ def _chain(figure: Figure, bones: list[int], twins: tuple[int, ...]) -> Chain | 
 
 
 class _Line:
-    """Judges three points along a chain as its hip, knee and ankle. The last point is the last bone's tail."""
+    """Judges three points along a chain as its hip, knee and ankle. The last is past every bone."""
 
-    def __init__(self, figure: Figure, bones: list[int], points: Array, across: list[float]) -> None:
+    def __init__(self, figure: StickFigure, bones: list[int], points: Array, across: list[float]) -> None:
         self.joints = [figure.hint(bone).joint for bone in bones] + [None]
         self.gaps = length(points[:, None] - points).tolist()
         self.along = np.concatenate([[0.0], np.cumsum(length(np.diff(points, axis=0)))]).tolist()
@@ -154,8 +162,11 @@ class _Line:
         self.shortest = 0.01 * figure.size
         self.tail = len(bones)
         self.palm = next((n for n in range(2, self.tail) if has_digits(figure, bones[n])), self.tail - 1)
-        if self.palm < self.tail - 1 and figure.coincide(*figure.children(bones[self.palm])[:2]):
-            self.palm += 1
+        # Fingers that start at one point show the wrist of an arm that has no hand bone.
+        palm = bones[self.palm]
+        fingers = [child for child in figure.children(palm) if not figure.coincide(child, palm)]
+        if any(figure.coincide(*pair) for pair in combinations(fingers, 2)):
+            self.palm = min(self.palm + 1, self.tail - 1)
 
     def has_length(self, hip: int, knee: int, ankle: int) -> bool:
         return bool(min(self.gaps[hip][knee], self.gaps[knee][ankle]) > self.shortest)
@@ -165,17 +176,26 @@ class _Line:
         thigh, shin = self.gaps[hip][knee], self.gaps[knee][ankle]
         span = thigh + shin
         crooked = max((self.along[ankle] - self.along[hip]) / span - 1.0, 0.0)
-        # A collar bone starts near the midline; a bone that starts well out is the limb itself.
-        starts_inside = self.across.get(0, 1.0) < 0.6 * self.across.get(hip, 0.0)
         return float(
             0.7 * abs(np.log(thigh / shin))
-            + 0.1 * (ankle - hip - 2)
+            + self._skipped(hip, knee)
+            + self._skipped(knee, ankle)
             + 3.0 * np.sqrt(crooked)
-            + (0.2 if starts_inside else 1.2) * self.along[hip] / span
+            + self._lead_in(hip) / span
             + 0.8 * max(self.along[self.palm] - self.along[ankle], 0.0) / span
             + 0.5 * (self.across.get(hip, span) < 0.1 * span)
             + 0.7 * (ankle > self.palm)
         )
+
+    def _skipped(self, start: int, end: int) -> float:
+        """Bones may split a thigh or a shin, but seldom into a long piece and a stub."""
+        shortest = min(self.gaps[n][n + 1] for n in range(start, end))
+        return 0.1 * (end - start - 1) + 0.2 * (shortest < 0.2 * self.gaps[start][end])
+
+    def _lead_in(self, hip: int) -> float:
+        """The length before the hip. A collar bone, which starts near the midline, counts for little."""
+        inside = [self.across.get(n, np.inf) < 0.6 * self.across.get(hip, 0.0) for n in range(hip)]
+        return sum(self.gaps[n][n + 1] * (0.2 if inside[n] else 1.2) for n in range(hip))
 
     def named(self, *chosen: int) -> float:
         slots = zip(chosen, (Joint.UPPER, Joint.LOWER, Joint.END), strict=True)

@@ -1,14 +1,13 @@
 """Makes the body map of a rig, from its names, its structure and its constraints."""
 
-from ..pose.arrays import Array, length, rejection, unit
-from ..pose.skeleton import OBJECT
+from ...pose.arrays import Array
+from ...pose.skeleton import OBJECT
+from ..body import Body, Limb, Side
 from . import controls
-from .body import Body, Limb, Side
-from .bone_names import Joint
-from .chains import Chain, find_chains
-from .figure import Figure, figure_of
+from .chains import Chain, ball_of, find_chains
 from .limbs import find_arms, find_legs, find_up
 from .sides import Axes, find_axes, side_of
+from .stick_figure import StickFigure, figure_of
 from .trunk import find_trunk
 from .wiring import Wiring
 
@@ -40,7 +39,7 @@ def detect_body(wiring: Wiring, posed: Array) -> Body:
         spine=figure.name(trunk.spine),
         chest=figure.name(trunk.chest),
         head=figure.name(trunk.head),
-        hips_control=figure.name(controls.hips_control(wiring, trunk)),
+        hips_control=figure.name(controls.hips_control(figure, wiring, trunk)),
         spine_control=figure.name(controls.spine_control(wiring, trunk, legs[:2])),
         head_control=figure.name(controls.turning_control(wiring, trunk.head)),
         legs=tuple(map(limb, legs)),
@@ -48,7 +47,7 @@ def detect_body(wiring: Wiring, posed: Array) -> Body:
     )
 
 
-def _in_order(figure: Figure, limbs: list[Chain], axes: Axes) -> list[Chain]:
+def _in_order(figure: StickFigure, limbs: list[Chain], axes: Axes) -> list[Chain]:
     """Pair by pair from the back, left before right."""
     from_back = sorted(limbs, key=lambda limb: float(limb.points[:2].sum(axis=0) @ axes.forward))
     rows = [[limb for limb in from_back if side_of(figure, limb, axes) == side] for side in Side]
@@ -56,7 +55,7 @@ def _in_order(figure: Figure, limbs: list[Chain], axes: Axes) -> list[Chain]:
 
 
 def _limb(
-    figure: Figure, wiring: Wiring, chain: Chain, side: Side, hips: int, shared: set[int], is_leg: bool
+    figure: StickFigure, wiring: Wiring, chain: Chain, side: Side, hips: int, shared: set[int], is_leg: bool
 ) -> Limb:
     end = chain.end or controls.loose_end(figure, wiring, chain, hips)
     goal = controls.ik_goal(figure, wiring, chain, shared) or (OBJECT if chain.end else end)
@@ -68,21 +67,9 @@ def _limb(
         upper=figure.name(chain.upper),
         lower=figure.name(chain.lower),
         end=figure.name(end),
-        tip=figure.name(_ball(figure, end) if is_leg and end else OBJECT),
+        tip=figure.name(ball_of(figure, end) if is_leg and end else OBJECT),
         upper_control=figure.name(upper_control),
         lower_control=figure.name(lower_control),
         end_control=figure.name(end_control),
         goal=figure.name(goal),
     )
-
-
-def _ball(figure: Figure, foot: int) -> int:
-    """The first toe by name, or else the first joint past the ankle that does not just split the foot."""
-    if named := [bone for bone in figure.tree.branch(foot)[1:] if figure.hint(bone).joint == Joint.TIP]:
-        return named[0]
-    beyond = [bone for bone in figure.path(foot) if not figure.coincide(bone, foot)]
-    for bone, after in zip(beyond, beyond[1:], strict=False):
-        way, onward = figure.heads[bone] - figure.heads[foot], figure.heads[after] - figure.heads[bone]
-        if length(rejection(unit(onward), unit(way))) > 0.02 or not figure.children(after):
-            return bone
-    return beyond[-1] if beyond else OBJECT

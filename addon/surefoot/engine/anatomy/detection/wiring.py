@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from functools import cached_property
 
-from ..pose.skeleton import OBJECT, Skeleton
+from ...pose.skeleton import OBJECT, Skeleton
 
 
 class Pull(Flag):
