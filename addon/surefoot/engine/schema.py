@@ -91,9 +91,13 @@ class Setting:
     spec: Spec
 
 
-@cache
 def settings_of(group: Any) -> tuple[Setting, ...]:
     """The settings that a dataclass declares, in order."""
+    return _declared(group)
+
+
+@cache
+def _declared(group: Any) -> tuple[Setting, ...]:
     hints = get_type_hints(group)
     return tuple(
         Setting(entry.name, *_classify(hints[entry.name]), entry.default, entry.metadata["spec"])
@@ -111,3 +115,58 @@ def _classify(hint: Any) -> tuple[Kind, Any]:
     if hint in (bool, int, float, str):
         return Kind.SCALAR, hint
     return (Kind.CHOICE if issubclass(hint, Choice) else Kind.GROUP), hint
+
+
+def inherited(child: T, parent: T, own: Names) -> T:
+    """The child, with the parent's value for each setting that it leaves at the default and `own` omits."""
+    values = {}
+    for entry in settings_of(child.__class__):
+        mine, theirs = getattr(child, entry.name), getattr(parent, entry.name)
+        if entry.kind is Kind.GROUP and entry.name not in own:
+            values[entry.name] = inherited(mine, theirs, own)
+        else:
+            values[entry.name] = mine if entry.name in own or mine != entry.default else theirs
+    return child.__class__(**values)
+
+
+def merged(old: T, edited: T, new: T) -> T:
+    """`new`, keeping whatever the user changed from `old` to `edited`. Named items are matched by name."""
+    values = {}
+    for entry in settings_of(new.__class__):
+        three = [getattr(group, entry.name) for group in (old, edited, new)]
+        if entry.kind is Kind.GROUP:
+            values[entry.name] = merged(*three)
+        elif entry.kind is Kind.LIST and three[0] != three[1] and _identity(entry.type):
+            values[entry.name] = _merged_items(_identity(entry.type), *three)
+        else:
+            values[entry.name] = three[2] if three[0] == three[1] else three[1]
+    return new.__class__(**values)
+
+
+def _identity(item: Any) -> str:
+    return getattr(item, "KNOWN_BY", "")
+
+
+def _merged_items(key: str, old: tuple[T, ...], edited: tuple[T, ...], new: tuple[T, ...]) -> tuple[T, ...]:
+    was, now, fresh = ({getattr(item, key): item for item in items} for items in (old, edited, new))
+    kept = []
+    for item in edited:
+        name = getattr(item, key)
+        if name in was and name in fresh:
+            kept.append(merged(was[name], item, fresh[name]))
+        elif was.get(name) != item:
+            kept.append(item)
+    return (*kept, *(item for name, item in fresh.items() if name not in was and name not in now))
+
+
+def linked(group: Any, link: Link) -> list[str]:
+    """Every name of that kind which a group's settings hold, however deep, without repeats."""
+    names: list[str] = []
+    for entry in settings_of(group.__class__):
+        value = getattr(group, entry.name)
+        if entry.spec.link is link and value:
+            names.append(value)
+        elif entry.kind in (Kind.GROUP, Kind.LIST):
+            for item in value if entry.kind is Kind.LIST else [value]:
+                names.extend(linked(item, link))
+    return list(dict.fromkeys(names))

@@ -7,7 +7,7 @@ from ..engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
 
 
 def read_skeleton(rig: Object, extras: tuple[Extra, ...] = ()) -> Skeleton:
-    bones = [Bone("", -1, np.eye(4), deforms=False, rotation_mode=rig.rotation_mode)]
+    bones = [object_bone(rig)]
     numbers: dict[str, int] = {}
     for posed in sorted(pose_bones(rig), key=lambda posed: len(posed.parent_recursive)):
         bone = posed.bone
@@ -28,6 +28,10 @@ def read_skeleton(rig: Object, extras: tuple[Extra, ...] = ()) -> Skeleton:
             )
         )
     return Skeleton(tuple(bones), extras)
+
+
+def object_bone(rig: Object) -> Bone:
+    return Bone("", -1, np.eye(4), deforms=False, rotation_mode=rig.rotation_mode)
 
 
 def pose_bones(rig: Object) -> list[PoseBone]:

@@ -1,144 +1,162 @@
-"""A rig as a stick figure: the bones of the body in one tree, without the machinery that drives them."""
+"""A rig as the engine knows it: its skeleton, its body map as bone numbers, and how it stands."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..pose.arrays import TINY, Array, length
+from ..errors import SurefootError
+from ..pose.arrays import UP, Array, cross, length, transform
+from ..pose.kinematics import Joints, Kinematics, head
+from ..pose.placement import FORWARD, yaw_of
+from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
-from .bone_names import Hint, Region, hint
-from .wiring import Pull, Wiring
+from .body import Body, Limb, Side
 
-_SAME_PLACE = 2e-3
-"""Of the figure's size."""
-_FEWEST_LAYERED = 4
+
+class Chain(NamedTuple):
+    """A `Limb` as bone numbers."""
+
+    side: Side
+    upper: int
+    lower: int
+    end: int
+    ball: int
+    """The end itself, where there are no toes."""
+    controls: tuple[int, int, int]
+    goal: int | None
+
+    @property
+    def bones(self) -> list[int]:
+        return [self.upper, self.lower, self.end, self.ball, *self.controls, self.goal or OBJECT]
+
+    def length(self, joints: Joints) -> Array:
+        knee = head(joints, self.lower)
+        return length(knee - head(joints, self.upper)) + length(head(joints, self.end) - knee)
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
-    tree: Skeleton
-    """Numbered like the rig, with anatomical parents, which may come after their children."""
-    members: frozenset[int]
-    """The bones of the body. The others hang from the object, and nothing hangs from them."""
-    rest: Array
-    """World matrices [bone, 4, 4]."""
-    posed: Array
+class Frame:
+    """The parts of a body, before anything about its pose is known."""
+
+    skeleton: Skeleton
+    body: Body
+    kinematics: Kinematics
+
+    def number(self, *names: str) -> int:
+        """The first of `names` that is set; the object if none is."""
+        name = next((name for name in names if name), "")
+        if name and name not in self.skeleton.index:
+            raise SurefootError(
+                f'The bone "{name}" is gone: choose another under Body, or press Set Up Character again'
+            )
+        return self.skeleton.index.get(name, OBJECT)
 
     @cached_property
-    def heads(self) -> Array:
-        """At rest, in the world."""
-        return self.rest[:, :3, 3]
+    def hips(self) -> int:
+        return self.number(self.body.hips)
 
     @cached_property
-    def tails(self) -> Array:
-        """At rest, in the world. Importers guess them, so they are a last resort."""
-        return self.heads + self.rest[:, :3, 1] * np.array([[bone.length] for bone in self.tree.bones])
+    def hips_mover(self) -> int:
+        """The bone whose location moves the hips. A connected bone's does nothing."""
+        lineage = self.skeleton.lineage(self.number(self.body.hips_control, self.body.hips))
+        return next(bone for bone in lineage if not self.skeleton.bones[bone].connected)
 
     @cached_property
-    def size(self) -> float:
-        """The diagonal of the box around the joints."""
-        return max(float(length(np.ptp(self.heads[list(self.members)], axis=0))), TINY)
+    def legs(self) -> list[Chain]:
+        return [self._chain(limb) for limb in self.body.legs if limb.upper and limb.lower and limb.end]
 
     @cached_property
-    def reach(self) -> Array:
-        """The longest way from each bone's head, joint by joint, to one below it."""
-        found = np.zeros(len(self.tree))
-        for bone in reversed(self.tree.branch(OBJECT)[1:]):
-            parent = self.parent(bone)
-            found[parent] = max(found[parent], found[bone] + self.distance(bone, parent))
-        return found
+    def arms(self) -> list[Chain]:
+        return [self._chain(limb) for limb in self.body.arms if limb.upper and limb.lower and limb.end]
 
-    def name(self, bone: int) -> str:
-        return self.tree.bones[bone].name
+    def lower_joints(self, poses: Poses) -> Joints:
+        """The joints of the hips and legs."""
+        return self.kinematics(
+            poses, [self.hips, self.hips_mover, *(b for leg in self.legs for b in leg.bones)]
+        )
 
-    def hint(self, bone: int) -> Hint:
-        return hint(self.name(bone))
+    def centre(self, joints: Joints) -> Array:
+        """The point between the tops of the legs."""
+        return np.mean(
+            [head(joints, bone) for bone in [leg.upper for leg in self.legs] or [self.hips]], axis=0
+        )
 
-    def parent(self, bone: int) -> int:
-        return self.tree.bones[bone].parent
+    def facing(self, joints: Joints) -> Array | None:
+        """The yaw that the hips face; None without a pair of legs."""
+        left, right = ([head(joints, leg.upper) for leg in self.legs if leg.side is side] for side in _SIDES)
+        if not left or not right:
+            return None
+        return yaw_of(cross(np.mean(left, axis=0) - np.mean(right, axis=0), UP))
 
-    def children(self, bone: int) -> list[int]:
-        return [child for child in self.tree.children[bone] if child in self.members]
-
-    def distance(self, bone: int, other: int) -> float:
-        return float(length(self.heads[bone] - self.heads[other]))
-
-    def coincide(self, bone: int, other: int) -> bool:
-        return self.distance(bone, other) <= _SAME_PLACE * self.size
-
-    def path(self, bone: int) -> list[int]:
-        """From the bone down its longest branch, passing by props and helpers."""
-        found = [bone]
-        while children := [child for child in self.children(bone) if not self._is_attached(child)]:
-            bone = max(children, key=lambda child: self.reach[child] + self.distance(child, found[-1]))
-            found.append(bone)
-        return found
-
-    def fork(self, bones: Iterable[int]) -> int:
-        """The lowest bone that is or carries each of `bones`; the object if no bone does."""
-        first, *others = (self.tree.lineage(bone) for bone in bones)
-        return next(bone for bone in first if all(bone in other for other in others))
-
-    def _is_attached(self, bone: int) -> bool:
-        region = self.hint(bone).region
-        return region in (Region.ACCESSORY, Region.HELPER) and region != self.hint(self.parent(bone)).region
+    def _chain(self, limb: Limb) -> Chain:
+        upper, lower, end = (self.number(name) for name in (limb.upper, limb.lower, limb.end))
+        controls = (
+            self.number(limb.upper_control, limb.upper),
+            self.number(limb.lower_control, limb.lower),
+            self.number(limb.end_control, limb.end),
+        )
+        goal = self.number(limb.goal) if limb.goal else None
+        return Chain(limb.side, upper, lower, end, self.number(limb.tip, limb.end), controls, goal)
 
 
-def figure_of(wiring: Wiring, posed: Array) -> Figure:
-    """`posed` has the world matrices [bone, 4, 4] of any pose. The rig has at least one bone."""
-    skeleton = wiring.skeleton
-    rest = posed[OBJECT] @ np.array([bone.rest for bone in skeleton.bones])
-    whole = Figure(skeleton, frozenset(range(1, len(skeleton))), rest, posed)
-    members = _flesh(whole, wiring) or whole.members
-    parents = _anatomical_parents(whole, wiring, members)
-    bones = (
-        replace(bone, parent=parents.get(n, OBJECT) if n else -1) for n, bone in enumerate(skeleton.bones)
-    )
-    return Figure(Skeleton(tuple(bones)), members, rest, posed)
+_SIDES = (Side.LEFT, Side.RIGHT)
 
 
-def _flesh(whole: Figure, wiring: Wiring) -> frozenset[int]:
-    """On a rig built in layers, the layer that deforms; otherwise every bone but the poles."""
-    layers = {bone: whole.name(bone)[:4] for bone in whole.members}
-    if {"DEF-", "ORG-"} <= set(layers.values()):
-        return frozenset(bone for bone, layer in layers.items() if layer == "DEF-")
-    deforming = frozenset(bone for bone in whole.members if whole.tree.bones[bone].deforms)
-    copies = [tie for tie in wiring.ties if Pull.TURN in tie.pull and tie.owner in deforming]
-    poles = {tie.target for tie in wiring.ties if Pull.POLE in tie.pull}
-    if len(copies) < _FEWEST_LAYERED:
-        return whole.members - poles
-    # Riggers often leave Deform ticked on controls, so a bone that is doubled by its follower is one too.
-    doubled = {
-        tie.target
-        for tie in copies
-        if whole.coincide(tie.owner, tie.target) and tie.owner not in whole.tree.branch(tie.target)
-        if whole.parent(tie.owner) != whole.parent(tie.target) or whole.children(tie.owner)
-    }
-    return deforming - doubled - poles
+@dataclass(frozen=True, eq=False)
+class Figure(Frame):
+    reference: Poses
+    """In character space."""
+    leg: float
+    """Hip to knee plus knee to ankle; half the size of a body with no legs. Thresholds scale with it."""
 
+    @cached_property
+    def standing(self) -> Joints:
+        """Every joint of the reference pose."""
+        return self.kinematics(self.reference, range(len(self.skeleton)))
 
-def _anatomical_parents(whole: Figure, wiring: Wiring, members: frozenset[int]) -> dict[int, int]:
-    """A bone that hangs from machinery gets the member that lies where that machinery does."""
-    parents = {bone: whole.parent(bone) for bone in members if whole.parent(bone) in members}
-    numbers = np.array(sorted(members))
-    for bone in sorted(members - parents.keys()):
-        for above in whole.tree.lineage(bone)[1:-1] + wiring.carriers(bone)[1:]:
-            doubles = [above] if above in members else _doubles(whole, above, numbers)
-            if usable := [double for double in doubles if not _hangs_from(parents, double, bone)]:
-                parents[bone] = usable[0]
-                break
-    return parents
+    @cached_property
+    def flat_feet(self) -> list[Chain]:
+        """For each leg, the one of its pair that shows how a foot stands: the pose may be mid-stride."""
+        chosen = []
+        for number, leg in enumerate(self.legs):
+            pair = self.legs[number // 2 * 2 :][:2]
+            lowest = min(pair, key=lambda other: head(self.standing, other.end)[0, 2])
+            lifted = head(self.standing, leg.end)[0, 2] - head(self.standing, lowest.end)[0, 2]
+            chosen.append(lowest if lifted > 0.06 * self.leg else leg)
+        return chosen
 
+    @cached_property
+    def foot_heights(self) -> Array:
+        """[leg, (ankle, ball)]: how high the joints of a standing foot are."""
+        heights = [
+            [head(self.standing, bone)[0, 2] for bone in (leg.end, leg.ball)] for leg in self.flat_feet
+        ]
+        return np.array(heights).reshape(-1, 2)
 
-def _doubles(whole: Figure, bone: int, members: Array) -> list[int]:
-    """The member that starts where the bone does and ends nearest to it, if there is one."""
-    near = members[length(whole.heads[members] - whole.heads[bone]) <= _SAME_PLACE * whole.size]
-    return near[np.argsort(length(whole.tails[near] - whole.tails[bone]))[:1]].tolist()
+    def feet(self, joints: Joints) -> Array:
+        """[frame, leg, (ankle, ball), 3]"""
+        points = np.array([[head(joints, leg.end), head(joints, leg.ball)] for leg in self.legs])
+        return np.moveaxis(points.reshape(-1, 2, len(joints[OBJECT]), 3), 2, 0)
 
+    def clearance(self, joints: Joints) -> Array:
+        """[frame, leg]: how far the lower of ankle and ball is above its standing height."""
+        return (self.feet(joints)[..., 2] - self.foot_heights).min(axis=-1)
 
-def _hangs_from(parents: dict[int, int], bone: int, top: int) -> bool:
-    while bone != top and bone in parents:
-        bone = parents[bone]
-    return bone == top
+    def toe_tips(self, joints: Joints) -> Array:
+        """[frame, leg, 3]: a point of the sole ahead of the ball, which dips first when a foot hangs."""
+        tips = [transform(joints[leg.ball], tip) for leg, tip in zip(self.legs, self._toe_tips, strict=True)]
+        return np.stack(tips, axis=1)
+
+    @cached_property
+    def _toe_tips(self) -> list[Array]:
+        tips = []
+        for leg, flat, (_, height) in zip(self.legs, self.flat_feet, self.foot_heights, strict=True):
+            ball = head(self.standing, leg.ball)[0]
+            instep = (ball - head(self.standing, leg.end)[0]) * (1.0, 1.0, 0.0)
+            ahead = 0.4 * instep if leg.ball != leg.end else 0.1 * self.leg * FORWARD
+            # A lifted foot does not show where its sole is; its ball has to do.
+            tip = ball + ahead - height * UP if flat == leg else ball
+            tips.append(transform(np.linalg.inv(self.standing[leg.ball][0]), tip))
+        return tips

@@ -11,6 +11,10 @@ UP = np.array([0.0, 0.0, 1.0])
 TINY = 1e-12
 
 
+def triple(vector: Array) -> tuple[float, float, float]:
+    return float(vector[0]), float(vector[1]), float(vector[2])
+
+
 def dot(a: Array, b: Array) -> Array:
     return np.einsum("...i,...i->...", a, b)
 
@@ -51,3 +55,27 @@ def stretches(flags: Array) -> list[tuple[int, int]]:
     """(first, one past last) of each run of true values."""
     edges = np.flatnonzero(np.diff(np.concatenate([[0], flags.astype(np.int8), [0]])))
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def blurred(values: Array, radius: int) -> Array:
+    """Smoothed along the first axis over ±`radius` samples. The ends and straight lines stay put."""
+    radius = min(radius, len(values) - 1)
+    if radius < 1:
+        return values
+    padded = np.pad(values, [(radius, radius)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+    return np.asarray(
+        np.lib.stride_tricks.sliding_window_view(padded, 2 * radius + 1, axis=0) @ _bell(radius)
+    )
+
+
+def envelope(values: Array, radius: int) -> Array:
+    """A smooth curve along the first axis that is nowhere below `values`, and leaves them 2×`radius` away."""
+    padded = np.pad(values, [(2 * radius, 2 * radius)] + [(0, 0)] * (values.ndim - 1), "edge")
+    windows = np.lib.stride_tricks.sliding_window_view
+    peaks = windows(padded, 2 * radius + 1, axis=0).max(axis=-1)
+    return np.asarray(windows(peaks, 2 * radius + 1, axis=0) @ _bell(radius))
+
+
+def _bell(radius: int) -> Array:
+    weights = np.hanning(2 * radius + 3)[1:-1]
+    return weights / weights.sum()

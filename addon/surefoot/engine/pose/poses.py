@@ -28,6 +28,18 @@ class Poses:
     def joined(cls, parts: Sequence["Poses"]) -> "Poses":
         return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
 
+    @classmethod
+    def unpacked(cls, values: Array, bones: int) -> "Poses":
+        """A view of [frame, number], as `packed` lays it out."""
+        rotation, location, scale, extras = np.split(values, [4 * bones, 7 * bones, 10 * bones], axis=1)
+        shape = (len(values), bones, -1)
+        return cls(location.reshape(shape), rotation.reshape(shape), scale.reshape(shape), extras)
+
+    def packed(self) -> Array:
+        """Every number of a frame in one row, rotations first."""
+        parts = (self.rotation, self.location, self.scale)
+        return np.hstack([*(part.reshape(len(self), -1) for part in parts), self.extras])
+
     @property
     def arrays(self) -> tuple[Array, Array, Array, Array]:
         return self.location, self.rotation, self.scale, self.extras

@@ -39,6 +39,8 @@ class Extra(NamedTuple):
     component: int
     stepped: bool = False
     """An integer, switch or menu, which has no values in between."""
+    bone: int = OBJECT
+    """The bone that it belongs to, whose place in a mask it shares."""
 
 
 @dataclass(frozen=True, eq=False)

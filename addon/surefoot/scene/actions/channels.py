@@ -99,11 +99,12 @@ def read_extra(rig: Object, extra: Extra) -> float:
     return float(value[extra.component] if hasattr(value, "__len__") else value)
 
 
-def find_extras(owner: ID, name: str, keyed: Iterable[tuple[str, int]]) -> list[Extra]:
+def find_extras(owner: ID, name: str, keyed: Iterable[tuple[str, int]], skeleton: Skeleton) -> list[Extra]:
     """Those of the keyed (path, component) pairs that are numbers of `owner` but no transforms."""
     found = []
-    for path, component in sorted(keyed):
-        if path.rpartition(".")[2] in TRANSFORM_PROPERTIES or path.startswith("surefoot."):
+    bones = {bone_path(bone): number for bone, number in skeleton.index.items()}
+    for path, component in sorted(pair for pair in keyed if not pair[0].endswith(TRANSFORM_PROPERTIES)):
+        if path.startswith("surefoot."):
             continue
         try:
             value: Any = owner.path_resolve(path)
@@ -112,5 +113,28 @@ def find_extras(owner: ID, name: str, keyed: Iterable[tuple[str, int]]) -> list[
         except (ValueError, IndexError, KeyError):
             continue  # A curve for something that is gone does nothing in Blender either.
         if isinstance(value, float | int) or (isinstance(value, str) and not path.endswith("]")):
-            found.append(Extra(name, path, component, stepped=not isinstance(value, float)))
+            bone = next((number for prefix, number in bones.items() if path.startswith(prefix)), OBJECT)
+            found.append(Extra(name, path, component, not isinstance(value, float), bone))
     return found
+
+
+def write_extra(rig: Object, extra: Extra, value: float) -> None:
+    owner: Any = owner_of(rig, extra)
+    old = owner.path_resolve(extra.path)
+    if hasattr(old, "__len__") and not isinstance(old, str):
+        old[extra.component] = type(old[extra.component])(round(value) if extra.stepped else value)
+    elif extra.path.endswith('"]'):
+        start = extra.path.rindex('["')
+        holder = owner.path_resolve(extra.path[:start]) if start else owner
+        key = bpy.utils.unescape_identifier(extra.path[start + 2 : -2])
+        holder[key] = type(old)(round(value) if extra.stepped else value)
+    else:
+        parent, _, name = extra.path.rpartition(".")
+        holder = owner.path_resolve(parent) if parent else owner
+        if isinstance(old, str):
+            items = holder.bl_rna.properties[name].enum_items
+            setattr(
+                holder, name, next((item.identifier for item in items if item.value == round(value)), old)
+            )
+        else:
+            setattr(holder, name, type(old)(round(value) if extra.stepped else value))

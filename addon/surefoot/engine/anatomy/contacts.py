@@ -1,0 +1,75 @@
+"""When feet bear weight, and how fast a clip that stays in place means to move."""
+
+import numpy as np
+
+from ..pose.arrays import Array, dot, length, stretches, unit
+
+LOW = 0.05
+"""A foot within this many legs of the floor may bear weight."""
+STILL = 0.45
+"""Legs per second; a low foot that is slower is planted."""
+BRIEF = 0.06
+"""Seconds; shorter contacts, and shorter breaks in them, are noise."""
+
+
+def still_contacts(feet: Array, clearance: Array, step: float, leg: float) -> Array:
+    """[sample, leg] for `feet` [sample, leg, (ankle, ball), 3] over ground that does not move."""
+    slowest = length(_velocities(feet, step)).min(axis=-1)
+    return _cleaned((clearance < LOW * leg) & (slowest < STILL * leg), step)
+
+
+def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> Array:
+    """The velocity that would hold a cycle's low feet still; zero if they do not stride."""
+    low = clearance < clearance.min(axis=0) + 0.4 * LOW * leg
+    backward = -_velocities(feet, step)[:, :, 1][low]
+    if len(feet) < 3 or not len(backward):
+        return np.zeros(3)
+    direction = unit(np.median(backward, axis=0))
+    speed = float(np.median(backward @ direction))
+    if speed < 0.15 * leg:
+        return np.zeros(3)
+    # The middle of a stance is too short a view; the whole of it gives the stride.
+    bearing = gait_contacts(feet, clearance, direction * speed, step, leg)
+    velocities = -_velocities(feet, step)[:, :, 1][bearing]
+    return velocities.mean(axis=0) if len(velocities) else np.zeros(3)
+
+
+def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, leg: float) -> Array:
+    """[sample, leg] for a cycle in place that means to move at `velocity`.
+
+    Hand-made cycles seldom keep a foot at an even speed or height, so a foot bears weight while it is
+    near its own lowest and going backward.
+    """
+    backward = -dot(_velocities(feet, step), velocity).max(axis=-1, initial=-np.inf) / dot(velocity, velocity)
+    height = (clearance - clearance.min(axis=0)) / leg
+    lowest = height <= height.min(axis=1, keepdims=True) + 1e-9
+    bearing = (backward > 0.4) & ((height < LOW) | (lowest & (height < 1.6 * LOW)))
+    looped = _cleaned(np.tile(bearing[:-1], (3, 1)), step)
+    return looped[len(feet) - 1 :][: len(feet)]
+
+
+def mid_stance(contacts: Array) -> float:
+    """The fraction of a cycle at which the first foot is in the middle of its longest contact."""
+    period = len(contacts) - 1
+    spans = stretches(np.tile(contacts[:-1, 0], 2)) if contacts.shape[1] else []
+    if not spans:
+        return 0.0
+    first, last = max(spans, key=lambda span: span[1] - span[0])
+    return (0.5 * (first + last - 1) / period) % 1.0
+
+
+def _velocities(feet: Array, step: float) -> Array:
+    """Horizontal only."""
+    if len(feet) < 2:
+        return np.zeros_like(feet)
+    return np.asarray(np.gradient(feet, step, axis=0)) * (1.0, 1.0, 0.0)
+
+
+def _cleaned(contacts: Array, step: float) -> Array:
+    contacts = contacts.copy()
+    for foot in contacts.T:
+        for value in (False, True):
+            for first, last in stretches(foot == value):
+                if first > 0 and last < len(foot) and (last - first) * step < BRIEF * (0.5 if value else 1.0):
+                    foot[first:last] = not value
+    return contacts

@@ -1,0 +1,113 @@
+"""The three clips of a jump, from three actions, some of them, one whole jump, or none."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.figure import Figure
+from ..errors import SurefootError
+from ..pose.arrays import UP, Array, stretches
+from ..pose.clip import Clip
+from .in_place import LEVEL, take_away
+
+OFF_GROUND = 0.03
+"""Legs; feet that are higher have left the floor."""
+STEPPING = 0.12
+"""Legs; a foot that stays lower while the body is on the ground is only shuffling, and is held."""
+LONGEST_WIND_UP = 0.8
+LONGEST_RECOVERY = 1.0
+"""Seconds of a whole jump that count as its take-off and its landing."""
+
+
+class JumpClips(NamedTuple):
+    take_off: Clip
+    lift: float
+    """When the feet leave the ground in `take_off`."""
+    air: Clip
+    air_fits_flight: bool
+    """Whether `air` runs from launch to contact, rather than looping."""
+    landing: Clip
+    touch: float
+    """When the feet meet the ground in `landing`."""
+
+
+def as_take_off(figure: Figure, clip: Clip) -> tuple[Clip, float]:
+    heights, clearance = _heights(figure, clip)
+    flights = [span for span in _flights(figure, clearance) if span[0] > 0]
+    lift = flights[-1][0] - 1 if flights else len(heights) - 1
+    in_air = np.arange(len(heights)) > lift
+    rise = np.maximum(heights - heights[lift], 0.0) * in_air
+    return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[lift])
+
+
+def as_landing(figure: Figure, clip: Clip) -> tuple[Clip, float]:
+    heights, clearance = _heights(figure, clip)
+    flights = [span for span in _flights(figure, clearance) if span[1] < len(heights)]
+    touch = flights[0][1] if flights and clip.times[flights[0][0]] < 0.25 * clip.duration else 0
+    in_air = np.arange(len(heights)) < touch
+    rise = np.maximum(heights - heights[touch], 0.0) * in_air
+    return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[touch])
+
+
+def as_air(figure: Figure, clip: Clip) -> Clip:
+    heights, clearance = _heights(figure, clip)
+    rise = max(heights.mean() - figure.centre(figure.standing)[0, 2], 0.0)
+    return _grounded(figure, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
+
+
+def split_whole(figure: Figure, clip: Clip, name: str) -> JumpClips:
+    """Cuts at the foot contacts round the highest flight, and removes the clip's own rise."""
+    heights, clearance = _heights(figure, clip)
+    flights = [span for span in _flights(figure, clearance) if span[0] > 0 and span[1] < len(heights)]
+    if not flights:
+        raise SurefootError(
+            f'"{name}" is no whole jump: its feet never leave the ground and come back. '
+            "Choose another clip, or use it as Take-off, Air or Landing"
+        )
+    first, touch = max(flights, key=lambda span: clearance[slice(*span)].min(axis=1).sum())
+    lift = first - 1
+    in_air = np.zeros(len(heights), dtype=bool)
+    in_air[first:touch] = True
+    baseline = np.interp(np.arange(len(heights)), [lift, touch], heights[[lift, touch]])
+    clip = _grounded(figure, clip, (heights - baseline) * in_air, clearance, in_air)
+
+    earlier = max((end for _, end in flights if end <= lift), default=0)
+    later = min((start - 1 for start, _ in flights if start > touch), default=len(heights) - 1)
+    start = max(earlier, int(np.searchsorted(clip.times, clip.times[lift] - LONGEST_WIND_UP)))
+    end = min(later, int(np.searchsorted(clip.times, clip.times[touch] + LONGEST_RECOVERY)))
+    take_off = _centred(figure, clip.part(start, lift), 0)
+    landing = _centred(figure, clip.part(touch, end), -1)
+    return JumpClips(
+        take_off, take_off.duration, _centred(figure, clip.part(lift, touch), None), True, landing, 0.0
+    )
+
+
+def _heights(figure: Figure, clip: Clip) -> tuple[Array, Array]:
+    """Of the hips, and of each foot. With no legs, the whole body counts as one foot."""
+    joints = figure.lower_joints(clip.poses)
+    hips = figure.centre(joints)[:, 2]
+    return hips, figure.clearance(joints) if figure.legs else (hips - figure.centre(figure.standing)[0, 2])[
+        :, None
+    ]
+
+
+def _flights(figure: Figure, clearance: Array) -> list[tuple[int, int]]:
+    lowest = clearance.min(axis=1) / figure.leg
+    return [span for span in stretches(lowest > OFF_GROUND) if lowest[slice(*span)].max() > 2 * OFF_GROUND]
+
+
+def _grounded(figure: Figure, clip: Clip, rise: Array, clearance: Array, in_air: Array) -> Clip:
+    """Without its `rise`, and with the feet held whenever the body is on the ground."""
+    poses = clip.poses.copy()
+    take_away(figure, poses, rise[:, None] * UP)
+    contacts = (clearance < STEPPING * figure.leg) & ~in_air[:, None]
+    return replace(clip, poses=poses, contacts=contacts[:, : len(figure.legs)], travel=None)
+
+
+def _centred(figure: Figure, clip: Clip, sample: int | None) -> Clip:
+    """With the hips over the origin at that sample, or at all of them. A long clip wanders between jumps."""
+    poses = clip.poses.copy()
+    strayed = (figure.centre(figure.lower_joints(poses)) - figure.centre(figure.standing)) * LEVEL
+    take_away(figure, poses, strayed if sample is None else np.broadcast_to(strayed[sample], strayed.shape))
+    return replace(clip, poses=poses)

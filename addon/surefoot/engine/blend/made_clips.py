@@ -1,0 +1,154 @@
+"""Standing and jumping for a rig that has no clips of them, posed with two-bone IK."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.body import Side
+from ..anatomy.figure import Chain, Figure
+from ..ik.limbs import knee_direction, place_limb, wrist_of
+from ..pose import rotations
+from ..pose.arrays import UP, Array, ease, length, unit
+from ..pose.clip import Clip
+from ..pose.editing import move_bone, turn_bone
+from ..pose.kinematics import Joints, head, orientation
+from ..pose.placement import FORWARD, LEFT
+from ..pose.poses import Poses
+
+SAMPLES_PER_SECOND = 60
+
+
+class Shape(NamedTuple):
+    """A key pose. Lengths are in legs, angles in degrees."""
+
+    time: float
+    crouch: float = 0.0
+    lean: float = 0.0
+    tuck: float = 0.0
+    """How far the feet are drawn up."""
+    heel: float = 0.0
+    """How far the foot points down."""
+    swing: float = 0.0
+    """The arms, forward from hanging."""
+    reach: float = 0.93
+    """The arms, as a share of their length."""
+    arms: float = 1.0
+    """How far the arms have left the standing pose."""
+
+
+STANDING = Shape(0.0, arms=0.0)
+LAUNCH = Shape(0.42, crouch=-0.05, lean=6, heel=32, swing=105, reach=0.84)
+TOUCH = Shape(0.0, crouch=0.0, lean=8, heel=14, swing=42, reach=0.88)
+TAKE_OFF = (STANDING, Shape(0.27, crouch=0.33, lean=36, swing=-48, reach=0.97), LAUNCH)
+AIR = (
+    LAUNCH._replace(time=0.0),
+    Shape(0.12, crouch=-0.05, lean=2, tuck=0.04, heel=42, swing=135, reach=0.88),
+    Shape(0.42, crouch=-0.03, lean=15, tuck=0.40, heel=28, swing=88, reach=0.78),
+    TOUCH._replace(time=0.8),
+)
+LANDING = (TOUCH, Shape(0.15, crouch=0.32, lean=30, swing=30, reach=0.82), STANDING._replace(time=0.62))
+
+
+def made_clip(figure: Figure, shapes: tuple[Shape, ...], grounded: bool) -> Clip:
+    duration = shapes[-1].time
+    times = np.linspace(0.0, duration, round(duration * SAMPLES_PER_SECOND) + 1)
+    contacts = np.full((len(times), len(figure.legs)), grounded)
+    return Clip(_posed(figure, _through(shapes, times)), duration, contacts)
+
+
+def _through(shapes: tuple[Shape, ...], times: Array) -> Array:
+    """[field, sample]: eased between shapes, but at full speed where the feet leave or meet the ground."""
+    keys = np.array(shapes)
+    segment = np.clip(np.searchsorted(keys[:, 0], times, "right") - 1, 0, max(len(keys) - 2, 0))
+    start, end = keys[segment], keys[np.minimum(segment + 1, len(keys) - 1)]
+    fraction = (times - start[:, 0]) / np.maximum(end[:, 0] - start[:, 0], 1e-9)
+    progress = ease(fraction)
+    if shapes is TAKE_OFF:
+        progress = np.where(segment == len(keys) - 2, fraction**2, progress)
+    if shapes is LANDING:
+        progress = np.where(segment == 0, 1.0 - (1.0 - fraction) ** 2, progress)
+    return np.asarray((start + (end - start) * progress[:, None]).T)
+
+
+def _posed(figure: Figure, shape: Array) -> Poses:
+    _, crouch, lean, tuck, heel, swing, reach, arms = shape
+    poses = figure.reference.repeated(len(crouch))
+    if not figure.legs:
+        return poses
+    before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in figure.standing.items()}
+    upright = len(figure.legs) <= 2
+    feet = [_foot(figure, leg, tuck, np.radians(heel)) for leg in figure.legs]
+
+    # Hips go back as they go down, which keeps the weight over the feet.
+    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * figure.leg)[:, None]
+    shift[:, 2] -= _out_of_reach(figure, shift, [ankle for ankle, _ in feet])
+    move_bone(figure.skeleton, poses, before, figure.hips_mover, shift)
+    if upright:
+        body = figure.body
+        for names, share in (((body.spine_control, body.spine), 1.0), ((body.head_control, body.head), -0.5)):
+            if any(names):
+                turn_bone(
+                    poses, before, figure.number(*names), rotations.about(LEFT, share * np.radians(lean))
+                )
+
+    joints = figure.kinematics(poses, [bone for limb in (*figure.legs, *figure.arms) for bone in limb.bones])
+    for leg, (ankle, turned) in zip(figure.legs, feet, strict=True):
+        pole = knee_direction(figure, leg, before)
+        place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
+        if leg.ball != leg.end and not leg.goal:
+            toes_flat = np.radians(heel) * (1.0 - ease(tuck / 0.04))
+            turn_bone(poses, joints, leg.ball, rotations.about(LEFT, -toes_flat))
+    for arm in figure.arms:
+        _swing_arm(
+            figure, poses, arm, joints, wrist_of(arm, before, joints), (np.radians(swing), reach, arms)
+        )
+    return poses
+
+
+def _foot(figure: Figure, leg: Chain, tuck: Array, heel: Array) -> tuple[Array, Array]:
+    """The ankle's place and orientation. A foot that the reference pose has lifted is put down."""
+    standing = figure.standing
+    flat = figure.flat_feet[figure.legs.index(leg)]
+    ankle, ball = head(standing, leg.end), head(standing, leg.ball)
+    level = rotations.IDENTITY
+    if flat != leg:
+        mirror = np.array([-1.0, 1.0, 1.0])
+        instep = (head(standing, flat.ball) - head(standing, flat.end)) * mirror
+        level = rotations.between(ball - ankle, instep)
+        ankle = head(standing, leg.upper) + (head(standing, flat.end) - head(standing, flat.upper)) * mirror
+        ankle[:, 2] = head(standing, flat.end)[:, 2]
+        ball = ankle + instep
+    # A foot with no ball has nothing to roll over, and neither has a paw.
+    rolls = leg.ball != leg.end and len(figure.legs) <= 2
+    pitch = rotations.about(LEFT, heel if rolls else heel * ease(tuck / 0.2))
+    ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * figure.leg)[:, None]
+    return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
+
+
+def _out_of_reach(figure: Figure, shift: Array, ankles: list[Array]) -> Array:
+    """How much lower the hips have to be for every leg to reach its ankle."""
+    excess = np.zeros(len(shift))
+    for leg, ankle in zip(figure.legs, ankles, strict=True):
+        hip = head(figure.standing, leg.upper)
+        longest = np.maximum(
+            0.995 * leg.length(figure.standing), length(hip - head(figure.standing, leg.end))
+        )
+        excess = np.maximum(excess, length(hip + shift - ankle) - longest)
+    return excess
+
+
+def _swing_arm(
+    figure: Figure, poses: Poses, arm: Chain, joints: Joints, wrist: Array, shape: tuple[Array, Array, Array]
+) -> None:
+    swing, reach, weight = (part[:, None] for part in shape)
+    outward = LEFT if arm.side is Side.LEFT else -LEFT
+    shoulder = head(joints, arm.upper)
+    direction = unit(FORWARD * np.sin(swing) - UP * np.cos(swing) + 0.3 * outward)
+    elbow = -FORWARD * np.cos(swing) - UP * np.sin(swing) + 0.3 * outward
+
+    # Blending direction and distance apart swings the arm, where a straight line would fold it.
+    current = wrist - shoulder
+    distance = length(current)[:, None] * (1 - weight) + reach * arm.length(joints)[:, None] * weight
+    target = shoulder + unit(unit(current) * (1 - weight) + direction * weight) * distance
+    bent = unit(head(joints, arm.lower) - 0.5 * (shoulder + wrist))
+    place_limb(figure, poses, arm, joints, wrist, target, bent * (1 - weight) ** 4 + elbow * weight)

@@ -1,0 +1,89 @@
+"""Which clips a run plays, at what times and weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.contacts import mid_stance
+from ..control.jump import AirLoop
+from ..control.progress import TICK, Trace
+from ..control.runs import Flight, Run
+from ..control.skills import Repeat, SkillKind
+from ..pose.arrays import Array, ease
+from ..pose.clip import Clip
+from .library import Library
+
+
+class Shot(NamedTuple):
+    clip: Clip
+    times: Array
+    weights: Array
+    resting: bool = False
+    """It shows a stance that the feet should end up in."""
+
+
+def shots(library: Library, trace: Trace, run: Run | None, times: Array) -> list[Shot]:
+    """At `times` of the take. The weights add up to one. With no run, the character just stands."""
+    if run is None:
+        return [Shot(library.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
+    if run.flight:
+        return _jump_shots(library, run, run.flight, times)
+    repeat = run.skill.repeat
+    clip = library.clip(run.skill.clip, cyclic=repeat is Repeat.LOOP)
+    if run.strides:
+        fractions = (_strides(trace, times) + mid_stance(clip.contacts)) % 1.0
+    else:
+        fractions = _repeated(
+            (times - run.start) / run.period, repeat is Repeat.LOOP, repeat is Repeat.PING_PONG
+        )
+    clip_times = run.trim[0] + fractions * max(clip.duration - sum(run.trim), 0.0)
+    return [Shot(clip, clip_times, np.ones(len(times)), resting=run.skill.loops and not run.strides)]
+
+
+def fade_in(times: Array, start: float, fade: float) -> Array:
+    return ease((times - start) / fade) if fade > 0.0 else (times >= start - 1e-9).astype(float)
+
+
+def _strides(trace: Trace, times: Array) -> Array:
+    first, last = int(times[0] / TICK), int(times[-1] / TICK) + 2
+    strides = trace.strides[min(first, len(trace.strides) - 1) : last]
+    return np.interp(times / TICK - first, np.arange(len(strides)), strides)
+
+
+def _repeated(passes: Array, loops: bool, ping_pong: bool) -> Array:
+    if ping_pong:
+        return 1.0 - np.abs(passes % 2.0 - 1.0)
+    return passes % 1.0 if loops else np.clip(passes, 0.0, 1.0)
+
+
+def _jump_shots(library: Library, run: Run, flight: Flight, times: Array) -> list[Shot]:
+    jump, clips, timing, fade = run.skill.jump, library.jump(run.skill.jump), flight.timing, run.skill.fade
+    launch = run.start + timing.launch if flight.launch is None else flight.launch
+    falls = run.skill.kind is SkillKind.FALL
+
+    take_off_end = max(run.start + timing.take_off_end, launch + 1e-9)
+    knots = [min(run.start, launch - 1e-9), launch, take_off_end]
+    take_off_times = np.interp(times, knots, [timing.entry, clips.lift, clips.take_off.duration])
+
+    air_start = launch if falls else max(launch, take_off_end - fade)
+    in_air = np.ones(len(times)) if falls else fade_in(times, air_start, fade)
+    if clips.air_fits_flight and (falls or not jump.air_time):
+        span = flight.expected if flight.contact is None else max(flight.contact - launch, TICK)
+        fractions = np.clip((times - launch) / span, 0.0, 1.0)
+        # A fall has no rise, so it shows only the way down.
+        fractions = 0.7 + 0.3 * fractions if falls else fractions
+    else:
+        passes = np.maximum(times - air_start, 0.0) / max(timing.air_pass, TICK)
+        fractions = _repeated(passes, jump.air_loop is AirLoop.LOOP, jump.air_loop is AirLoop.PING_PONG)
+
+    landed, landing_times = np.zeros(len(times)), np.zeros(len(times))
+    if flight.contact is not None:
+        # With the contact known, the legs reach for the ground before it.
+        reaching = max(launch, flight.contact - max(fade, clips.touch / timing.landing_rate))
+        landed = fade_in(times, reaching, min(fade, flight.contact - reaching))
+        landing_times = clips.touch + (times - flight.contact) * timing.landing_rate
+    return [
+        Shot(clips.take_off, take_off_times, (1.0 - in_air) * (1.0 - landed)),
+        Shot(clips.air, fractions * clips.air.duration, in_air * (1.0 - landed)),
+        Shot(clips.landing, landing_times, landed),
+    ]

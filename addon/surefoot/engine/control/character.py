@@ -1,0 +1,33 @@
+"""A controller together with the rig and clips that it drives, ready to simulate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..anatomy.figure import Figure
+from ..blend.layers import Layer
+from ..blend.library import Library
+from ..schema import Names
+from .controller import Controller
+from .skills import Skill, resolve_skills
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    controller: Controller
+    library: Library
+
+    @property
+    def figure(self) -> Figure:
+        return self.library.figure
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        return resolve_skills(self.controller.skills)
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return self.controller.layers or (Layer("Body"),)
+
+    @cached_property
+    def whole_body(self) -> Names:
+        return tuple(layer.name for layer in self.layers if layer.whole_body or layer is self.layers[0])

@@ -1,0 +1,68 @@
+"""A controller: everything that says how one character behaves."""
+
+from dataclasses import dataclass
+
+from ..anatomy.body import Body
+from ..anatomy.stance import Stance
+from ..blend.layers import Layer
+from ..motor.settings import MotorSettings
+from ..schema import Choice, Link, setting
+from .machines import Machine
+from .skills import Skill
+
+FORMAT = 1
+"""The version of stored controllers and takes, in .blend and JSON files."""
+
+MOVE, TURN, RUN = "move", "turn", "run"
+BUILT_IN_INPUTS = (MOVE, TURN, RUN)
+"""The inputs that the motor reads."""
+
+
+class InputKind(Choice):
+    BUTTON = 0, "Button", "On or off"
+    NUMBER = 1, "Number", "Any value"
+
+
+@dataclass(frozen=True)
+class Input:
+    KNOWN_BY = "name"
+
+    name: str = setting("input", "Name", "What takes, skills and conditions call it")
+    kind: InputKind = setting(InputKind.BUTTON, "Kind", "What values it takes")
+
+
+class Travel(Choice):
+    OBJECT = 0, "Object", "Key the travel on the armature object"
+    ROOT_BONE = 1, "Root Bone", "Leave the object where it is, and key the travel on the top bone"
+
+
+@dataclass(frozen=True)
+class Output:
+    travel: Travel = setting(Travel.OBJECT, "Travel On", "What carries the character through the scene")
+    plant_feet: bool = setting(True, "Plant Feet", "Lock planted feet, and fit them to the ground")
+
+
+@dataclass(frozen=True)
+class Controller:
+    body: Body = setting(Body(), "Body", "Which bones are which")
+    stance: Stance = setting(Stance(), "Stance", "Where the soles are, and the front")
+    motor: MotorSettings = setting(MotorSettings(), "Motor", "The capsule and how it moves")
+    output: Output = setting(Output(), "Bake", "What a bake writes")
+    clip_rate: float = setting(
+        24.0, "Clip Frame Rate", "The frames per second at which the clips were made or imported", low=1.0
+    )
+    idle: str = setting(
+        "idle", "Idle Skill", "The first frame of its clip is the reference pose", link=Link.SKILL
+    )
+    jump: str = setting("jump", "Jump Skill", "The skill that Simulate Jump uses", link=Link.SKILL)
+    inputs: tuple[Input, ...] = setting((), "Inputs", "What a take can set, besides move, turn and run")
+    layers: tuple[Layer, ...] = setting(
+        (), "Layers", "From the bottom up; the first also shows wherever no other does"
+    )
+    skills: tuple[Skill, ...] = setting((), "Skills", "What the character can do")
+    machines: tuple[Machine, ...] = setting((), "State Machines", "They run side by side")
+
+    @property
+    def input_kinds(self) -> dict[str, InputKind]:
+        built_in = {MOVE: InputKind.NUMBER, TURN: InputKind.NUMBER, RUN: InputKind.BUTTON}
+        return {**{entry.name: entry.kind for entry in self.inputs}, **built_in}

@@ -1,0 +1,46 @@
+"""Turns inputs and running skills into what the motor is asked to do."""
+
+import math
+
+from ..motor.motor import Drive
+from ..motor.steering import heading
+from ..pose.placement import to_world
+from .character import Character
+from .controller import RUN, TURN
+from .progress import TICK, Progress
+
+
+def wished(character: Character, now: Progress, facing: float) -> Drive:
+    """What the inputs ask for. `facing` is the yaw at the take's start."""
+    settings = character.controller.motor
+    move_factor = turn_factor = 1.0
+    for run in now.roster.running:
+        move_factor = min(move_factor, run.skill.move_factor)
+        turn_factor = min(turn_factor, run.skill.turn_factor)
+
+    right, forward = now.move
+    velocity = yaw = None
+    if right or forward:
+        x, y = to_world(right, forward, now.motor.yaw if settings.strafe else facing)
+        speed = (settings.run_speed if now.inputs[RUN] else settings.walk_speed) * move_factor
+        velocity, yaw = (x * speed, y * speed) if move_factor else None, math.atan2(x, -y)
+    if settings.strafe:
+        yaw = now.motor.yaw - now.inputs[TURN] * turn_factor * TICK
+    return Drive(velocity, yaw, turn_factor)
+
+
+def with_root_motion(character: Character, drive: Drive, now: Progress) -> Drive:
+    """A travelling clip that has the legs moves the character, for as long as it is on the ground."""
+    showings = now.trace.showings[character.layers[0].name]
+    run = showings[-1].run
+    if not run or run.flight or run.skill.loops or not run.skill.root_motion or not now.motor.grounded:
+        return drive
+    clip = character.library.clip(run.skill.clip, cyclic=False)
+    if clip.travel is None:
+        return drive
+    span = clip.duration - sum(run.trim)
+    fractions = (min(run.passes + step / run.period, 1.0) for step in (0.0, TICK))
+    before, after = (clip.travelled(run.trim[0] + span * fraction) for fraction in fractions)
+    left, back, _ = ((after - before) / TICK).tolist()
+    yaw = heading(character.controller.motor, now.motor.yaw, drive, False, TICK)
+    return Drive(to_world(-left, -back, yaw), yaw, exact=True)

@@ -1,0 +1,114 @@
+"""Everything that changes as a take is simulated, and the trace that it leaves."""
+
+import copy
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from ..motor.motor import MotorState
+from .roster import Roster
+from .runs import Run
+
+TICKS_PER_SECOND = 60
+TICK = 1.0 / TICKS_PER_SECOND
+
+
+class Happening(Enum):
+    STATE = "state"
+    EVENT = "event"
+    LOOP = "loop"
+    REFUSED = "refused"
+    WARNING = "warning"
+    MISSED = "missed"
+    """A jump or a path did not do what it was asked to."""
+
+
+class Entry(NamedTuple):
+    time: float
+    kind: Happening
+    subject: str
+    """The machine or skill."""
+    text: str
+    """The state, the event, or the reason."""
+    key: int | None = None
+
+
+class Showing(NamedTuple):
+    """From `start` on, a layer fades to a run, or to nothing."""
+
+    run: Run | None
+    start: float
+    fade: float
+
+
+@dataclass(eq=False)
+class Trace:
+    path: list[MotorState] = field(default_factory=list)
+    """The motor at each tick."""
+    runs: list[Run] = field(default_factory=list)
+    showings: dict[str, list[Showing]] = field(default_factory=dict)
+    log: list[Entry] = field(default_factory=list)
+    strides: list[float] = field(default_factory=lambda: [0.0])
+    """At each tick, the phase that all walks and runs share, in cycles."""
+    inputs: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    """For each input, (time, value) whenever it was set."""
+
+    @property
+    def duration(self) -> float:
+        return (len(self.path) - 1) * TICK
+
+
+@dataclass(eq=False)
+class Place:
+    """Where one state machine is."""
+
+    state: str
+    entered: float = 0.0
+    previous: str = ""
+    run: Run | None = None
+    refused: str = ""
+    """The state whose refusal was logged last, so that one that lasts is logged once."""
+
+
+@dataclass(eq=False)
+class Progress:
+    motor: MotorState
+    tick: int = 0
+    time: float = 0.0
+    inputs: dict[str, float] = field(default_factory=dict)
+    move: tuple[float, float] = (0.0, 0.0)
+    pressed: set[str] = field(default_factory=set)
+    events: set[str] = field(default_factory=set)
+    buffered: dict[str, float] = field(default_factory=dict)
+    """Jumps that were pressed too early, with when they were."""
+    next_key: int = 0
+    waiting: list[int] = field(default_factory=list)
+    """Keys that wait for a landing."""
+    last_grounded: float = 0.0
+    jumps_since_grounded: int = 0
+    lost: bool = False
+    """A jump or fall has timed out, and it has not landed since."""
+    stride: float = 0.0
+    stride_rate: float = 0.0
+    last_strode: float = float("-inf")
+    eased: dict[tuple[str, str], float] = field(default_factory=dict)
+    """The smoothed coordinates of blend spaces."""
+    roster: Roster = field(default_factory=Roster)
+    places: list[Place] = field(default_factory=list)
+    trace: Trace = field(default_factory=Trace)
+
+    def note(
+        self, kind: Happening, subject: str, text: str, key: int | None = None, time: float | None = None
+    ) -> None:
+        self.trace.log.append(Entry(self.time if time is None else time, kind, subject, text, key))
+
+    def fire(self, run: Run, event: str, time: float) -> None:
+        self.events.add(event)
+        self.note(Happening.EVENT, run.skill.name, event, run.key, time)
+
+    def saved(self) -> "Progress":
+        """A copy to resume from. What never changes is shared rather than copied."""
+        trace = self.trace
+        shared: dict[int, object] = {id(part): list(part) for part in (trace.path, trace.strides, trace.log)}
+        shared |= {id(run.skill): run.skill for run in trace.runs} | {id(self.motor): self.motor}
+        return copy.deepcopy(self, shared)

@@ -1,0 +1,81 @@
+"""What a take did, in a form that can be stored and looked up while scrubbing."""
+
+import json
+from bisect import bisect_right
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from .progress import TICK, Happening, Trace
+from .runs import Run
+
+SOON = 1e-4
+
+Span = tuple[float, float, str, float | None, float | None]
+"""A run's start, end, skill, launch and contact; the last two only for a jump or fall."""
+
+
+class Status(NamedTuple):
+    states: dict[str, str]
+    skills: list[str]
+    phase: str
+    ground: str
+
+
+@dataclass
+class Report:
+    """Times are seconds of the take."""
+
+    duration: float
+    log: list[tuple[float, str, str, str]]
+    """(time, kind, subject, text), in order of time."""
+    runs: list[Span]
+    grounds: list[tuple[float, str]]
+    messages: list[str] = field(default_factory=list)
+
+    def entries(self, kind: Happening) -> list[tuple[float, str, str]]:
+        return [(time, subject, text) for time, what, subject, text in self.log if what == kind.value]
+
+    def status(self, time: float) -> Status:
+        time = min(max(time, 0.0), self.duration) + SOON
+        states = {machine: state for when, machine, state in self.entries(Happening.STATE) if when <= time}
+        running = [run for run in self.runs if run[0] <= time < run[1]]
+        phases = [
+            "Take-off" if time < launch else "Air" if contact is None or time < contact else "Landing"
+            for _, _, _, launch, contact in running
+            if launch is not None
+        ]
+        ground = self.grounds[bisect_right(self.grounds, time, key=lambda change: change[0]) - 1][1]
+        return Status(states, [run[2] for run in running], phases[-1] if phases else "", ground)
+
+    def to_text(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def make_report(trace: Trace, messages: list[str]) -> Report:
+    never = trace.duration + 1.0
+    log = sorted(
+        (entry for entry in trace.log if entry.kind is not Happening.LOOP), key=lambda entry: entry.time
+    )
+    runs = [_span(run, never) for run in trace.runs]
+    grounds = [
+        (next(ticks)[0] * TICK, ground.name.title())
+        for ground, ticks in groupby(enumerate(trace.path), key=lambda pair: pair[1].ground)
+    ]
+    return Report(
+        trace.duration, [(e.time, e.kind.value, e.subject, e.text) for e in log], runs, grounds, messages
+    )
+
+
+def _span(run: Run, never: float) -> Span:
+    end, flight = never if run.end is None else run.end, run.flight
+    if flight is None:
+        return run.start, end, run.skill.name, None, None
+    return run.start, end, run.skill.name, never if flight.launch is None else flight.launch, flight.contact
+
+
+@lru_cache(maxsize=4)
+def report_from_text(text: str) -> Report:
+    fields: dict[str, Any] = json.loads(text)
+    return Report(**fields)

@@ -1,0 +1,61 @@
+"""One playing of a skill, from its admission to its end."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..schema import Names, Triple
+from .jump import Leap
+from .skills import Skill
+
+
+class Timing(NamedTuple):
+    """When a jump's phases happen, in seconds from its start."""
+
+    entry: float
+    """The time in the take-off clip at which it is joined."""
+    launch: float
+    take_off_end: float
+    air_pass: float
+    landing_rate: float
+    recovery: float
+    """From contact to the end."""
+
+
+@dataclass(eq=False)
+class Flight:
+    """What happened in a jump or fall. Times are the take's."""
+
+    leap: Leap
+    timing: Timing
+    launch: float | None = None
+    apex: float | None = None
+    contact: float | None = None
+    expected: float = 1.0
+    """How long the flight would take with nothing in the way."""
+    goal: Triple | None = None
+    """Where the capsule is meant to land."""
+    yaws: tuple[float, float] | None = None
+    """From and to, for the turn toward a target."""
+    blocker: str = ""
+
+
+@dataclass(eq=False)
+class Run:
+    skill: Skill
+    start: float
+    period: float
+    """Seconds for one pass."""
+    layers: Names = ()
+    fade: float = 0.0
+    trim: tuple[float, float] = (0.0, 0.0)
+    key: int | None = None
+    """The take's key that asked for it."""
+    flight: Flight | None = None
+    strides: bool = False
+    """Whether it follows the phase that walks and runs share."""
+    passes: float = 0.0
+    end: float | None = None
+    fired: int = 0
+    """How many of its events have fired, counting on through every pass."""
+    mixes: list[tuple[float, tuple[tuple[str, float], ...]]] = field(default_factory=list)
+    """(time, the weight of each clip), whenever that changed."""

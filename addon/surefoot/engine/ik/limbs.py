@@ -1,0 +1,73 @@
+"""Puts a hand or foot somewhere, through whichever controls the rig has."""
+
+import numpy as np
+
+from ..anatomy.figure import Chain, Figure
+from ..pose import rotations
+from ..pose.arrays import TINY, Array, ease, length, rejection, transform, unit
+from ..pose.editing import move_bone, turn_bone, turn_chain
+from ..pose.kinematics import Joints, head, orientation
+from ..pose.placement import FORWARD
+from ..pose.poses import Poses
+from .two_bone import CLEARLY_BENT, solve_two_bone
+
+
+def place_limb(
+    figure: Figure,
+    poses: Poses,
+    limb: Chain,
+    joints: Joints,
+    wrist: Array,
+    target: Array,
+    pole: Array,
+    end_orientation: Array | None = None,
+    softness: float = 0.0,
+) -> None:
+    """Brings the limb's end from `wrist` to `target`. With no `end_orientation` it follows the lower bone.
+
+    Both the FK controls and the IK goal are posed, so it works whichever of them the rig is switched to.
+    """
+    upper_turn, lower_turn = solve_two_bone(
+        head(joints, limb.upper), head(joints, limb.lower), wrist, target, pole, softness
+    )
+    end_turn = lower_turn
+    if end_orientation is not None:
+        end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
+    turns = zip(limb.controls, (upper_turn, lower_turn, end_turn), strict=True)
+    turn_chain(poses, joints, [(bone, turn) for bone, turn in turns if bone != limb.goal])
+    if limb.goal is None:
+        return
+    knee = head(joints, limb.lower)
+    reached = head(joints, limb.upper) + rotations.rotate(upper_turn, knee - head(joints, limb.upper))
+    reached = reached + rotations.rotate(lower_turn, wrist - knee)
+    goal = head(joints, limb.goal)
+    lever = rotations.rotate(end_turn, goal - head(joints, limb.end))
+    move_bone(figure.skeleton, poses, joints, limb.goal, reached + lever - goal)
+    turn_bone(poses, joints, limb.goal, end_turn)
+
+
+def wrist_of(limb: Chain, before: Joints, after: Joints) -> Array:
+    """Where the chain ends once the body has moved. A loose foot stays behind, so it cannot tell."""
+    if limb.end != limb.goal:
+        return head(after, limb.end)
+    return transform(after[limb.lower] @ np.linalg.inv(before[limb.lower]), head(before, limb.end))
+
+
+def knee_direction(figure: Figure, leg: Chain, joints: Joints) -> Array:
+    """The way a knee points: as it is bent, or where it is straight, as it was made to bend."""
+    standing = _bend(leg, figure.standing)
+    is_hind = figure.legs.index(leg) < 2
+    made = np.where(
+        length(standing)[:, None] > CLEARLY_BENT, unit(standing), FORWARD if is_hind else -FORWARD
+    )
+    local = np.linalg.solve(figure.standing[leg.upper][0, :3, :3], made[0])
+    bend = _bend(leg, joints)
+    doubt = 1.0 - ease(length(bend) / CLEARLY_BENT)
+    return unit(bend + unit(joints[leg.upper][:, :3, :3] @ local) * (doubt * 2.0 * CLEARLY_BENT)[:, None])
+
+
+def _bend(limb: Chain, joints: Joints) -> Array:
+    """How far the middle joint sticks out, in limb lengths."""
+    top = head(joints, limb.upper)
+    offset = rejection(head(joints, limb.lower) - top, unit(head(joints, limb.end) - top))
+    return offset / np.maximum(limb.length(joints), TINY)[:, None]

@@ -1,0 +1,82 @@
+"""Decides where each foot is put down, and when it has to step again."""
+
+import heapq
+from typing import NamedTuple
+
+import numpy as np
+
+from ..pose.arrays import Array, length, stretches
+
+LOOK_AHEAD = 0.3
+"""Seconds; a foot lands where the clip has it this much later, or halfway through its contact."""
+COMING_TO_REST = 2.5
+"""Seconds; a foot that will stand at rest this soon lands where it is going to stand."""
+STRAIN = 0.45
+SETTLE = 0.14
+"""Legs between a planted foot and where the pose wants it, beyond which it steps: in motion, and at rest."""
+TWIST = np.radians(55.0)
+STEP_SECONDS = 0.25
+SCAN = 256
+
+
+class Plant(NamedTuple):
+    first: int
+    last: int
+    """One past its last frame."""
+    anchor: int
+    """The frame whose pose says where the foot is."""
+    stepped: bool = False
+    """It ends with a step that no clip has."""
+
+
+def find_plants(
+    contacts: Array, balls: Array, yaws: Array, resting: Array, step: float, leg: float
+) -> list[list[Plant]]:
+    """For each foot, its plants in order. `balls` is [frame, foot, 2], on ground that stands still."""
+    down = contacts.copy()
+    step_frames = max(round(STEP_SECONDS / step), 2)
+
+    def entry(foot: int, first: int, last: int) -> tuple[int, int, Plant]:
+        plant = Plant(first, last, _anchor(balls[:, foot], resting, first, last, step, leg))
+        return _strained_at(plant, balls[:, foot], yaws, resting, step_frames, leg), foot, plant
+
+    # In order of time, so that a foot knows whether its neighbour is in the middle of a step.
+    queue = [entry(foot, *span) for foot, flags in enumerate(contacts.T) for span in stretches(flags)]
+    heapq.heapify(queue)
+    plants: list[list[Plant]] = [[] for _ in contacts.T]
+    while queue:
+        frame, foot, plant = heapq.heappop(queue)
+        if frame < plant.last and foot ^ 1 < down.shape[1]:
+            frame += int(np.append(down[frame : frame + step_frames, foot ^ 1], True).argmax())
+        if frame >= plant.last - step_frames:
+            plants[foot].append(plant)
+            continue
+        plants[foot].append(plant._replace(last=frame, stepped=True))
+        down[frame : frame + step_frames, foot] = False
+        heapq.heappush(queue, entry(foot, frame + step_frames, plant.last))
+    return [sorted(found) for found in plants]
+
+
+def _anchor(balls: Array, resting: Array, first: int, last: int, step: float, leg: float) -> int:
+    if first == 0:
+        return 0
+    at_rest = np.flatnonzero(resting[first : min(last, first + round(COMING_TO_REST / step))])
+    if len(at_rest) and length(balls[first + at_rest[0]] - balls[first]) < 0.8 * STRAIN * leg:
+        return first + int(at_rest[0])
+    return min((first + last - 1) // 2, first + round(LOOK_AHEAD / step))
+
+
+def _strained_at(
+    plant: Plant, balls: Array, yaws: Array, resting: Array, step_frames: int, leg: float
+) -> int:
+    """The first frame at which the foot should step; the plant's end if there is none."""
+    for start in range(plant.anchor + 1, plant.last, SCAN):
+        span = slice(start, min(start + SCAN, plant.last))
+        gap = length(balls[span] - balls[plant.anchor]) / leg
+        twist = np.abs(yaws[span] - yaws[plant.anchor]) / TWIST
+        strained = (gap > STRAIN) | (twist > 1.0) | (resting[span] & ((gap > SETTLE) | (twist > 0.4)))
+        if strained.any():
+            frame = start + int(strained.argmax())
+            # A step that is forced starts a little early, so that it is over before the strain gets worse.
+            return frame if resting[frame] else max(frame - step_frames // 2, plant.first + 1)
+    return plant.last

@@ -1,0 +1,90 @@
+"""From a simulated take to the poses of its frames: mix, place, plant."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .anatomy.contacts import LOW
+from .anatomy.figure import Figure
+from .blend.mixer import mix
+from .control.controller import Travel
+from .control.progress import TICK
+from .control.simulation import Simulation
+from .ik.planting import Footwork, plant_feet
+from .ik.plants import Plant
+from .pose import rotations
+from .pose.arrays import Array, length
+from .pose.clip import Clip
+from .pose.editing import carry, move_object_alone
+from .pose.placement import Placement
+from .pose.poses import Poses
+from .pose.skeleton import OBJECT
+
+
+class Performance(NamedTuple):
+    poses: Poses
+    """The object's channels are in world space."""
+    in_flight: Array
+    plants: list[list[Plant]]
+
+
+def perform(simulation: Simulation, times: Array, opening: Poses | None = None) -> Performance:
+    """The poses at evenly spaced `times`. They go on from `opening`, a pose in character space."""
+    character, trace = simulation.character, simulation.now.trace
+    figure, output = character.figure, character.controller.output
+    soles, yaws, in_flight = simulation.motor.sample_path(trace.path, TICK, times)
+    poses, contacts, resting = mix(
+        character, trace, times, _opening_clip(figure, opening) if opening else None
+    )
+    carry(poses, soles, Placement(soles, yaws).rotation)
+
+    plants = []
+    if output.plant_feet:
+        ticks = np.minimum(np.ceil(times / TICK - 1e-6).astype(int), len(trace.path) - 1)
+        states = [trace.path[tick] for tick in ticks.tolist()]
+        grounded = np.array([state.grounded for state in states]) & ~in_flight
+        still = length(np.array([state.velocity for state in states])) < 0.01 * figure.leg
+        ground = simulation.motor.world.ground_below
+        work = Footwork(
+            times,
+            contacts > 0.5,
+            soles[:, 2],
+            yaws,
+            grounded,
+            still & (resting > 0.99),
+            ground,
+            _platform(simulation, times),
+        )
+        plants = plant_feet(figure, poses, work)
+    if opening:
+        _keep_object_offset(figure, poses, opening)
+    if output.travel is Travel.ROOT_BONE:
+        parked = poses[[0]]
+        move_object_alone(figure.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
+    return Performance(poses, in_flight, plants)
+
+
+def _opening_clip(figure: Figure, pose: Poses) -> Clip:
+    pose, reference = pose.copy(), figure.reference
+    move_object_alone(figure.skeleton, pose, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+    return Clip(pose, 0.0, figure.clearance(figure.lower_joints(pose)) < LOW * figure.leg)
+
+
+def _keep_object_offset(figure: Figure, poses: Poses, first: Poses) -> None:
+    """Where bones had carried the body away from its object, the object goes on from where it was."""
+    usual = rotations.inverse(figure.reference.rotation[:, OBJECT])
+    offset = rotations.rotate(usual, first.location[:, OBJECT] - figure.reference.location[:, OBJECT])
+    turn = rotations.multiply(usual, first.rotation[:, OBJECT])
+    if length(offset)[0] > 1e-4 * figure.leg or length(turn[:, 1:])[0] > 1e-5:
+        location, rotation = poses.location[:, OBJECT], poses.rotation[:, OBJECT]
+        moved = location + rotations.rotate(rotation, offset)
+        move_object_alone(figure.skeleton, poses, moved, rotations.multiply(rotation, turn))
+
+
+def _platform(simulation: Simulation, times: Array) -> Placement | None:
+    path = simulation.now.trace.path
+    if simulation.motor.world.movers is None:
+        return None
+    ticks = np.arange(len(path)) * TICK
+    *position, yaws = (np.interp(times, ticks, part) for part in np.array([state.carry for state in path]).T)
+    return Placement(np.column_stack(position), yaws)

@@ -1,0 +1,171 @@
+"""Simulates a take and leaves the result as an action."""
+
+import math
+from collections.abc import Generator
+from dataclasses import replace
+from typing import TypeVar
+
+import bpy
+import numpy as np
+from bpy.types import Action
+
+from ..engine.control.controller import Travel
+from ..engine.control.progress import Happening
+from ..engine.control.report import Report, make_report
+from ..engine.control.simulation import Simulation
+from ..engine.control.take import Key, Take
+from ..engine.errors import SurefootError
+from ..engine.performance import Performance, perform
+from ..engine.pose.arrays import Array
+from ..engine.pose.poses import Poses
+from ..engine.pose.skeleton import OBJECT
+from . import markers, properties, stack
+from .actions.channels import read_pose, transform_channels
+from .actions.slots import curves_for
+from .actions.write import STILL, fingerprint, round_arcs, write_action
+from .mount import mount_moves, parent_space
+from .sessions import Session
+from .stack import Made
+from .starts import read_start
+from .store import SurefootRecord, add_record, pose_from_text, pose_to_text
+from .timeline import go_to, returning
+
+T = TypeVar("T")
+Job = Generator[float, None, T]
+"""Work that yields how far it has come, from 0 to 1. Closing it early changes nothing."""
+
+STEPPING_SHARE = 0.7
+
+
+def finish(job: Job[T]) -> T:
+    while True:
+        try:
+            next(job)
+        except StopIteration as done:
+            return done.value
+
+
+def bake(
+    session: Session, take: Take, record: SurefootRecord | None, new_key: Key | None = None
+) -> Job[Report]:
+    """Bakes `take`, and stores it in `record` or a new one.
+
+    The take is lengthened to hold all of `new_key`. If that key fails, so does the bake.
+    """
+    old = record.bake if record else None
+    opening = _opening(session, take, record)
+    with session.simulation(take) as simulation:
+        last_key = max((key.time for key in take.keys), default=0.0)
+        for done in simulation.run(last_key if take.fit_length else take.duration):
+            yield STEPPING_SHARE * done
+        if take.fit_length or new_key:
+            simulation.run_out()
+            take = replace(take, duration=simulation.now.time)
+        times = np.arange(max(math.ceil(take.duration * session.fps - 1e-3), 1) + 1) / session.fps
+        finish(simulation.run(times[-1]))
+        messages = _messages(simulation, session.fps, new_key)
+        yield STEPPING_SHARE
+        performance = perform(simulation, times, opening)
+    yield 0.9
+
+    report = make_report(simulation.now.trace, messages)
+    action = _write(session, performance, take.start.frame + times * session.fps, old)
+    session.keep_set_up()
+    record = record or add_record(session.rig)
+    properties.write(record.take, take)
+    record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
+    record.report = report.to_text()
+    stack.install(session.rig, action, old, take.start.frame, stack.current_values(session.rig, action))
+    edited = old is not None and fingerprint(old) != record.fingerprint
+    record.bake, record.fingerprint = action, fingerprint(action)
+    if old:
+        report.messages.extend(retire(old, edited))
+    action.name = f"{session.rig.name} {take.name}"
+    markers.show_report(session.scene, session.rig, report, take.start.frame)
+    session.scene.frame_end = max(
+        session.scene.frame_end, math.ceil(take.start.frame + times[-1] * session.fps - 1e-3)
+    )
+    go_to(session.scene, session.scene.frame_current_final)
+    return report
+
+
+def retire(old: Action, edited: bool) -> list[str]:
+    """Removes a bake that has been replaced, unless the user has worked on it or uses it elsewhere."""
+    if edited:
+        stack.tag(old, Made.EDITED).use_fake_user = True
+        old.name = f"{old.name} (edited)"
+        return [f'You had edited the last bake, so it is kept as "{old.name}"']
+    if not old.users:
+        bpy.data.actions.remove(old)
+    return []
+
+
+def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Poses | None:
+    """The pose to fade in from. One that is the same but for rounding stays, so that the keys do too."""
+    bake = record.bake if record else None
+    if not stack.actions_below(session.rig, bake, take.start.frame):
+        return None
+    _, pose = read_start(session.cast, session.scene, bake, take.start.frame)
+    if pose and record and record.opening:
+        stored = pose_from_text(record.opening, session.cast.skeleton, pose)
+        if np.allclose(stored.packed(), pose.packed(), atol=1e-4, rtol=1e-5):
+            return stored
+    return pose
+
+
+def _messages(simulation: Simulation, fps: float, new_key: Key | None) -> list[str]:
+    messages = list(simulation.start_messages)
+    for entry in simulation.now.trace.log:
+        frame = round(simulation.take.start.frame + entry.time * fps)
+        is_new = entry.key is not None and simulation.keys[entry.key] == new_key
+        refused = f'"{entry.subject}" cannot start on frame {frame}: {entry.text}'
+        if is_new and entry.kind in (Happening.MISSED, Happening.REFUSED):
+            raise SurefootError(entry.text if entry.kind is Happening.MISSED else refused)
+        if entry.kind in (Happening.MISSED, Happening.WARNING):
+            messages.append(f"Frame {frame}: {entry.text}")
+        elif entry.kind is Happening.REFUSED and entry.key is not None:
+            messages.append(refused)
+    if simulation.now.waiting:
+        messages.append("The take ended while a key was still waiting for a landing")
+    return messages
+
+
+def _write(session: Session, performance: Performance, frames: Array, old: Action | None) -> Action:
+    rig, cast = session.rig, session.cast
+    mount = cast.mount
+    if mount_moves(rig):
+        with returning(session.scene):
+            spaces = []
+            for frame in frames.tolist():
+                go_to(session.scene, frame)
+                spaces.append(parent_space(rig))
+        mount = replace(mount, parent=np.array(spaces))
+    poses = mount.to_local(performance.poses)
+    action = write_action(
+        "Surefoot Bake", rig, cast.skeleton, poses, frames, True, _paths(session, poses, old)
+    )
+    carriers = (
+        {OBJECT, *cast.skeleton.roots}
+        if cast.character.controller.output.travel is Travel.ROOT_BONE
+        else {OBJECT}
+    )
+    arcs = {c.path for c in transform_channels(cast.skeleton) if c.bone in carriers and c.part == "location"}
+    for curve in curves_for(action, rig):
+        if curve.data_path in arcs:
+            round_arcs(curve, performance.in_flight)
+    return stack.tag(action, Made.BAKE)
+
+
+def _paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
+    """The channels to key: all that any clip or earlier action keys, and all that are not at rest."""
+    rig, skeleton = session.rig, session.cast.skeleton
+    paths = session.cast.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
+    now = read_pose(rig, skeleton)
+    differs = {
+        part: np.abs(getattr(poses, part) - getattr(now, part)).max(axis=(0, 2)) > STILL
+        for part in ("location", "rotation", "scale")
+    }
+    differs["location"][OBJECT] = differs["rotation"][OBJECT] = True
+    return paths | {
+        channel.path for channel in transform_channels(skeleton) if differs[channel.part][channel.bone]
+    }

@@ -1,0 +1,101 @@
+"""Reads an armature, its controller and its clips into engine values."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+from bpy.types import Action, Object
+
+from ..engine.anatomy.figure import Frame
+from ..engine.anatomy.stance import stand
+from ..engine.blend.library import Library
+from ..engine.control.character import Character
+from ..engine.control.controller import Controller
+from ..engine.control.skills import resolve_skills
+from ..engine.errors import SurefootError
+from ..engine.pose.arrays import Array
+from ..engine.pose.placement import Placement
+from ..engine.pose.poses import Poses
+from ..engine.pose.skeleton import OBJECT, Skeleton
+from ..engine.schema import Link, linked
+from .actions.channels import find_extras, read_pose
+from .actions.read import sample_action
+from .actions.slots import curves_for, frame_span
+from .armature import read_skeleton
+from .mount import Mount, read_mount
+from .posing import open_kinematics
+from .properties import find
+from .store import pose_from_text
+
+SAMPLES_PER_SECOND = 120
+"""At least; a multiple of 24, 30 and 60, so that the frames of all three are sampled exactly."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    """A character, with what ties it to its armature."""
+
+    rig: Object
+    character: Character
+    mount: Mount
+    home: Placement
+    """Where the reference pose stands in the world of the clips."""
+    keyed: set[str]
+    """The paths that its clips, or the other actions given, have keys on."""
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.character.figure.skeleton
+
+
+@contextmanager
+def open_cast(
+    rig: Object, controller: Controller, pose: str, others: Iterable[Action] = ()
+) -> Iterator[Cast]:
+    """`pose` is the one stored at set-up, or empty. Whatever `others` key becomes part of every pose."""
+    actions = {*others, *(find_action(name) for name in linked(controller, Link.ACTION))}
+    keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
+    skeleton = read_skeleton(rig)
+    skeleton = replace(skeleton, extras=tuple(find_extras(rig, "", keyed, skeleton)))
+    mount = read_mount(rig)
+    reference = read_pose(rig, skeleton)
+    if pose:
+        reference = pose_from_text(pose, skeleton, reference)
+    idle = resolve_skills(controller.skills).get(controller.idle)
+    if idle and idle.clip:
+        action = find_action(idle.clip)
+        reference = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), reference)
+
+    with open_kinematics(rig, skeleton) as kinematics:
+        standing = mount.to_world(reference.copy())
+        axes = _level_axes(standing, mount)
+        frame = Frame(skeleton, controller.body, kinematics)
+        figure, home = stand(frame, controller.stance, standing, axes, bool(idle and idle.clip))
+
+        def load(name: str) -> tuple[Poses, float]:
+            action = find_action(name)
+            first, last = frame_span(action)
+            per_frame = math.ceil(SAMPLES_PER_SECOND / controller.clip_rate - 1e-3)
+            frames = np.linspace(first, last, round((last - first) * per_frame + 0.01) + 1)
+            poses = mount.to_world(sample_action(action, rig, skeleton, frames, reference))
+            return home.inverse().poses(poses), round((last - first) / controller.clip_rate, 6)
+
+        yield Cast(
+            rig, Character(controller, Library(figure, load)), mount, home, {path for path, _ in keyed}
+        )
+
+
+def find_action(name: str) -> Action:
+    action = find(Link.ACTION, name)
+    if action is None:
+        raise SurefootError(f'There is no action called "{name}": import it, or choose another clip')
+    return action
+
+
+def _level_axes(pose: Poses, mount: Mount) -> Array:
+    """The object's axes, unless none of them points up, as when the object itself is the hips."""
+    axes = pose.basis(OBJECT)[0, :3, :3]
+    is_level = (np.abs(axes[2]) / np.linalg.norm(axes, axis=0)).max() > 0.9999
+    return axes if is_level else mount.parent[:3, :3]

@@ -1,0 +1,148 @@
+"""Puts poses on a rig without keys, and asks Blender where constraints take them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..engine.pose.arrays import Array
+from ..engine.pose.kinematics import Joints, Kinematics, forward
+from ..engine.pose.poses import Poses
+from ..engine.pose.skeleton import OBJECT, Skeleton
+from .actions.channels import bone_path, channel_values, read_extra, transform_channels, write_extra
+from .armature import pose_bones
+
+SIZES = {"location": 3, "scale": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4}
+
+
+class Poser:
+    """Sets a rig's bones, and its other keyed numbers, to one pose after another."""
+
+    def __init__(self, rig: Object, skeleton: Skeleton) -> None:
+        self._rig: Any = rig
+        self._skeleton = skeleton
+        self._order = np.array([skeleton.index[bone.name] for bone in pose_bones(rig)])
+        self._rows = np.argsort(self._order)
+        self._unusual = [
+            channel
+            for channel in transform_channels(skeleton)
+            if channel.bone != OBJECT and channel.attribute in ("rotation_euler", "rotation_axis_angle")
+        ]
+
+    def each(self, poses: Poses) -> Iterator[int]:
+        """Shows each pose in turn, and yields its number."""
+        arrays = {"location": poses.location, "scale": poses.scale, "rotation_quaternion": poses.rotation}
+        columns = {name: array[:, self._order].astype(np.float32) for name, array in arrays.items()}
+        for channel in self._unusual:
+            if channel.attribute not in columns:
+                columns[channel.attribute] = np.tile(self._read(channel.attribute), (len(poses), 1, 1))
+            values = channel_values(self._rig, self._skeleton, poses, channel)
+            columns[channel.attribute][:, self._rows[channel.bone - 1]] = values
+        for frame in range(len(poses)):
+            self._write(
+                {name: values[frame] for name, values in columns.items()}, poses.extras[frame].tolist()
+            )
+            yield frame
+
+    @contextmanager
+    def restoring(self) -> Iterator[None]:
+        """Afterwards the rig's channels are exactly as they were."""
+        columns = {name: self._read(name) for name in SIZES}
+        extras = [read_extra(self._rig, extra) for extra in self._skeleton.extras]
+        placed = {name: getattr(self._rig, name)[:] for name in SIZES}
+        try:
+            yield
+        finally:
+            self._write(columns, extras)
+            for name, values in placed.items():
+                setattr(self._rig, name, values)
+
+    def matrices(self, evaluated: Any) -> Array:
+        """[bone, 4, 4] in the armature's space, without the object."""
+        values = np.empty(16 * len(self._order), dtype=np.float32)
+        evaluated.pose.bones.foreach_get("matrix", values)
+        return values.reshape(-1, 4, 4).transpose(0, 2, 1)[self._rows]
+
+    def _read(self, name: str) -> Array:
+        values = np.empty(SIZES[name] * len(self._order), dtype=np.float32)
+        self._rig.pose.bones.foreach_get(name, values)
+        return values.reshape(len(self._order), -1)
+
+    def _write(self, columns: dict[str, Array], extras: list[float]) -> None:
+        for name, values in columns.items():
+            self._rig.pose.bones.foreach_set(name, values.ravel())
+        for extra, value in zip(self._skeleton.extras, extras, strict=True):
+            if read_extra(self._rig, extra) != value:
+                write_extra(self._rig, extra, value)
+        self._rig.update_tag(refresh={"OBJECT", "DATA"})
+
+
+@contextmanager
+def open_kinematics(rig: Object, skeleton: Skeleton) -> Iterator[Kinematics]:
+    """Plain bones are worked out here. For the others a copy of the rig is posed in a scene of its own."""
+    indirect = _indirect_bones(rig, skeleton)
+    understudy: list[_Understudy] = []
+
+    def kinematics(poses: Poses, bones: Iterable[int]) -> Joints:
+        needed = skeleton.with_ancestors([OBJECT, *bones])
+        if indirect.isdisjoint(needed):
+            return forward(skeleton, poses, needed)
+        if not understudy:
+            understudy.append(_Understudy(rig, skeleton))
+        return understudy[0].joints(poses, needed)
+
+    try:
+        yield kinematics
+    finally:
+        for made in understudy:
+            made.remove()
+
+
+class _Understudy:
+    def __init__(self, rig: Object, skeleton: Skeleton) -> None:
+        self._copy: Any = rig.copy()
+        if self._copy.animation_data:
+            self._copy.animation_data.action = None
+            self._copy.animation_data.use_nla = False
+        self._copy.hide_viewport = False
+        self._scene = bpy.data.scenes.new("Surefoot Evaluation")
+        self._scene.collection.objects.link(self._copy)
+        self._own = [number for number, extra in enumerate(skeleton.extras) if not extra.owner]
+        self._poser = Poser(
+            self._copy, Skeleton(skeleton.bones, tuple(skeleton.extras[n] for n in self._own))
+        )
+
+    def joints(self, poses: Poses, bones: list[int]) -> Joints:
+        layer: Any = self._scene.view_layers[0]
+        rows = np.array(bones[1:]) - 1
+        found = np.empty((len(rows), len(poses), 4, 4))
+        for frame in self._poser.each(Poses(*poses.arrays[:3], poses.extras[:, self._own])):
+            layer.update()
+            found[:, frame] = self._poser.matrices(self._copy.evaluated_get(layer.depsgraph))[rows]
+        placed = poses.basis(OBJECT)
+        return {OBJECT: placed, **dict(zip(bones[1:], placed @ found, strict=True))}
+
+    def remove(self) -> None:
+        bpy.data.objects.remove(self._copy)
+        bpy.data.scenes.remove(self._scene)
+
+
+def _indirect_bones(rig: Object, skeleton: Skeleton) -> set[int]:
+    """Those that a constraint or a driver moves."""
+    found = {number for number, bone in enumerate(skeleton.bones) if bone.constrained}
+    driven = (
+        {driver.data_path.rpartition(".")[0] for driver in rig.animation_data.drivers}
+        if rig.animation_data
+        else ()
+    )
+    for bone in pose_bones(rig):
+        if bone_path(bone.name) in driven:
+            found.add(skeleton.index[bone.name])
+        for constraint in bone.constraints:
+            if constraint.enabled and constraint.type in ("IK", "SPLINE_IK"):
+                count = getattr(constraint, "chain_count", 0) or len(skeleton)
+                found.update(skeleton.lineage(skeleton.index[bone.name])[:-1][: count + 1])
+    return found

@@ -1,0 +1,60 @@
+"""Opens a character for one operation, setting it up first if need be. It stores nothing by itself."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from bpy.types import Object, Scene, ViewLayer
+
+from ..engine.control.controller import Controller
+from ..engine.control.simulation import Simulation
+from ..engine.control.take import Take
+from ..engine.schema import Link, linked
+from . import setup
+from .characters import Cast, find_action, open_cast
+from .stack import Made, check_editable, made_as, playing_actions
+from .stages import open_stage
+from .store import read_controller, store_of
+from .timeline import frame_rate
+
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    rig: Object
+    scene: Scene
+    view_layer: ViewLayer
+    cast: Cast
+    pending: tuple[Controller, Controller, str] | None
+    """A set-up that has yet to be stored."""
+
+    @property
+    def fps(self) -> float:
+        return frame_rate(self.scene)
+
+    def keep_set_up(self) -> None:
+        if self.pending:
+            setup.keep(self.rig, *self.pending)
+
+    @contextmanager
+    def simulation(self, take: Take, frozen: bool = False) -> Iterator[Simulation]:
+        character, targets = self.cast.character, linked(take, Link.OBJECT)
+        colliders = character.controller.motor.colliders
+        with open_stage(
+            self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
+        ) as stage:
+            yield Simulation(character, take, stage)
+
+
+@contextmanager
+def open_session(
+    rig: Object, scene: Scene, view_layer: ViewLayer, clips: Iterable[str] = ()
+) -> Iterator[Session]:
+    """`clips` are actions that it will play besides the controller's."""
+    view_layer.update()
+    setup.check_rig(rig)
+    check_editable(rig)
+    pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
+    controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
+    playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
+    with open_cast(rig, controller, pose, [*playing, *map(find_action, clips)]) as cast:
+        yield Session(rig, scene, view_layer, cast, pending)

@@ -1,0 +1,201 @@
+"""Set Up Character: finds the body and the clips, and builds a controller from them."""
+
+import json
+import math
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ..engine.anatomy.clip_names import Role, pick_clips, spare_skills
+from ..engine.anatomy.masks import upper_body_branches
+from ..engine.anatomy.stance import Stance
+from ..engine.blend.layers import BoneWeight, Layer
+from ..engine.control import defaults
+from ..engine.control.controller import FORMAT, Controller
+from ..engine.errors import SurefootError
+from ..engine.motor.settings import MotorSettings, sized
+from ..engine.pose import rotations
+from ..engine.pose.arrays import UP, unit
+from ..engine.pose.skeleton import OBJECT, Skeleton
+from ..engine.schema import Link, linked, merged
+from . import properties
+from .actions.channels import bone_path, read_pose
+from .actions.slots import curves_for
+from .anatomy import find_body
+from .armature import object_bone, pose_bones, read_skeleton
+from .characters import Cast, find_action, open_cast
+from .measuring import Size, measure
+from .mount import parent_space
+from .stack import Made, made_as, playing_actions
+from .store import pose_from_text, pose_to_text, read_controller, readable_store
+from .timeline import frame_rate
+
+JUMP_HEIGHT = 0.55
+"""Of the character's height."""
+HIGHEST_DEFAULT_JUMP = 100.0
+"""Under the Earth's gravity a higher jump would run into the timeout."""
+
+
+def check_rig(rig: Object) -> None:
+    if rig.mode == "EDIT":
+        raise SurefootError(f'"{rig.name}" is in Edit Mode: switch to Object or Pose Mode')
+    if rig.library or (rig.override_library and rig.override_library.is_system_override):
+        raise SurefootError(
+            f'"{rig.name}" is linked from another file: use Object > Library Override > Make first'
+        )
+    if not pose_bones(rig):
+        raise SurefootError(f'"{rig.name}" has no bones: add some in Edit Mode')
+    if abs(np.linalg.det(np.array(rig.matrix_world))) < 1e-18:
+        raise SurefootError(f'"{rig.name}" is scaled to nothing: give it a size')
+
+
+def set_up(rig: Object, scene: Scene, view_layer: ViewLayer) -> Controller:
+    """Builds the controller, or builds it again and keeps what the user has changed."""
+    controller, generated, pose = propose(rig, scene, view_layer)
+    keep(rig, controller, generated, pose)
+    return controller
+
+
+def summary(controller: Controller) -> str:
+    body, clips = controller.body, linked(controller, Link.ACTION)
+    return f"Found {len(body.legs)} legs, {len(body.arms)} arms and {len(clips)} clips"
+
+
+def keep(rig: Object, controller: Controller, generated: Controller, pose: str) -> None:
+    store = readable_store(rig)
+    properties.write(store.controller, controller)
+    properties.write(store.generated, generated)
+    store.pose, store.format = pose, FORMAT
+
+
+def needs_set_up(rig: Object) -> bool:
+    """It never was, or the object has been scaled or tipped over since."""
+    store = readable_store(rig)
+    if not store.format:
+        return True
+    stored = np.array(json.loads(store.pose)["bones"][""])
+    now = read_pose(rig, Skeleton((object_bone(rig),)))
+    up = unit(np.linalg.solve(parent_space(rig)[:3, :3], UP))
+    then_up, now_up = (
+        rotations.rotate(rotations.inverse(turn), up) for turn in (stored[3:7], now.rotation[0, OBJECT])
+    )
+    changes = {
+        "scale": not np.allclose(stored[7:], now.scale, rtol=1e-3),
+        "rotation_": then_up @ now_up < 0.9998,
+    }
+    return any(changed and not _is_animated(rig, prefix) for prefix, changed in changes.items())
+
+
+def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controller, Controller, str]:
+    """The controller with and without the user's edits, and the pose to store. It changes nothing."""
+    view_layer.update()
+    check_rig(rig)
+    store = readable_store(rig)
+    old = properties.read(store.generated, Controller) if store.format else None
+    edited = read_controller(rig)
+
+    def with_edits(fresh: Controller) -> Controller:
+        return merged(old, edited, fresh) if old else fresh
+
+    clips, spare = _choose_clips(rig)
+    baked = bool(old) and any(made_as(action) == Made.BAKE for action in playing_actions(rig))
+    body = old.body if old and baked and _fits(old, rig) else find_body(rig)
+    upper = upper_body_branches(read_skeleton(rig), with_edits(Controller(body=body)).body)
+    fresh = Controller(
+        body=body,
+        clip_rate=old.clip_rate if old else frame_rate(scene),
+        inputs=defaults.INPUTS,
+        layers=(
+            Layer(defaults.LOWER_BODY, whole_body=True),
+            Layer(defaults.UPPER_BODY, whole_body=True, bones=tuple(BoneWeight(name) for name in upper)),
+        ),
+        skills=defaults.default_skills(clips, spare, 1.0),
+        machines=defaults.default_machines(),
+    )
+    pose = _pose_to_store(rig, store.pose if baked else "")
+    draft = with_edits(fresh)
+    with open_cast(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as cast:
+        size = measure(cast, view_layer)
+        motor = _motor(cast, size)
+        pose = pose_to_text(pose_from_text(pose, cast.skeleton, read_pose(rig, cast.skeleton)), cast.skeleton)
+    height = float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}")
+    skills = defaults.default_skills(clips, spare, height)
+    fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills)
+    fresh = properties.as_stored(fresh)
+    return with_edits(fresh), fresh, pose
+
+
+def fitting_actions(rig: Object) -> list[Action]:
+    """The user's actions in which most of the keyed bones are this rig's."""
+    bones = {bone_path(bone.name) for bone in pose_bones(rig)}
+    found = []
+    for action in bpy.data.actions:
+        paths = {curve.data_path for curve in curves_for(action, rig)} if not made_as(action) else set()
+        keyed = {
+            path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
+        }
+        if len(keyed & bones) > 0.6 * len(keyed):
+            found.append(action)
+    return found
+
+
+def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str]]:
+    """Where characters share a skeleton, each prefers the clips that came with it."""
+    animation = rig.animation_data
+    own = {strip.action for track in animation.nla_tracks for strip in track.strips} if animation else set()
+    actions = {action.name: action for action in fitting_actions(rig)}
+    clips = pick_clips(list(actions)) | pick_clips(
+        [name for name, action in actions.items() if action in own]
+    )
+    spare = spare_skills(list(actions), clips.values())
+    return {role: actions[name].name_full for role, name in clips.items()}, [
+        actions[name].name_full for name in spare
+    ]
+
+
+def _pose_to_store(rig: Object, earlier: str) -> str:
+    """While a bake plays, the bones show that rather than the character's own pose."""
+    skeleton = read_skeleton(rig)
+    now = pose_to_text(read_pose(rig, skeleton), skeleton)
+    if not earlier:
+        return now
+    stored = json.loads(earlier)
+    stored["bones"][""][7:] = rig.scale[:]
+    return json.dumps(stored)
+
+
+def _motor(cast: Cast, size: Size) -> MotorSettings:
+    character = cast.character
+    motor = sized(size.height, size.radius, character.figure.leg)
+
+    def pace(skill: str) -> float:
+        clip = character.skills[skill].clip if skill in character.skills else ""
+        return float(f"{math.hypot(*character.library.clip(clip, cyclic=True).velocity):.3g}")
+
+    walk, run = pace("walk"), pace("run")
+    if walk and walk == run:
+        # One clip has to do for both: it is a run if it has a moment with no foot down.
+        flies = (
+            not character.library.clip(character.skills["run"].clip, cyclic=True).contacts.any(axis=1).all()
+        )
+        walk, run = (0.5 * walk, run) if flies else (walk, 1.8 * run)
+    walk, run = walk or motor.walk_speed, run or motor.run_speed
+    return replace(
+        motor,
+        walk_speed=walk,
+        run_speed=run,
+        acceleration=motor.acceleration * max(run, walk) / motor.run_speed,
+    )
+
+
+def _fits(controller: Controller, rig: Object) -> bool:
+    return set(linked(controller.body, Link.BONE)) <= {bone.name for bone in pose_bones(rig)}
+
+
+def _is_animated(rig: Object, prefix: str) -> bool:
+    """Whether a clip, or an action of the user's that plays, keys such a channel of the object."""
+    clips = [find_action(name) for name in linked(read_controller(rig), Link.ACTION)]
+    actions = [*clips, *(action for action in playing_actions(rig) if made_as(action) in ("", Made.POLISH))]
+    return any(curve.data_path.startswith(prefix) for action in actions for curve in curves_for(action, rig))

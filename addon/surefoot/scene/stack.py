@@ -1,0 +1,269 @@
+"""Where a bake goes in an armature's NLA: above the user's own animation, and below a polish layer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Action, AnimData, NlaStrip, NlaTrack, Object
+
+from ..engine.errors import SurefootError
+from ..engine.pose.skeleton import Extra
+from .actions.channels import read_extra
+from .actions.read import playing
+from .actions.slots import (
+    CurveMaker,
+    add_strip,
+    all_curves,
+    animation_of,
+    assign,
+    curves_for,
+    frame_span,
+    slot_of,
+)
+from .actions.write import write_keys
+
+TAG = "surefoot"
+
+
+class Made(StrEnum):
+    """What an action of ours is. None of them is ever picked as a clip."""
+
+    BAKE = "bake"
+    EDITED = "edited"
+    POLISH = "polish"
+    HOLD = "hold"
+    """Keeps the channels that only a bake keys as they were before it starts; the NLA would reset them."""
+
+
+def made_as(action: Action | None) -> str:
+    return str(action.get(TAG, "")) if action else ""
+
+
+def tag(action: Action, made: Made) -> Action:
+    action[TAG] = made.value
+    return action
+
+
+def check_editable(rig: Object) -> None:
+    animation = rig.animation_data
+    if animation and animation.use_tweak_mode:
+        raise SurefootError(
+            f'"{rig.name}" is tweaking an NLA strip: leave Tweak Mode (Tab in the NLA editor)'
+        )
+    if solo := animation and next((track for track in animation.nla_tracks if track.is_solo), None):
+        raise SurefootError(
+            f'The NLA track "{solo.name}" plays solo and would hide the bake: turn its star off'
+        )
+
+
+def strips_of(rig: Object) -> list[tuple[NlaTrack, NlaStrip]]:
+    """Those that play, from the bottom up."""
+    animation = rig.animation_data
+    tracks = (
+        [track for track in animation.nla_tracks if not track.mute] if animation and animation.use_nla else []
+    )
+    return [(track, strip) for track in tracks for strip in track.strips if strip.action and not strip.mute]
+
+
+def playing_actions(rig: Object) -> list[Action]:
+    active = rig.animation_data.action if rig.animation_data else None
+    return [action for action in (*(strip.action for _, strip in strips_of(rig)), active) if action]
+
+
+def actions_below(rig: Object, bake: Action | None, start: float) -> list[Action]:
+    """What plays up to a take's start: the user's own actions, and bakes of takes that began sooner."""
+    above = _above(rig, bake, start)
+    return [action for action in playing_actions(rig) if action not in above and made_as(action) != Made.HOLD]
+
+
+@contextmanager
+def only_below(rig: Object, bake: Action | None, start: float) -> Iterator[None]:
+    """Silences the take's bake, and all that would be above it."""
+    above, animation = _above(rig, bake, start), animation_of(rig)
+    strips = [strip for _, strip in strips_of(rig) if strip.action in above]
+    active, slot = animation.action, slot_of(animation)
+    try:
+        for strip in strips:
+            strip.mute = True
+        if active in above:
+            assign(rig, None)
+        yield
+    finally:
+        for strip in strips:
+            strip.mute = False
+        if active in above:
+            assign(rig, active, slot)
+
+
+def install(
+    rig: Object, bake: Action, old: Action | None, start: float, held: dict[tuple[str, int], float]
+) -> None:
+    """Makes `bake` play from `start` on, in place of `old`. `held` has values from before any bake."""
+    animation = animation_of(rig)
+    for action in _above(rig, old, start):
+        if made_as(action) != Made.POLISH:
+            withdraw(rig, action)
+    if animation.action and made_as(animation.action) != Made.POLISH:
+        _push_down(rig, until=start)
+    polish = [track for track, strip in strips_of(rig) if made_as(strip.action) == Made.POLISH]
+    if animation.action or polish:
+        strip = add_strip(rig, _new_track(animation, bake.name, below=next(iter(polish), None)), bake)
+        strip.extrapolation = "HOLD_FORWARD"
+    else:
+        assign(rig, bake)
+        _blend_active(animation, "REPLACE")
+    _hold(rig, bake, start, held)
+
+
+def withdraw(rig: Object, action: Action) -> None:
+    """Takes an action of ours out of the stack."""
+    animation = animation_of(rig)
+    if animation.action == action:
+        assign(rig, None)
+    for track in list(animation.nla_tracks):
+        strips = [strip for strip in track.strips if strip.action == action]
+        for strip in strips:
+            track.strips.remove(strip)
+        if strips and not track.strips:
+            animation.nla_tracks.remove(track)
+
+
+def add_polish_layer(rig: Object) -> Action:
+    """A new active action whose keys add to the bake, which moves to a track below it."""
+    check_editable(rig)
+    bakes = [action for action in playing_actions(rig) if made_as(action) == Made.BAKE]
+    if not bakes:
+        raise SurefootError("There is no bake to polish yet: simulate a jump or a take first")
+    animation = animation_of(rig)
+    if animation.action:
+        animation.action_extrapolation = (
+            "HOLD_FORWARD" if animation.action in bakes else animation.action_extrapolation
+        )
+        _push_down(rig, until=None)
+    start = frame_span(bakes[0])[0]
+    _hold(
+        rig,
+        bakes[0],
+        start,
+        {(c.data_path, c.array_index): c.evaluate(start) for c in curves_for(bakes[0], rig)},
+    )
+    polish = tag(bpy.data.actions.new(f"{rig.name} Polish"), Made.POLISH)
+    CurveMaker(polish, rig)
+    assign(rig, polish)
+    _blend_active(animation, "COMBINE")
+    return polish
+
+
+def current_values(rig: Object, action: Action) -> dict[tuple[str, int], float]:
+    """What the channels that an action keys hold right now."""
+    channels = [(curve.data_path, curve.array_index) for curve in curves_for(action, rig)]
+    return {(path, index): read_extra(rig, Extra("", path, index)) for path, index in channels}
+
+
+def keep_moved_object(rig: Object, moved: dict[str, Any]) -> None:
+    """The user has moved the object by hand: it stands there from now on, before the bake too."""
+    for action in playing_actions(rig):
+        if made_as(action) == Made.HOLD:
+            for curve in all_curves(action):
+                if curve.data_path in moved:
+                    curve.keyframe_points[0].co[1] = moved[curve.data_path][curve.array_index]
+                    curve.update()
+
+
+def _above(rig: Object, bake: Action | None, start: float) -> list[Action]:
+    return [
+        action
+        for action in playing_actions(rig)
+        if action == bake
+        or made_as(action) == Made.POLISH
+        or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
+    ] + ([bake] if bake and bake not in playing_actions(rig) else [])
+
+
+def _push_down(rig: Object, until: float | None) -> None:
+    """Moves the active action to a new top track, where it plays as it did."""
+    animation = animation_of(rig)
+    action = animation.action
+    assert action
+    strip = add_strip(rig, _new_track(animation, action.name), action, slot_of(animation))
+    curves = curves_for(action, rig)
+    if until is not None and (
+        action.use_frame_range or any(c.modifiers or c.extrapolation != "CONSTANT" for c in curves)
+    ):
+        # It goes on beyond its range, which a strip would cut off.
+        first = min(strip.action_frame_start, action.curve_frame_range[0], 0.0)
+        strip.action_frame_end, strip.action_frame_start = max(strip.action_frame_end, until + 1.0), first
+        strip.frame_start_ui = first
+    strip.blend_type, strip.extrapolation = animation.action_blend_type, animation.action_extrapolation
+    if animation.action_influence < 1.0:
+        strip.use_animated_influence = True
+        strip.influence = animation.action_influence
+        strip.keyframe_insert("influence", frame=strip.frame_start)
+    assign(rig, None)
+
+
+def _new_track(animation: AnimData, name: str, below: NlaTrack | None = None) -> NlaTrack:
+    if not animation.use_nla:
+        # Switching the NLA on must not wake tracks that were silent.
+        for silent in animation.nla_tracks:
+            silent.mute = True
+        animation.use_nla = True
+    tracks = list(animation.nla_tracks)
+    under = tracks[: tracks.index(below)] if below else tracks
+    track = animation.nla_tracks.new(prev=under[-1]) if under else animation.nla_tracks.new()
+    track.name = name
+    return track
+
+
+def _blend_active(animation: Any, blend: str) -> None:
+    animation.action_blend_type, animation.action_extrapolation = blend, "HOLD_FORWARD"
+    animation.action_influence = 1.0
+
+
+def _hold(rig: Object, bake: Action, start: float, values: dict[tuple[str, int], float]) -> None:
+    strips = strips_of(rig)
+    if not strips:
+        return
+    found = next(((track, strip) for track, strip in strips if made_as(strip.action) == Made.HOLD), None)
+    old = found[1].action if found else None
+    if old:
+        values = values | {(c.data_path, c.array_index): c.evaluate(start) for c in all_curves(old)}
+    users = [action for action in actions_below(rig, bake, start) if made_as(action) != Made.BAKE]
+    covered = {(c.data_path, c.array_index) for action in users for c in playing(curves_for(action, rig))}
+    wanted = {channel: value for channel, value in values.items() if channel not in covered}
+    if wanted.keys() == {(c.data_path, c.array_index) for c in (all_curves(old) if old else ())}:
+        return
+
+    hold = tag(bpy.data.actions.new(f"{rig.name} Before Take"), Made.HOLD)
+    maker = CurveMaker(hold, rig)
+    for (path, index), value in wanted.items():
+        write_keys(maker.new(path, index, ""), np.array([start - 1.0]), np.array([value]))
+    if found and old:
+        track = found[0]
+        track.strips.remove(found[1])
+        if not old.users:
+            bpy.data.actions.remove(old)
+    else:
+        ours = [track for track, strip in strips if made_as(strip.action) in (Made.BAKE, Made.POLISH)]
+        track = _track_under(rig, next(iter(ours), None))
+    track.name = hold.name = f"{rig.name} Before Take"
+    add_strip(rig, track, hold)
+
+
+def _track_under(rig: Object, upper: NlaTrack | None) -> NlaTrack:
+    """Blender cannot add a track at the very bottom, so there the upper one's strips move up instead."""
+    animation = animation_of(rig)
+    if upper is None or upper != animation.nla_tracks[0]:
+        return _new_track(animation, "", below=upper)
+    moved = animation.nla_tracks.new(prev=upper)
+    name, upper.name = upper.name, ""
+    moved.name = name
+    for strip in list(upper.strips):
+        assert strip.action
+        copy = add_strip(rig, moved, strip.action, slot_of(strip))
+        copy.blend_type, copy.extrapolation = strip.blend_type, strip.extrapolation
+        upper.strips.remove(strip)
+    return upper

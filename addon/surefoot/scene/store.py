@@ -1,0 +1,129 @@
+"""What Surefoot keeps on an armature object."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import bpy
+import numpy as np
+from bpy import props
+from bpy.types import Action, Object, PropertyGroup
+
+from ..engine.control.controller import FORMAT, Controller
+from ..engine.control.take import Take
+from ..engine.errors import SurefootError
+from ..engine.pose.poses import Poses
+from ..engine.pose.skeleton import Skeleton
+from . import properties
+from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
+
+HIDDEN: Any = {"options": {"HIDDEN"}, "override": OVERRIDABLE}
+
+
+class SurefootRecord(PropertyGroup):
+    """A take, with what its last bake left."""
+
+    if TYPE_CHECKING:
+        take: Any
+        bake: Action | None
+        fingerprint: str
+        starts_at_rig: bool
+        opening: str
+        report: str
+    else:
+        take: props.PointerProperty(type=group_class(Take), **HIDDEN)
+        bake: props.PointerProperty(type=Action, **HIDDEN)
+        fingerprint: props.StringProperty(**HIDDEN)
+        starts_at_rig: props.BoolProperty(**HIDDEN)
+        opening: props.StringProperty(**HIDDEN)
+        report: props.StringProperty(**HIDDEN)
+
+
+class SurefootStore(PropertyGroup):
+    if TYPE_CHECKING:
+        format: int
+        controller: Any
+        generated: Any
+        pose: str
+        takes: Any
+        takes_index: int
+    else:
+        format: props.IntProperty(**HIDDEN)  # 0 until the character is set up.
+        controller: props.PointerProperty(type=group_class(Controller), **HIDDEN)
+        # As Set Up Character last made it: what differs from this is the user's.
+        generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
+        pose: props.StringProperty(**HIDDEN)
+        takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
+        takes_index: index_property("Take")
+
+
+def store_of(rig: Any) -> SurefootStore:
+    return rig.surefoot
+
+
+def readable_store(rig: Object) -> SurefootStore:
+    store = store_of(rig)
+    if store.format > FORMAT:
+        raise SurefootError(
+            f'"{rig.name}" was set up by a newer Surefoot (format {store.format}; this one reads {FORMAT}). '
+            "Update the add-on; nothing was changed"
+        )
+    return store
+
+
+def read_controller(rig: Object) -> Controller:
+    return properties.read(readable_store(rig).controller, Controller)
+
+
+def current_record(rig: Object) -> SurefootRecord | None:
+    store = store_of(rig)
+    return store.takes[min(store.takes_index, len(store.takes) - 1)] if store.takes else None
+
+
+def add_record(rig: Object) -> SurefootRecord:
+    store = store_of(rig)
+    record = store.takes.add()
+    record.name = f"{len(store.takes)}"
+    store.takes_index = len(store.takes) - 1
+    return record
+
+
+def pose_to_text(pose: Poses, skeleton: Skeleton) -> str:
+    """By name, so that it outlives added and removed bones."""
+    rows = np.hstack([pose.location[0], pose.rotation[0], pose.scale[0]]).tolist()
+    extras = {_extra_name(skeleton, number): value for number, value in enumerate(pose.extras[0].tolist())}
+    return json.dumps(
+        {"bones": {bone.name: row for bone, row in zip(skeleton.bones, rows, strict=True)}, "extras": extras}
+    )
+
+
+def pose_from_text(text: str, skeleton: Skeleton, fallback: Poses) -> Poses:
+    stored, pose = json.loads(text), fallback.copy()
+    for number, bone in enumerate(skeleton.bones):
+        if row := stored["bones"].get(bone.name):
+            pose.location[0, number], pose.rotation[0, number], pose.scale[0, number] = (
+                row[:3],
+                row[3:7],
+                row[7:],
+            )
+    for number, value in enumerate(pose.extras[0].tolist()):
+        pose.extras[0, number] = stored["extras"].get(_extra_name(skeleton, number), value)
+    return pose
+
+
+def _extra_name(skeleton: Skeleton, number: int) -> str:
+    extra = skeleton.extras[number]
+    return f"{extra.owner}:{extra.path}:{extra.component}"
+
+
+def register() -> None:
+    for made in (*properties.generated_classes, SurefootRecord, SurefootStore):
+        bpy.utils.register_class(made)
+    objects: Any = Object
+    objects.surefoot = props.PointerProperty(type=SurefootStore, override=OVERRIDABLE)
+
+
+def unregister() -> None:
+    objects: Any = Object
+    del objects.surefoot
+    for made in reversed((*properties.generated_classes, SurefootRecord, SurefootStore)):
+        bpy.utils.unregister_class(made)

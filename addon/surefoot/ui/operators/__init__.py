@@ -1,0 +1,1 @@
+"""The `bpy.ops.surefoot` operators."""

@@ -1,0 +1,61 @@
+"""What all operators share: the active armature, one undo step, and errors as messages."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from bpy.types import Context, Object, Operator
+
+from ...engine.errors import SurefootError
+from ...scene.sessions import Session, open_session
+
+
+def active_rig(context: Context) -> Object | None:
+    """The active armature, or the one that the active mesh belongs to."""
+    found = context.view_layer.objects.active if context.view_layer else None
+    if found and found.type == "MESH":
+        found = found.find_armature() or found.parent
+    return found if found and found.type == "ARMATURE" else None
+
+
+class Action(Operator):
+    """An operator whose `act` may raise a message for the user."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def execute(self, context: Any) -> set[Any]:
+        try:
+            self.act(context)
+        except SurefootError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def act(self, context: Any) -> None:
+        raise NotImplementedError
+
+    def warn(self, messages: Iterable[str]) -> None:
+        for message in messages:
+            self.report({"WARNING"}, message)
+
+
+class RigAction(Action):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        rig = active_rig(context)
+        reason = "Select an armature first" if rig is None else cls.unavailable(rig)
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
+
+    @classmethod
+    def unavailable(cls, rig: Object) -> str:
+        return "Leave Edit Mode first: switch to Object or Pose Mode" if rig.mode == "EDIT" else ""
+
+    def rig(self, context: Context) -> Object:
+        rig = active_rig(context)
+        assert rig
+        return rig
+
+    def session(self, context: Any, clips: Iterable[str] = ()) -> AbstractContextManager[Session]:
+        return open_session(self.rig(context), context.scene, context.view_layer, clips)

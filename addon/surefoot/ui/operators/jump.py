@@ -1,0 +1,46 @@
+"""Simulate Jump, and the layer for hand animation above it."""
+
+from typing import Any
+
+from ...engine.control.jump import Leap
+from ...engine.schema import settings_of
+from ...scene import properties
+from ...scene.baking import finish
+from ...scene.requests import chosen_leap, jump_key, request_here
+from ...scene.stack import add_polish_layer
+from ..panels.fields import draw_leap
+from .base import RigAction
+
+
+class SUREFOOT_OT_simulate_jump(RigAction):
+    """Jump from where the character is on this frame. Press again to replace it, or later to add another"""
+
+    bl_idname = "surefoot.simulate_jump"
+    bl_label = "Simulate Jump"
+    __annotations__ = {
+        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in settings_of(Leap)
+    }
+
+    def act(self, context: Any) -> None:
+        given = [entry for entry in settings_of(Leap) if self.properties.is_property_set(entry.name)]
+        with self.session(context) as session:
+            leap = chosen_leap(session, {entry.name: properties.read_setting(self, entry) for entry in given})
+            # Adjust Last Operation shows what was used, even if the jump fails.
+            properties.write(self.properties, leap)
+            self.warn(finish(request_here(session, jump_key(session, leap))).messages)
+
+    def draw(self, context: Any) -> None:
+        draw_leap(self.layout, self.properties, context.scene, everything=True)
+
+
+class SUREFOOT_OT_add_polish_layer(RigAction):
+    """Add an NLA layer above the bake for your own keys. They add to it, and survive baking again"""
+
+    bl_idname = "surefoot.add_polish_layer"
+    bl_label = "Add Polish Layer"
+
+    def act(self, context: Any) -> None:
+        self.report({"INFO"}, f'Your keys now go into "{add_polish_layer(self.rig(context)).name}"')
+
+
+CLASSES = (SUREFOOT_OT_simulate_jump, SUREFOOT_OT_add_polish_layer)
