@@ -54,12 +54,14 @@ class Studio:
         self.lens.ortho_scale = span
         self.lens.clip_start, self.lens.clip_end = 0.01 * distance, 100.0 * distance
 
-    def add_floor(self, centre: Vector, reach: float) -> None:
+    def add_floor(self, centre: Vector, reach: float) -> Object:
         mesh = self.keep(bpy.data.meshes.new("Floor"))
         corners = [(-reach, -reach, 0), (reach, -reach, 0), (reach, reach, 0), (-reach, reach, 0)]
         mesh.from_pydata(corners, [], [(0, 1, 2, 3)])
         mesh.materials.append(self._material((0.3, 0.33, 0.38, 1.0)))
-        self.add(mesh).location = centre
+        floor = self.add(mesh)
+        floor.location = centre
+        return floor
 
     def draw_sticks(self, ends: Array) -> None:
         """Shows rods between pairs of world points, in place of the last ones."""
