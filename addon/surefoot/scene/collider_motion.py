@@ -19,21 +19,15 @@ class Clock:
     def __init__(self, scene: Scene, start_frame: float) -> None:
         self._scene = scene
         self._start_frame = start_frame
-        self._home = self._now()
+        self._home = scene.frame_current, scene.frame_subframe
 
     def go_to(self, seconds: float) -> None:
         frame = self._start_frame + seconds * self._scene.render.fps / self._scene.render.fps_base
-        self._set((floor(frame), frame - floor(frame)))
+        self._scene.frame_set(floor(frame), subframe=frame - floor(frame))
 
     def restore(self) -> None:
-        self._set(self._home)
-
-    def _now(self) -> tuple[int, float]:
-        return self._scene.frame_current, self._scene.frame_subframe
-
-    def _set(self, moment: tuple[int, float]) -> None:
-        if moment != self._now():
-            self._scene.frame_set(moment[0], subframe=moment[1])
+        if (self._scene.frame_current, self._scene.frame_subframe) != self._home:
+            self._scene.frame_set(self._home[0], subframe=self._home[1])
 
 
 class SampledMovers:

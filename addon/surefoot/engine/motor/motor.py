@@ -8,7 +8,7 @@ from ..pose.arrays import Array
 from ..schema import Triple
 from .ballistics import Gravity
 from .capsule import Capsule, Contact
-from .flight import Flight, fly, support
+from .flight import Flight, fly
 from .geometry import UP, ZERO, Pair, along, minus, nearest_free, unit
 from .path import sample_path
 from .platforms import carried, ride, turned
@@ -17,7 +17,7 @@ from .soles import climb, followed, ground_shown
 from .start import settle, standing
 from .state import Drive, Footing, Ground, MotorState, Soles
 from .steering import air_velocity, ground_velocity, heading
-from .walking import Walk, walk
+from .walking import shuffle, walk
 from .world import STILL, World
 
 __all__ = ["Drive", "Ground", "Motor", "MotorState", "start_motor"]
@@ -41,6 +41,8 @@ class Motor:
         if footing.mover != STILL:
             return self._step_on_platform(state, footing, drive, velocity, time, dt)
         yaw = heading(self.settings, state.yaw, drive, False, dt)
+        if velocity == (0.0, 0.0) and yaw == state.yaw and self.world.movers is None and _is_at_rest(state):
+            return state
         return self._walked(state, footing, velocity, yaw, ZERO, time + dt, dt)
 
     def standing_at(self, point: Triple, time: float = 0.0) -> Triple | None:
@@ -77,90 +79,55 @@ class Motor:
         dt: float,
     ) -> MotorState:
         """After `dt` on ground that itself moves by `shift`, in the world as it is at `end`."""
-        capsule, spring = self._capsule, state.spring or Soles(0.0, UP)
-        vx, vy = velocity
-        move = (vx * dt, vy * dt)
+        capsule, wedged = self._capsule, state.ground is Ground.WEDGED
+        move = (velocity[0] * dt, velocity[1] * dt)
         if hypot(*move) < self.settings.minimum_move:
             move = (0.0, 0.0)
         x, y, z = state.position
         start = (x, y, z + capsule.core + shift[2])
-        wedged = state.ground is Ground.WEDGED
-        if (
-            move == (0.0, 0.0)
-            and self.world.movers is None
-            and (not footing.perched or not any(state.velocity))
-        ):
-            walked = Walk(start, footing)
-            ground = spring if spring.lag == 0.0 else Soles(spring.ground, spring.normal)
+        advance = shuffle if wedged else walk
+        foot, found, walls, wedged = advance(
+            capsule, start, footing, (move[0] + shift[0], move[1] + shift[1]), end
+        )
+        blocker = ""
+        if walls:
+            velocity, blocker = _along_walls(velocity, walls), walls[0].face.name
+            move = (foot[0] - x - shift[0], foot[1] - y - shift[1])
+        if found is None:
+            return self._left_ground(
+                state, foot, (*velocity, climb(footing.normal, velocity)), yaw, blocker, dt
+            )
+        if wedged or (found is footing and not found.perched and not walls):
+            ground = Soles(foot[2] - capsule.radius / found.normal[2], found.normal)
         else:
-            total = (move[0] + shift[0], move[1] + shift[1])
-            if wedged:
-                walked, wedged = self._shuffle(start, footing, total, end)
-            else:
-                walked = walk(capsule, start, footing, total, end)
-            if walked.walls:
-                vx, vy = _along_walls(velocity, walked.walls)
-                move = (walked.foot[0] - x - shift[0], walked.foot[1] - y - shift[1])
-            if walked.footing is None:
-                return self._left_ground(state, walked, (vx, vy, climb(footing.normal, (vx, vy))), yaw, dt)
-            if wedged:
-                ground = Soles(walked.foot[2] - capsule.radius, UP)
-            elif walked.footing is footing and not footing.perched and not walked.walls:
-                ground = Soles(walked.foot[2] - capsule.radius / footing.normal[2], footing.normal)
-            else:
-                ground = ground_shown(capsule, walked.foot, walked.footing, move, end)
-            footing = walked.footing
-        if shift[2]:
-            spring = spring._replace(ground=spring.ground + shift[2])
-        spring = followed(capsule, spring, ground, move, dt)
+            ground = ground_shown(capsule, foot, found, move, end)
+        spring = followed(capsule, state.spring or ground, ground, (*move, shift[2]), dt)
         return MotorState(
-            state.position if walked.foot is start and not shift[2] else self._position(walked.foot),
-            self._shown(walked.foot, spring.ground + spring.lag, yaw),
-            (vx, vy, climb(footing.normal, (vx, vy))),
+            self._position(foot),
+            self._shown(foot, spring.ground + spring.lag, yaw),
+            (*velocity, climb(found.normal, velocity)),
             yaw,
             Ground.WEDGED if wedged else Ground.GROUNDED,
-            footing,
+            found,
             spring,
             state.carry,
             ZERO,
-            walked.walls[0].face.name if walked.walls else "",
+            blocker,
         )
-
-    def _shuffle(self, start: Triple, footing: Footing, move: Pair, time: float) -> tuple[Walk, bool]:
-        """A wedged capsule moves along its crease, pressed into it. Also says if it is still wedged."""
-        capsule = self._capsule
-        distance = hypot(*move)
-        share = min(1.0, capsule.stride / distance) if distance else 0.0
-        ahead, walls = capsule.slide(
-            start, (start[0] + move[0] * share, start[1] + move[1] * share, start[2]), time
-        )
-        if ahead is None:
-            return Walk(start, footing, tuple(walls)), True
-        press = min(max(distance * capsule.gradient, 0.05 * capsule.radius), capsule.stride)
-        foot, contacts = capsule.slide(ahead, along(ahead, UP, -press), time)
-        if foot is None:
-            return Walk(start, footing, tuple(walls)), True
-        found, wedged = support(capsule, foot, contacts, time)
-        return Walk(ahead if wedged and not distance else foot, found, tuple(walls)), wedged
 
     def _left_ground(
-        self, state: MotorState, walked: Walk, velocity: Triple, yaw: float, dt: float
+        self, state: MotorState, foot: Triple, velocity: Triple, yaw: float, blocker: str, dt: float
     ) -> MotorState:
-        height = state.soles[2] + self.settings.centre[2] + velocity[2] * dt
+        soles = self._shown(foot, state.soles[2] + self.settings.centre[2] + velocity[2] * dt, yaw)
         return MotorState(
-            self._position(walked.foot),
-            self._shown(walked.foot, height, yaw),
-            velocity,
-            yaw,
-            Ground.AIRBORNE,
-            carry=state.carry,
-            blocker=walked.walls[0].face.name if walked.walls else "",
+            self._position(foot), soles, velocity, yaw, Ground.AIRBORNE, carry=state.carry, blocker=blocker
         )
 
     def _step_on_platform(
         self, state: MotorState, footing: Footing, drive: Drive, velocity: Pair, time: float, dt: float
     ) -> MotorState:
-        point = along(state.position, UP, -self.settings.skin_width)
+        x, y, z = state.position
+        point = (x, y, state.spring.ground if state.spring else z)
         shift, turn = ride(self.world, footing.mover, point, time, time + dt)
         yaw = heading(self.settings, state.yaw + turn, drive, False, dt)
         footing = footing._replace(point=along(footing.point, shift, 1.0))
@@ -269,6 +236,11 @@ def start_motor(
     start = settle(settings, world, (x + dx, y + dy, z + settings.centre[2]), vz, time)
     motor = Motor(settings, start.world, Gravity(rise, rise * settings.fall_gravity, settings.terminal_speed))
     return motor, motor.placed(start.foot, start.footing, yaw, (vx, vy, vz), time), start.messages
+
+
+def _is_at_rest(state: MotorState) -> bool:
+    settled = state.spring is not None and state.spring.lag == state.spring.lag_speed == 0.0
+    return settled and state.velocity == ZERO and state.touchdown is None and not state.blocker
 
 
 def _along_walls(velocity: Pair, walls: Sequence[Contact]) -> Pair:

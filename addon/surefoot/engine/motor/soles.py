@@ -29,17 +29,19 @@ def ground_shown(capsule: Capsule, foot: Triple, footing: Footing, move: Pair, t
     return Soles(hit.point[2], hit.normal) if hit else Soles(height, normal)
 
 
-def followed(capsule: Capsule, before: Soles, ground: Soles, move: Pair, seconds: float) -> Soles:
-    """The spring after a move. Slopes pass straight through; whatever they do not explain is eased."""
-    one, other = climb(before.normal, move), climb(ground.normal, move)
-    rise = ground.ground - before.ground
+def followed(capsule: Capsule, before: Soles, ground: Soles, move: Triple, seconds: float) -> Soles:
+    """The spring after a move, whose z is a lift's. What that and slopes do not explain is eased."""
+    rise = ground.ground - before.ground - move[2]
+    if not (rise or before.lag or before.lag_speed):
+        return ground
+    one, other = climb(before.normal, move[:2]), climb(ground.normal, move[:2])
     step = rise - min(max(rise, min(one, other)), max(one, other))
     lag, speed = before.lag, before.lag_speed
     if abs(step) > 4.0 * capsule.tolerance:
         lag -= step
     if abs(lag) < 0.1 * capsule.tolerance and abs(speed) < capsule.tolerance:
         return ground
-    rate = max(SLOWEST_SPRING, 1.2 * hypot(*move) / (capsule.radius * seconds)) if seconds else 0.0
+    rate = max(SLOWEST_SPRING, 1.2 * hypot(*move[:2]) / (capsule.radius * seconds)) if seconds else 0.0
     drift, decay = (speed + rate * lag) * seconds, exp(-rate * seconds)
     return Soles(ground.ground, ground.normal, (lag + drift) * decay, (speed - rate * drift) * decay)
 

@@ -11,7 +11,7 @@ from .settings import MotorSettings
 from .shapes import Collider
 from .state import Footing
 from .walking import walk
-from .world import World, cast
+from .world import STILL, World, cast
 
 SIDEWAYS = [unit(ray) for ray in ((1, 0.1, 0.03), (-1, 0.07, 0.05), (0.09, 1, 0.02), (0.04, -1, 0.06))]
 CRAMPED = 4.0
@@ -90,7 +90,7 @@ def _place(
             return rested, footing
     ground = ground_under(capsule, foot, capsule.radius / capsule.walkable + snap, time) if contacts else None
     if ground is not None:
-        walked = walk(capsule, foot, Footing(ground.point, UP, True, ground.name, -1), (0.0, 0.0), time)
+        walked = walk(capsule, foot, Footing(ground.point, UP, True, ground.name, STILL), (0.0, 0.0), time)
         return walked.foot, walked.footing
     return foot, None
 

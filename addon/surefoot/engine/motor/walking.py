@@ -1,12 +1,13 @@
 """Moves the capsule over the ground: along walls, up steps and down slopes."""
 
-from math import ceil, hypot
+from math import ceil, dist, hypot
 from typing import NamedTuple
 
 from ..schema import Triple
 from .capsule import MOST_PUSHES, Capsule, Contact
+from .flight import support
 from .footing import Rest, drop, footing_at, ground_under
-from .geometry import Pair, Plane, nearest_free
+from .geometry import UP, Pair, Plane, along, nearest_free, unit
 from .state import Footing
 from .world import STILL
 
@@ -19,6 +20,7 @@ class Walk(NamedTuple):
     footing: Footing | None
     """None when it has left the ground."""
     walls: tuple[Contact, ...] = ()
+    wedged: bool = False
 
 
 def walk(capsule: Capsule, foot: Triple, footing: Footing, move: Pair, time: float) -> Walk:
@@ -39,6 +41,23 @@ def walk(capsule: Capsule, foot: Triple, footing: Footing, move: Pair, time: flo
         if walked.foot == foot:
             break
     return Walk(walked.foot, walked.footing, walls)
+
+
+def shuffle(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float) -> Walk:
+    """`walk` for a wedged capsule: at most a stride along its crease, pressed down into it."""
+    distance = min(hypot(*move), capsule.stride)
+    ahead, walls = capsule.slide(start, along(start, unit((*move, 0.0)), distance), time)
+    press = min(max(distance * capsule.gradient, 0.05 * capsule.radius), capsule.stride)
+    foot, contacts = capsule.slide(ahead, along(ahead, UP, -press), time) if ahead else (None, [])
+    if ahead is None or foot is None:
+        return Walk(start, footing, tuple(walls), True)
+    found, wedged = support(capsule, foot, contacts, time)
+    if found is None and dist(ahead, start) < 0.5 * distance:
+        return Walk(start, footing, tuple(walls), True)
+    if found is None or dist(foot[:2], start[:2]) > distance + capsule.tolerance:
+        # Pressing it down a sloping crease also pressed it along.
+        foot = ahead
+    return Walk(ahead if wedged and not distance else foot, found, tuple(walls), wedged)
 
 
 def _stride(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float) -> Walk:
