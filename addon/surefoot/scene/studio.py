@@ -135,7 +135,8 @@ def _render_plainly(scene: Any, samples: int) -> None:
         render.image_settings.media_type = "IMAGE"
     render.image_settings.file_format = "PNG"
     render.image_settings.color_depth = "8"
-    scene.timeline_markers.clear()  # A marker can switch the camera.
+    for marker in scene.timeline_markers:
+        marker.camera = None
     scene.view_settings.view_transform = "Standard"
     scene.cycles.device = "CPU"
     scene.cycles.samples = samples
