@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,7 +25,7 @@ from .actions.read import sample_action
 from .actions.slots import curves_for, frame_span
 from .armature import read_skeleton
 from .mount import Mount, read_mount
-from .posing import open_kinematics
+from .posing import RigKinematics
 from .properties import find
 from .store import pose_from_text
 
@@ -40,6 +40,7 @@ class Cast:
     rig: Object
     character: Character
     mount: Mount
+    kinematics: RigKinematics
     home: Placement
     """Where the reference pose stands in the world of the clips."""
     keyed: set[str]
@@ -68,7 +69,7 @@ def open_cast(
         action = find_action(idle.clip)
         reference = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), reference)
 
-    with open_kinematics(rig, skeleton) as kinematics:
+    with closing(RigKinematics(rig, skeleton)) as kinematics:
         standing = mount.to_world(reference.copy())
         axes = _level_axes(standing, mount)
         frame = Frame(skeleton, controller.body, kinematics)
@@ -83,7 +84,12 @@ def open_cast(
             return home.inverse().poses(poses), round((last - first) / controller.clip_rate, 6)
 
         yield Cast(
-            rig, Character(controller, Library(figure, load)), mount, home, {path for path, _ in keyed}
+            rig,
+            Character(controller, Library(figure, load)),
+            mount,
+            kinematics,
+            home,
+            {path for path, _ in keyed},
         )
 
 

@@ -12,8 +12,8 @@ from ..engine.pose.skeleton import OBJECT
 from .characters import Cast
 from .posing import Poser
 
-NEAR_FOOT = 0.3
-"""Legs; what is further from a foot is a cape or a sword."""
+NEAR_FOOT = 0.15
+"""Of the height; what is further from a foot is a cape or a sword."""
 ON_PLANE = (0.025, 0.15)
 """Legs; soles this close to an origin's level were meant to stand on it: with a mesh, and without."""
 
@@ -42,11 +42,11 @@ def measure(cast: Cast, view_layer: ViewLayer) -> Size:
     points = skin if len(skin) else outline(figure, figure.standing)
     feet = [head(figure.standing, bone)[0] for leg in figure.flat_feet for bone in (leg.end, leg.ball)]
     near = (
-        np.min([length(skin - foot) for foot in feet], axis=0) < NEAR_FOOT * figure.leg
+        np.min([length(skin - foot) for foot in feet], axis=0) < NEAR_FOOT * np.ptp(points[:, 2])
         if feet
         else slice(None)
     )
-    soles = float(skin[near, 2].min()) if len(skin[near]) else 0.0
+    soles = float(skin[near, 2].min(initial=0.0))
 
     levels = np.array(
         [figure.reference.location[0, OBJECT, 2], cast.mount.parent[2, 3] - cast.home.position[2]]

@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..engine.pose.arrays import Array
-from ..engine.pose.kinematics import Joints, Kinematics, forward
+from ..engine.pose.kinematics import Joints, forward
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT, Skeleton
 from .actions.channels import bone_path, channel_values, read_extra, transform_channels, write_extra
@@ -80,25 +80,27 @@ class Poser:
         self._rig.update_tag(refresh={"OBJECT", "DATA"})
 
 
-@contextmanager
-def open_kinematics(rig: Object, skeleton: Skeleton) -> Iterator[Kinematics]:
+class RigKinematics:
     """Plain bones are worked out here. For the others a copy of the rig is posed in a scene of its own."""
-    indirect = _indirect_bones(rig, skeleton)
-    understudy: list[_Understudy] = []
 
-    def kinematics(poses: Poses, bones: Iterable[int]) -> Joints:
-        needed = skeleton.with_ancestors([OBJECT, *bones])
-        if indirect.isdisjoint(needed):
-            return forward(skeleton, poses, needed)
-        if not understudy:
-            understudy.append(_Understudy(rig, skeleton))
-        return understudy[0].joints(poses, needed)
+    def __init__(self, rig: Object, skeleton: Skeleton) -> None:
+        self._rig = rig
+        self._skeleton = skeleton
+        self._indirect = _indirect_bones(rig, skeleton)
+        self._understudy: _Understudy | None = None
 
-    try:
-        yield kinematics
-    finally:
-        for made in understudy:
-            made.remove()
+    def __call__(self, poses: Poses, bones: Iterable[int]) -> Joints:
+        needed = self._skeleton.with_ancestors([OBJECT, *bones])
+        if self._indirect.isdisjoint(needed):
+            return forward(self._skeleton, poses, needed)
+        self._understudy = self._understudy or _Understudy(self._rig, self._skeleton)
+        return self._understudy.joints(poses, needed)
+
+    def close(self) -> None:
+        """Removes the copy, until it is needed again."""
+        if self._understudy:
+            self._understudy.remove()
+            self._understudy = None
 
 
 class _Understudy:

@@ -1,5 +1,6 @@
 """Makes Blender property groups from the engine's settings, and copies values between the two."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeVar
@@ -104,11 +105,13 @@ def read_setting(group: Any, entry: Setting) -> Any:
         return entry.type[value]
     if entry.kind is Kind.NAMES:
         return tuple(filter(None, map(str.strip, value.split(","))))
-    if entry.kind is Kind.TRIPLE:
-        return tuple(map(shortest, value))
     if entry.spec.link in POINTERS and not isinstance(value, str):
         return value.name_full if value else ""
-    return shortest(value) if entry.type is float else value
+    if entry.type is not float:
+        return value
+    if not math.isfinite(sum(value) if entry.kind is Kind.TRIPLE else value):
+        raise SurefootError(f"{entry.spec.label} is not a number: enter one")
+    return tuple(map(shortest, value)) if entry.kind is Kind.TRIPLE else shortest(value)
 
 
 def write(group: Any, value: Any) -> None:

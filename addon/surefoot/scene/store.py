@@ -79,6 +79,16 @@ def current_record(rig: Object) -> SurefootRecord | None:
     return store.takes[min(store.takes_index, len(store.takes) - 1)] if store.takes else None
 
 
+def aims_at(rig: Object, target: Object) -> bool:
+    """Whether a jump of the rig's, or of its current take, lands on that object."""
+    record = current_record(rig)
+    leaps = [skill.jump.leap for skill in store_of(rig).controller.skills]
+    return any(
+        leap.target == target
+        for leap in (*leaps, *(key.leap for key in (record.take.keys if record else ())))
+    )
+
+
 def add_record(rig: Object) -> SurefootRecord:
     store = store_of(rig)
     record = store.takes.add()

@@ -3,10 +3,12 @@
 import bpy
 
 from ..scene import colliders, store
+from . import overlay
 from .operators import character, jump
+from .panels import main, settings
 
-CLASSES = (*character.CLASSES, *jump.CLASSES)
-PARTS = (store, colliders)
+CLASSES = (*character.CLASSES, *jump.CLASSES, *main.CLASSES, *settings.CLASSES)
+PARTS = (store, colliders, overlay)
 
 
 def register() -> None:

@@ -15,6 +15,9 @@ OFF_GROUND = 0.03
 """Legs; feet that are higher have left the floor."""
 STEPPING = 0.12
 """Legs; a foot that stays lower while the body is on the ground is only shuffling, and is held."""
+CROUCHED = 0.2
+LEAD_IN = 0.13
+"""A take-off that starts this many legs low is held for these seconds, so that the body can get down there."""
 LONGEST_WIND_UP = 0.8
 LONGEST_RECOVERY = 1.0
 """Seconds of a whole jump that count as its take-off and its landing."""
@@ -34,10 +37,15 @@ class JumpClips(NamedTuple):
 
 def as_take_off(figure: Figure, clip: Clip) -> tuple[Clip, float]:
     heights, clearance = _heights(figure, clip)
-    flights = [span for span in _flights(figure, clearance) if span[0] > 0]
-    lift = flights[-1][0] - 1 if flights else len(heights) - 1
+    if heights[0] < -CROUCHED * figure.leg:
+        clip = _held_at_first(clip)
+        heights, clearance = _heights(figure, clip)
+    flights = [first for first, _ in _flights(figure, clearance) if first > 0]
+    # In a clip that stays in place, the feet leave by pushing on down through the floor.
+    pushed = np.flatnonzero(clearance.min(axis=1) < -2 * OFF_GROUND * figure.leg)
+    lift = min([*flights[-1:], *pushed[pushed > heights.argmin()][:1].tolist(), len(heights)]) - 1
     in_air = np.arange(len(heights)) > lift
-    rise = np.maximum(heights - heights[lift], 0.0) * in_air
+    rise = np.maximum(heights - max(heights[lift], 0.0), 0.0) * in_air
     return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[lift])
 
 
@@ -46,13 +54,13 @@ def as_landing(figure: Figure, clip: Clip) -> tuple[Clip, float]:
     flights = [span for span in _flights(figure, clearance) if span[1] < len(heights)]
     touch = flights[0][1] if flights and clip.times[flights[0][0]] < 0.25 * clip.duration else 0
     in_air = np.arange(len(heights)) < touch
-    rise = np.maximum(heights - heights[touch], 0.0) * in_air
+    rise = np.maximum(heights - max(heights[touch], 0.0), 0.0) * in_air
     return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[touch])
 
 
 def as_air(figure: Figure, clip: Clip) -> Clip:
     heights, clearance = _heights(figure, clip)
-    rise = max(heights.mean() - figure.centre(figure.standing)[0, 2], 0.0)
+    rise = max(heights.mean(), 0.0)
     return _grounded(figure, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
 
 
@@ -84,12 +92,18 @@ def split_whole(figure: Figure, clip: Clip, name: str) -> JumpClips:
 
 
 def _heights(figure: Figure, clip: Clip) -> tuple[Array, Array]:
-    """Of the hips, and of each foot. With no legs, the whole body counts as one foot."""
+    """Above standing: of the hips, and of each foot. With no legs, the whole body counts as one foot."""
     joints = figure.lower_joints(clip.poses)
-    hips = figure.centre(joints)[:, 2]
-    return hips, figure.clearance(joints) if figure.legs else (hips - figure.centre(figure.standing)[0, 2])[
-        :, None
-    ]
+    hips = figure.centre(joints)[:, 2] - figure.centre(figure.standing)[0, 2]
+    return hips, figure.clearance(joints) if figure.legs else hips[:, None]
+
+
+def _held_at_first(clip: Clip) -> Clip:
+    if not clip.duration:
+        return clip
+    extra = round(LEAD_IN / clip.times[1])
+    samples = np.maximum(np.arange(-extra, len(clip.poses)), 0)
+    return Clip(clip.poses[samples], clip.duration + extra * float(clip.times[1]), clip.contacts[samples])
 
 
 def _flights(figure: Figure, clearance: Array) -> list[tuple[int, int]]:

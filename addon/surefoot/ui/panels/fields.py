@@ -1,9 +1,15 @@
 """Draws settings."""
 
+import textwrap
 from typing import Any
 
+from bpy.types import Panel
+
+from ...engine.control.controller import FORMAT
 from ...engine.control.jump import Strength
 from ...engine.schema import Link, settings_of
+from ...scene.store import store_of
+from ..operators.base import active_rig
 
 STRENGTH_FIELDS = {
     Strength.HEIGHT: ("height", "target"),
@@ -11,6 +17,40 @@ STRENGTH_FIELDS = {
     Strength.LANDING_FRAME: ("landing_frame", "target"),
     Strength.FLIGHT_TIME: ("flight_time", "target"),
 }
+
+
+class Sidebar(Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Surefoot"
+
+
+class Section(Sidebar):
+    """A closed panel that shows part of a character's controller."""
+
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        rig = active_rig(context)
+        return rig is not None and store_of(rig).format == FORMAT
+
+    def draw(self, context: Any) -> None:
+        store = store_of(active_rig(context))
+        self.draw_section(self.layout, store.controller, context)
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        raise NotImplementedError
+
+
+def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+    """Text that wraps to the width of the sidebar."""
+    letters = int(context.region.width / (6.6 * context.preferences.system.ui_scale)) - (
+        7 if icon == "NONE" else 11
+    )
+    column = layout.column(align=True)
+    for number, line in enumerate(textwrap.wrap(text, max(letters, 12))):
+        column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
 
 
 def form(layout: Any) -> Any:

@@ -1,0 +1,94 @@
+"""What Set Up Character chose, so that each can be changed."""
+
+from typing import Any
+
+from .fields import Section, draw_fields, draw_leap_factors, form
+
+
+def jump_of(controller: Any) -> Any:
+    skill = controller.skills.get(controller.jump)
+    return skill.jump if skill else None
+
+
+def draw_jump_clips(column: Any, jump: Any) -> None:
+    draw_fields(column, jump, "take_off", "air", "landing", "whole")
+
+
+def draw_jump_timing(column: Any, jump: Any) -> None:
+    draw_fields(column, jump, "launch_at_lift", *(() if jump.launch_at_lift else ("launch_time",)))
+    draw_fields(
+        column, jump, "take_off_time", "air_time", "landing_time", "air_loop", "timeout", "intensity_source"
+    )
+
+
+class SUREFOOT_PT_character(Section):
+    bl_label = "Character"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        draw_fields(form(layout), controller.output, "travel", "plant_feet")
+
+
+class CharacterSection(Section):
+    bl_parent_id = "SUREFOOT_PT_character"
+
+
+class SUREFOOT_PT_clips(CharacterSection):
+    bl_label = "Clips"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        column = form(layout)
+        if idle := controller.skills.get(controller.idle):
+            column.prop(idle, "clip", text="Idle")
+        if jump := jump_of(controller):
+            draw_jump_clips(column, jump)
+        column.separator()
+        draw_fields(column, controller, "clip_rate")
+
+
+class SUREFOOT_PT_jump(CharacterSection):
+    bl_label = "Jump"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        column = form(layout)
+        draw_fields(column, controller, "jump")
+        if jump := jump_of(controller):
+            draw_leap_factors(column, jump.leap)
+            draw_jump_timing(column, jump)
+
+
+class SUREFOOT_PT_body(CharacterSection):
+    bl_label = "Body"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        body, column = controller.body, form(layout)
+        draw_fields(column, controller.stance, "sole_depth", "turn")
+        draw_fields(column, body, "root", "hips", "spine", "chest", "head")
+        draw_fields(column, body, "hips_control", "spine_control", "head_control")
+        for kind, limbs in (("Leg", body.legs), ("Arm", body.arms)):
+            for number, limb in enumerate(limbs):
+                header, panel = layout.panel(f"surefoot_{kind}_{number}", default_closed=True)
+                header.label(text=kind)
+                header.label(text=limb.upper, translate=False)
+                if panel:
+                    draw_fields(form(panel), limb, "side", "upper", "lower", "end", "tip")
+                    draw_fields(form(panel), limb, "upper_control", "lower_control", "end_control", "goal")
+
+
+MOTOR_FIELDS = (
+    ("colliders", "radius", "height", "centre", "skin_width"),
+    ("walk_speed", "run_speed", "acceleration", "turn_speed", "strafe", "minimum_move"),
+    ("slope_limit", "step_height", "snap_distance", "ground_check_radius"),
+    ("gravity_scale", "fall_gravity", "terminal_speed", "air_control", "air_turn"),
+    ("coyote_time", "jump_buffer", "air_jumps", "variable_jump"),
+)
+
+
+class SUREFOOT_PT_motor(CharacterSection):
+    bl_label = "Motor"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        for names in MOTOR_FIELDS:
+            draw_fields(form(layout), controller.motor, *names)
+
+
+CLASSES = (SUREFOOT_PT_character, SUREFOOT_PT_clips, SUREFOOT_PT_jump, SUREFOOT_PT_body, SUREFOOT_PT_motor)

@@ -1,0 +1,162 @@
+"""Surefoot only adds, and bad input gets a message."""
+
+import addon_utils
+import bpy
+import numpy as np
+import pytest
+
+from blender_tests.support import readback, shots
+from surefoot.engine.control.controller import FORMAT
+from surefoot.scene.actions.slots import all_curves
+from surefoot.scene.store import current_record, read_controller
+
+
+def snapshot(rig):
+    animation = rig.animation_data
+    tracks = [(track.name, track.mute, len(track.strips)) for track in animation.nla_tracks]
+    markers = [marker.name for marker in bpy.context.scene.timeline_markers]
+    active = animation.action and animation.action.name
+    return readback.all_keys(), active, tracks, markers, read_controller(rig), len(rig.surefoot.takes)
+
+
+def test_one_undo_restores_everything():
+    before = snapshot(shots.character("robot"))
+    bpy.ops.ed.undo_push()
+    bpy.ops.surefoot.simulate_jump("EXEC_DEFAULT", True)
+    assert snapshot(bpy.context.object) != before
+    bpy.ops.ed.undo()
+    assert snapshot(bpy.context.object) == before
+
+
+def test_a_saved_file_keeps_the_controller_and_plays_without_the_addon(tmp_path):
+    rig = shots.character("sample")
+    shots.jump_settings(rig).leap.height = 1.3
+    bpy.context.scene.frame_set(10)
+    bpy.ops.surefoot.simulate_jump()
+    saved, frames = snapshot(rig), np.arange(1, 70, 4)
+    motion = readback.heads(rig, ["", *shots.balls(rig)], frames)
+    names, file = ["", *shots.balls(rig)], str(tmp_path / "shot.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=file)
+    handlers = len(bpy.app.handlers.depsgraph_update_post), len(bpy.app.handlers.load_post)
+    addon_utils.disable("surefoot", default_set=True)
+    try:
+        assert not hasattr(bpy.types.Object, "surefoot")
+        bpy.ops.wm.open_mainfile(filepath=file)
+        assert readback.heads(bpy.context.object, names, frames) == pytest.approx(motion)
+        bpy.ops.wm.save_as_mainfile(filepath=file)
+    finally:
+        addon_utils.enable("surefoot", default_set=True)
+    assert (len(bpy.app.handlers.depsgraph_update_post), len(bpy.app.handlers.load_post)) == handlers
+    bpy.ops.wm.open_mainfile(filepath=file)
+    assert snapshot(bpy.context.object) == saved
+
+
+def test_an_edited_bake_is_kept():
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    edited = rig.animation_data.action
+    all_curves(edited)[2].keyframe_points[3].co.y += 0.1
+    keys = readback.keys_of(edited)
+    bpy.ops.surefoot.simulate_jump()
+    assert rig.animation_data.action != edited
+    assert edited.use_fake_user
+    assert readback.keys_of(edited) == keys
+
+
+@pytest.mark.parametrize("played_before", [False, True])
+def test_a_polish_layer_survives_baking_again(played_before):
+    rig = shots.character("sample") if played_before else shots.ready("sample")
+    rig.location = (5.0, 0.0, 0.0)
+    bpy.context.scene.frame_set(10)
+    bpy.ops.surefoot.simulate_jump(height=0.5)
+    frames = [1, 10, 25, 200]
+    plain = readback.travel(rig, frames)
+    bpy.ops.surefoot.add_polish_layer()
+    assert readback.travel(rig, frames) == pytest.approx(plain, abs=1e-5)
+    for frame, shift in ((10, 0.0), (25, 1.0)):
+        readback.go_to(frame)
+        rig.location.x += shift
+        rig.keyframe_insert("location", index=0)
+    polish = rig.animation_data.action
+    keys = readback.keys_of(polish)
+    readback.go_to(10)
+    bpy.ops.surefoot.simulate_jump(height=1.5)
+    assert rig.animation_data.action == polish
+    assert readback.keys_of(polish) == keys
+    assert readback.travel(rig, frames)[:, 0] == pytest.approx([5, 5, 6, 6], abs=1e-4)
+    assert shots.flight_of(rig)[0] == pytest.approx(1.5, abs=1e-3)
+
+
+def no_gravity(rig):
+    bpy.context.scene.gravity[2] = 0.0
+
+
+def high_ledge(rig):
+    shots.floor()
+    shots.box("Ledge", (-1, -4, 0), (1, -2, 2.4))
+
+
+def walled_off(rig):
+    shots.floor()
+    shots.box("Ledge", (-1, -5, 0), (1, -3, 0.2))
+    shots.box("Wall", (-9, -2, 0), (9, -1.8, 9))
+
+
+def deleted_target(rig):
+    shots.jump_settings(rig).leap.target = shots.empty("Ledge", (0, -2, 0))
+    bpy.context.scene.collection.objects.unlink(bpy.data.objects["Ledge"])
+
+
+def newer_format(rig):
+    rig.surefoot.format = FORMAT + 1
+
+
+def lost_bone(rig):
+    rig.surefoot.controller.body.hips = "Gone"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "settings", "message"),
+    [
+        (no_gravity, {}, "no gravity"),
+        (
+            high_ledge,
+            {"target": "Ledge", "height": 1.7},
+            'Cannot land on "Ledge": it is 2.4 m up and the jump height is 1.7 m',
+        ),
+        (high_ledge, {"target": "Ledge", "landing_frame": 15}, "frame 15 is too early; choose frame 29"),
+        (walled_off, {"target": "Ledge"}, '"Wall" is in the way'),
+        (high_ledge, {"target": "Nothing"}, 'no object called "Nothing"'),
+        (deleted_target, {}, 'no object called "Ledge"'),
+        (newer_format, {}, "newer Surefoot"),
+        (lost_bone, {}, 'The bone "Gone" is gone'),
+        (high_ledge, {"height": float("nan")}, "Height"),
+        (lambda rig: bpy.ops.object.mode_set(mode="EDIT"), {}, "Edit Mode"),
+        (lambda rig: setattr(bpy.context.view_layer.objects, "active", None), {}, "Select an armature"),
+    ],
+)
+def test_bad_input_gets_a_message_and_changes_nothing(spoil, settings, message):
+    rig = shots.character("sample")
+    spoil(rig)
+    before = readback.all_keys(), rig.animation_data.action, len(rig.surefoot.takes)
+    with pytest.raises(RuntimeError, match=message) as error:
+        bpy.ops.surefoot.simulate_jump(**settings)
+    assert "Traceback" not in str(error.value)
+    assert (readback.all_keys(), rig.animation_data.action, len(rig.surefoot.takes)) == before
+
+
+def test_a_jump_off_the_edge_of_the_world_times_out():
+    rig = shots.ready("sample")
+    shots.floor(size=0.5)
+    bpy.ops.surefoot.simulate_jump(impulse=(0, 300, 300))
+    assert "never landed in 15 s" in shots.report(rig).messages[0]
+    assert current_record(rig).take.duration == pytest.approx(15.4, abs=0.1)
+
+
+def test_bone_names_may_hold_anything():
+    rig = shots.character("unreal")
+    for number, bone in enumerate(rig.data.bones):
+        bone.name = f'骨 "{number}", \\ [x].y'
+    bpy.ops.surefoot.simulate_jump(height=0.5)
+    hips = readback.heads(rig, [read_controller(rig).body.hips], [1, 7])[:, 0, 2]
+    assert hips[1] < hips[0] - 0.1
