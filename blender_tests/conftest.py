@@ -2,6 +2,9 @@
 
 import bpy  # isort: skip (Blender's other modules exist only once bpy is imported)
 
+import os
+import sys
+
 import addon_utils
 import pytest
 from hypothesis import settings
@@ -27,3 +30,14 @@ def addon():
 def scene():
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config):
+    """The bpy module hangs or crashes at exit once Rigify has been used, so leave without its clean-up."""
+    status = yield
+    if "rigify" in sys.modules and not bpy.app.binary_path:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(int(status))
+    return status

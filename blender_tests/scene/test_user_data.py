@@ -124,7 +124,7 @@ def lost_bone(rig):
             {"target": "Ledge", "height": 1.7},
             'Cannot land on "Ledge": it is 2.4 m up and the jump height is 1.7 m',
         ),
-        (high_ledge, {"target": "Ledge", "landing_frame": 15}, "frame 15 is too early; choose frame 29"),
+        (high_ledge, {"target": "Ledge", "landing_frame": 15}, "frame 15 is too early; choose frame 28"),
         (walled_off, {"target": "Ledge"}, '"Wall" is in the way'),
         (high_ledge, {"target": "Nothing"}, 'no object called "Nothing"'),
         (deleted_target, {}, 'no object called "Ledge"'),

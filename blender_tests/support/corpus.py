@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -54,15 +55,29 @@ def load(name):
 
 def character(name, fps=24):
     """A new file that holds just this character, active, in a scene of `fps`."""
-    if path(name).suffix == ".blend":
-        bpy.ops.wm.open_mainfile(filepath=str(path(name)), load_ui=False)
-        objects = list(bpy.data.objects)
-    else:
-        bpy.ops.wm.read_homefile(use_empty=True)
-        bpy.context.scene.render.fps = fps
-        objects = load(name)
+    file = path(name)
+    if file.suffix != ".blend":
+        file = _imported(name, fps)
+    bpy.ops.wm.open_mainfile(filepath=str(file), load_ui=False)
     bpy.context.scene.render.fps = fps
-    rig = next(found for found in objects if found.type == "ARMATURE")
+    rig = next(found for found in bpy.data.objects if found.type == "ARMATURE")
     bpy.context.view_layer.objects.active = rig
     bpy.context.view_layer.update()
     return rig
+
+
+def _imported(name, fps):
+    """Importing takes seconds, so each Blender keeps the result of its own importer."""
+    stamp = "-".join(map(str, (*bpy.app.version, Path(name).name, fps, path(name).stat().st_size)))
+    file = Path(tempfile.gettempdir()) / "surefoot-corpus" / f"{stamp}.blend"
+    if not file.exists():
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.context.scene.render.fps = fps
+        load(name)
+        for action in bpy.data.actions:
+            action.use_fake_user = True
+        file.parent.mkdir(exist_ok=True)
+        partial = file.with_suffix(f".{os.getpid()}.blend")
+        bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True)
+        partial.replace(file)
+    return file

@@ -1,5 +1,9 @@
 """Small scenes, and what an animator would look at afterwards."""
 
+import json
+import tempfile
+from pathlib import Path
+
 import bpy
 import numpy as np
 
@@ -104,3 +108,23 @@ def flight_of(rig, number=0):
     assert np.abs(np.polyval(curve, seconds) - heights).max() < 2e-4
     ground, top = readback.travel(rig, [np.floor(launch), event_frames(rig, "apex")[number]])[:, 2]
     return top - ground, 2.0 * curve[0]
+
+
+def take(keys, duration, **more):
+    """Imports a take and bakes it. Each key is (time, {name: value})."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "shot.json"
+        lines = [{"time": time, **values} for time, values in keys]
+        file.write_text(json.dumps({"format": 1, "duration": duration, "keys": lines, **more}))
+        bpy.ops.surefoot.import_take(filepath=str(file))
+    bpy.ops.surefoot.simulate()
+
+
+def states(rig, machine="Body"):
+    return [text for _, kind, subject, text in report(rig).log if (kind, subject) == ("state", machine)]
+
+
+def stairs(count=6, rise=0.2, tread=0.35, start=-1.5, width=3.0):
+    """Going up toward −Y, to a long landing."""
+    for step in range(count):
+        box(f"Step {step}", (-width, -60.0, step * rise), (width, start - step * tread, (step + 1) * rise))

@@ -42,7 +42,9 @@ def perform(simulation: Simulation, times: Array, opening: Poses | None = None) 
     if output.plant_feet:
         ticks = np.minimum(np.ceil(times / TICK - 1e-6).astype(int), len(trace.path) - 1)
         states = [trace.path[tick] for tick in ticks.tolist()]
-        grounded = np.array([state.grounded for state in states]) & ~in_flight
+        grounded = np.array([state.grounded for state in states]) & (
+            ~in_flight | (ticks * TICK - times < 1e-6)
+        )
         still = length(np.array([state.velocity for state in states])) < 0.01 * figure.leg
         ground = simulation.motor.world.ground_below
         work = Footwork(

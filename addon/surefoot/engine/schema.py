@@ -4,6 +4,7 @@ Settings are fields of frozen dataclasses. A field may be a bool, int, float, st
 `Names`, another such dataclass, or a tuple of them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from functools import cache
@@ -37,6 +38,10 @@ class Link(Enum):
     SKILL = auto()
     MOTION = auto()
     INPUT = auto()
+    LAYER = auto()
+    STATE = auto()
+    SUBJECT = auto()
+    """An input, a skill or an event, as the setting beside it says."""
 
 
 class Choice(Enum):
@@ -170,3 +175,28 @@ def linked(group: Any, link: Link) -> list[str]:
             for item in value if entry.kind is Kind.LIST else [value]:
                 names.extend(linked(item, link))
     return list(dict.fromkeys(names))
+
+
+def mapped(group: T, change: Callable[[Setting, Any], Any]) -> T:
+    """With `change` applied to every setting that holds a value, however deep."""
+    values = {}
+    for entry in settings_of(group.__class__):
+        value = getattr(group, entry.name)
+        if entry.kind is Kind.GROUP:
+            values[entry.name] = mapped(value, change)
+        elif entry.kind is Kind.LIST:
+            values[entry.name] = tuple(mapped(item, change) for item in value)
+        else:
+            values[entry.name] = change(entry, value)
+    return group.__class__(**values)
+
+
+def resized(group: T, factor: float) -> T:
+    """For a character `factor` times the size."""
+
+    def change(entry: Setting, value: Any) -> Any:
+        if entry.spec.unit not in (Unit.LENGTH, Unit.SPEED, Unit.ACCELERATION):
+            return value
+        return tuple(part * factor for part in value) if entry.kind is Kind.TRIPLE else value * factor
+
+    return mapped(group, change)

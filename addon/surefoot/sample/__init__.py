@@ -11,6 +11,8 @@ from . import course, mannequin
 from .clips import CLIPS
 from .puppet import perform
 
+KEYS_PER_SECOND = 60
+
 
 def add_sample(context: Context) -> Object:
     """Adds the sample in a collection of its own, clear of what is there. Returns the active armature."""
@@ -32,11 +34,11 @@ def add_sample(context: Context) -> Object:
 
 
 def _add_clips(rig: Object, fps: float) -> dict[str, Action]:
-    """Each starts on frame 1, has a key about every frame, and lasts the same in seconds at any rate."""
+    """Each starts on frame 1, and is the same in seconds at any frame rate."""
     skeleton = read_skeleton(rig)
     actions = {}
     for name, clip in CLIPS.items():
-        times = np.linspace(0.0, clip.duration, max(round(clip.duration * fps), 8) + 1)
+        times = np.linspace(0.0, clip.duration, round(clip.duration * KEYS_PER_SECOND) + 1)
         poses = perform(skeleton, clip, times)
         actions[name] = write_action(name, rig, skeleton, poses, np.round(1.0 + times * fps, 6))
         actions[name].use_fake_user = True

@@ -19,7 +19,7 @@ from ..engine.performance import Performance, perform
 from ..engine.pose.arrays import Array
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT
-from . import markers, properties, stack
+from . import properties, stack, takes
 from .actions.channels import read_pose, transform_channels
 from .actions.slots import curves_for
 from .actions.write import STILL, fingerprint, round_arcs, write_action
@@ -74,14 +74,14 @@ def bake(
     record = record or add_record(session.rig)
     properties.write(record.take, take)
     record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
-    record.report = report.to_text()
     stack.install(session.rig, action, old, take.start.frame, stack.current_values(session.rig, action))
     edited = old is not None and fingerprint(old) != record.fingerprint
     record.bake, record.fingerprint = action, fingerprint(action)
     if old:
         report.messages.extend(retire(old, edited))
+    record.report = report.to_text()
     action.name = f"{session.rig.name} {take.name}"
-    markers.show_report(session.scene, session.rig, report, take.start.frame)
+    takes.show_markers(session.scene, session.rig)
     session.scene.frame_end = max(
         session.scene.frame_end, math.ceil(take.start.frame + times[-1] * session.fps - 1e-3)
     )

@@ -1,37 +1,58 @@
-"""Timeline markers for what a take did. The user's own markers are never touched."""
+"""Our timeline markers. A marker can hold no data, so a rig keeps a ledger of those that it has placed."""
 
-import math
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from bpy.types import Object, Scene, TimelineMarker
-
-from ..engine.control.jumping import APEX, LANDING, LAUNCH
-from ..engine.control.progress import Happening
-from ..engine.control.report import Report
-from .timeline import frame_rate
-
-OWNER = "surefoot"
+from bpy.types import Scene
 
 
-def own_markers(scene: Scene, rig: Object) -> list[TimelineMarker]:
-    """Those left by a rig that has since been renamed or deleted count too, so that they get cleared."""
-    owners = [(marker, marker.get(OWNER)) for marker in scene.timeline_markers]
-    return [marker for marker, owner in owners if owner and (owner == rig.name or owner not in scene.objects)]
+class Placed(NamedTuple):
+    name: str
+    frame: int
+    take: str = ""
+    key: int = -1
+    """The key that it stands for, and that moves when it is dragged. Such a marker's name is unique."""
 
 
-def show_report(scene: Scene, rig: Object, report: Report, start: float) -> None:
-    for marker in own_markers(scene, rig):
+def ledger(rig: Any) -> list[Placed]:
+    return [Placed(*row) for row in json.loads(rig.surefoot.markers or "[]")]
+
+
+def place_markers(scene: Scene, rig: Any, wanted: Iterable[Placed]) -> None:
+    """Replaces the rig's markers. One that the user has renamed, or moved and is no key's, is theirs now."""
+    old = ledger(rig)
+    keys, others = {entry.name for entry in old if entry.take}, [entry[:2] for entry in old if not entry.take]
+    for marker in reversed(list(scene.timeline_markers)):
+        if (marker.name, marker.frame) in others:
+            others.remove((marker.name, marker.frame))
+        elif marker.name not in keys:
+            continue
         scene.timeline_markers.remove(marker)
-    for time, _, event in report.entries(Happening.EVENT):
-        if event in (LAUNCH, APEX, LANDING):
-            frame = start + time * frame_rate(scene)
-            # The landing is marked on the first frame that shows the feet down.
-            add_marker(
-                scene, rig, event.title(), math.ceil(frame - 0.01) if event == LANDING else round(frame)
-            )
+
+    taken, placed = {marker.name for marker in scene.timeline_markers}, []
+    for entry in wanted:
+        clashes = entry.take and entry.name in taken
+        marker = scene.timeline_markers.new(
+            f"{rig.name} {entry.name}" if clashes else entry.name, frame=entry.frame
+        )
+        marker.select = False
+        placed.append(entry._replace(name=marker.name))
+    rig.surefoot.markers = json.dumps(placed, ensure_ascii=False)
 
 
-def add_marker(scene: Scene, rig: Object, name: str, frame: int) -> TimelineMarker:
-    marker = scene.timeline_markers.new(name, frame=frame)
-    marker.select = False
-    marker[OWNER] = rig.name
-    return marker
+def key_frames(scene: Scene, rig: Any) -> dict[Placed, list[int]]:
+    """For each key's marker, the frames on which it and its duplicates are now."""
+    frames: dict[str, list[int]] = {}
+    for marker in scene.timeline_markers:
+        frames.setdefault(marker.name, []).append(marker.frame)
+    return {entry: frames[entry.name] for entry in ledger(rig) if entry.take and entry.name in frames}
+
+
+def follow_key(scene: Scene, rig: Any, key: int, frame: int) -> None:
+    """Moves a key's marker after the key was retimed in the sidebar."""
+    entries = [entry._replace(frame=frame) if entry.key == key else entry for entry in ledger(rig)]
+    for entry in entries:
+        if entry.key == key and (marker := scene.timeline_markers.get(entry.name)):
+            marker.frame = frame
+    rig.surefoot.markers = json.dumps(entries, ensure_ascii=False)

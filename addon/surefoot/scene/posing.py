@@ -39,7 +39,7 @@ class Poser:
         for channel in self._unusual:
             if channel.attribute not in columns:
                 columns[channel.attribute] = np.tile(self._read(channel.attribute), (len(poses), 1, 1))
-            values = channel_values(self._rig, self._skeleton, poses, channel)
+            values = channel_values(self._skeleton, poses, channel)
             columns[channel.attribute][:, self._rows[channel.bone - 1]] = values
         for frame in range(len(poses)):
             self._write(

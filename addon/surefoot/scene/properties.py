@@ -11,7 +11,8 @@ from bpy import props
 from bpy.types import ID, PropertyGroup
 
 from ..engine.errors import SurefootError
-from ..engine.schema import Kind, Link, Setting, Unit, settings_of
+from ..engine.schema import Kind, Link, Setting, Unit, mapped, settings_of
+from .suggestions import SOURCES, searcher
 
 T = TypeVar("T")
 
@@ -79,6 +80,7 @@ def plain_property(entry: Setting, **options: Any) -> Any:
         items = [(item.name, item.label, item.tip, item.number) for item in entry.type]
         return props.EnumProperty(items=items, default=entry.default.name, **options)
     if entry.type is str:
+        options |= {"search": searcher(spec.link)} if spec.link in SOURCES else {}
         return props.StringProperty(default=_stored(entry, entry.default), **options)
     if entry.type is bool:
         return props.BoolProperty(default=entry.default, **options)
@@ -142,14 +144,18 @@ def shortest(value: float) -> float:
     return float(str(np.float32(value))) if value % 1.0 else value
 
 
-def _write_items(items: Any, values: tuple[Any, ...], entry: Setting) -> None:
+def remove_item(items: Any, index: int, label: str) -> None:
     try:
-        for number in reversed(range(len(values), len(items))):
-            items.remove(number)
+        items.remove(index)
     except TypeError as error:
         raise SurefootError(
-            f"Cannot remove {entry.spec.label.lower()} that come from the linked file: change them there"
+            f"Cannot remove {label.lower()} that come from the linked file: change them there"
         ) from error
+
+
+def _write_items(items: Any, values: tuple[Any, ...], entry: Setting) -> None:
+    for number in reversed(range(len(values), len(items))):
+        remove_item(items, number, entry.spec.label)
     for _ in range(len(items), len(values)):
         items.add()
     for item, value in zip(items, values, strict=True):
@@ -164,15 +170,10 @@ def _stored(entry: Setting, value: Any) -> Any:
 
 def as_stored(value: T) -> T:
     """With its numbers as Blender will keep them, so that the first bake is the same as every later one."""
-    changes: dict[str, Any] = {}
-    for entry in settings_of(type(value)):
-        old = getattr(value, entry.name)
-        if old is entry.default:
-            changes[entry.name] = old
-        elif entry.kind is Kind.GROUP:
-            changes[entry.name] = as_stored(old)
-        elif entry.kind in (Kind.LIST, Kind.TRIPLE):
-            changes[entry.name] = tuple(map(as_stored if entry.kind is Kind.LIST else shortest, old))
-        else:
-            changes[entry.name] = shortest(old) if entry.type is float else old
-    return type(value)(**changes)
+
+    def rounded(entry: Setting, old: Any) -> Any:
+        if entry.type is not float:
+            return old
+        return tuple(map(shortest, old)) if entry.kind is Kind.TRIPLE else shortest(old)
+
+    return mapped(value, rounded)

@@ -1,20 +1,23 @@
-"""Puts a jump into the current take at the current frame, starting a take if there is none to go on with."""
+"""Puts a jump or a clip into the current take at the current frame, or starts a take with it."""
 
 from dataclasses import replace
 from typing import Any
 
-from ..engine.control.jump import Leap, Strength
+from ..engine.control.jump import Leap, changed_leap
 from ..engine.control.report import Report
 from ..engine.control.skills import Skill, SkillKind
-from ..engine.control.take import LONGEST_TAKE, Key, KeyKind, Take
+from ..engine.control.take import LONGEST_TAKE, Key, KeyKind, Start, Take
 from ..engine.errors import SurefootError
 from ..engine.schema import settings_of
 from . import properties
 from .baking import Job, bake
+from .characters import find_action
 from .sessions import Session
+from .setup import fitting_actions
 from .stack import playing_actions
 from .starts import accept_hand_move, read_start
-from .store import SurefootRecord, current_record, store_of
+from .store import SurefootRecord, add_record, current_record, store_of
+from .takes import apply_marker_moves, new_take_name, require_record, show_markers
 
 
 def jump_skill(session: Session) -> Skill:
@@ -28,18 +31,7 @@ def jump_skill(session: Session) -> Skill:
 
 
 def chosen_leap(session: Session, changes: dict[str, Any]) -> Leap:
-    """The character's own leap with `changes`. Giving a height, say, also chooses that kind of strength."""
-    leap = jump_skill(session).jump.leap
-    implied = {
-        "landing_frame": Strength.LANDING_FRAME,
-        "flight_time": Strength.FLIGHT_TIME,
-        "height": Strength.HEIGHT,
-        "impulse": Strength.IMPULSE,
-    }
-    aimed = Strength.HEIGHT if changes.get("target") and leap.strength is Strength.IMPULSE else leap.strength
-    strength = next((strength for name, strength in implied.items() if name in changes), aimed)
-    leap = replace(leap, **{"strength": strength, **changes})
-    return replace(leap, target="") if leap.strength is Strength.IMPULSE else leap
+    return changed_leap(jump_skill(session).jump.leap, changes)
 
 
 def jump_key(session: Session, leap: Leap) -> Key:
@@ -60,13 +52,11 @@ def with_key_here(
         take = record = None
 
     if not take or not record or (record.starts_at_rig and frame <= take.start.frame):
-        if not frozen:
-            accept_hand_move(session.cast, session.scene)
-        start, _ = read_start(session.cast, session.scene, record.bake if record else None, frame, frozen)
+        start = start_here(session, record, frozen)
         take = (
             take.restarted(start, session.fps)
             if take
-            else Take(new_take_name(session), start, fit_length=True)
+            else Take(new_take_name(session.rig), start, fit_length=True)
         )
     elif frame < take.start.frame:
         take = take.restarted(replace(take.start, frame=frame), session.fps)
@@ -79,6 +69,7 @@ def with_key_here(
 
 
 def request_here(session: Session, key: Key) -> Job[Report]:
+    apply_marker_moves(session.scene, session.rig)
     take, key, record = with_key_here(session, key)
     report = yield from bake(session, take, record, key)
     if record is None and (added := current_record(session.rig)):
@@ -86,6 +77,62 @@ def request_here(session: Session, key: Key) -> Job[Report]:
     return report
 
 
-def new_take_name(session: Session) -> str:
-    names = {record.take.name for record in store_of(session.rig).takes}
-    return next(name for number in range(1, len(names) + 2) if (name := f"Take {number}") not in names)
+def play_clip_here(session: Session, key: Key) -> Job[Report]:
+    if find_action(key.clip) not in fitting_actions(session.rig, any_origin=True):
+        raise SurefootError(f'"{key.clip}" is for another skeleton: retarget it first')
+    duration = session.cast.character.library.clip(key.clip, cyclic=False).duration
+    if duration and key.trim_start + key.trim_end >= duration:
+        raise SurefootError(f'"{key.clip}" lasts only {duration:.2f} s: trim less')
+    return (yield from request_here(session, key))
+
+
+def bake_current(session: Session) -> Job[Report]:
+    apply_marker_moves(session.scene, session.rig)
+    record = require_record(session.rig)
+    return (yield from bake(session, properties.read(record.take, Take), record))
+
+
+def start_here(session: Session, record: SurefootRecord | None = None, frozen: bool = False) -> Start:
+    """The start that the rig has on the current frame, leaving out the bake of `record`."""
+    if not frozen:
+        accept_hand_move(session.cast, session.scene)
+    frame = float(session.scene.frame_current)
+    return read_start(session.cast, session.scene, record.bake if record else None, frame, frozen)[0]
+
+
+def add_take(session: Session, take: Take, starts_at_rig: bool) -> SurefootRecord:
+    """Stores a take as the current one, without baking it."""
+    session.keep_set_up()
+    apply_marker_moves(session.scene, session.rig)
+    record = add_record(session.rig)
+    properties.write(record.take, take)
+    record.starts_at_rig, store_of(session.rig).mark_keys = starts_at_rig, True
+    show_markers(session.scene, session.rig)
+    return record
+
+
+def add_empty_take(session: Session) -> SurefootRecord:
+    return add_take(session, Take(new_take_name(session.rig), start_here(session)), starts_at_rig=True)
+
+
+def restart_here(session: Session) -> None:
+    """Moves the current take, keys and all, to the current frame and to where the rig is."""
+    apply_marker_moves(session.scene, session.rig)
+    record = require_record(session.rig)
+    properties.write(record.take.start, start_here(session, record))
+    record.starts_at_rig = True
+    show_markers(session.scene, session.rig)
+
+
+def add_key_here(session: Session, key: Key) -> None:
+    """Adds a key on the current frame and selects it, without baking."""
+    apply_marker_moves(session.scene, session.rig)
+    record = current_record(session.rig) or add_empty_take(session)
+    take, frame = properties.read(record.take, Take), float(session.scene.frame_current)
+    if frame < take.start.frame:
+        take = take.restarted(replace(take.start, frame=frame), session.fps)
+    key = replace(key, time=(frame - take.start.frame) / session.fps)
+    take = take.with_request(key, within=0.5 / session.fps)
+    properties.write(record.take, replace(take, duration=max(take.duration, key.time + 1.0)))
+    record.take.keys_index, store_of(session.rig).mark_keys = take.keys.index(key), True
+    show_markers(session.scene, session.rig)

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from bpy.types import Object, Scene, ViewLayer
 
+from ..engine.control.check import Problem, problems, raise_if_fatal
 from ..engine.control.controller import Controller
 from ..engine.control.simulation import Simulation
 from ..engine.control.take import Take
 from ..engine.schema import Link, linked
-from . import setup
+from . import properties, setup
+from .armature import read_skeleton
 from .characters import Cast, find_action, open_cast
 from .stack import Made, check_editable, made_as, playing_actions
 from .stages import open_stage
-from .store import read_controller, store_of
+from .store import current_record, read_controller, store_of
 from .timeline import frame_rate
 
 
@@ -38,6 +40,7 @@ class Session:
     @contextmanager
     def simulation(self, take: Take, frozen: bool = False) -> Iterator[Simulation]:
         character, targets = self.cast.character, linked(take, Link.OBJECT)
+        raise_if_fatal(problems(character.controller, self.cast.skeleton.index, take))
         colliders = character.controller.motor.colliders
         with open_stage(
             self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
@@ -55,6 +58,17 @@ def open_session(
     check_editable(rig)
     pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
     controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
+    record = current_record(rig)
+    placed = [key.clip for key in record.take.keys if key.clip] if record else []
     playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
-    with open_cast(rig, controller, pose, [*playing, *map(find_action, clips)]) as cast:
+    with open_cast(rig, controller, pose, [*playing, *placed, *map(find_action, clips)]) as cast:
         yield Session(rig, scene, view_layer, cast, pending)
+
+
+def find_problems(rig: Object, scene: Scene, view_layer: ViewLayer) -> list[Problem]:
+    """In the controller and its current take."""
+    controller = setup.propose(rig, scene, view_layer)[0] if setup.needs_set_up(rig) else read_controller(rig)
+    record = current_record(rig)
+    return problems(
+        controller, read_skeleton(rig).index, properties.read(record.take, Take) if record else None
+    )

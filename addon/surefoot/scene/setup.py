@@ -127,12 +127,16 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     return with_edits(fresh), fresh, pose
 
 
-def fitting_actions(rig: Object) -> list[Action]:
-    """The user's actions in which most of the keyed bones are this rig's."""
+def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
+    """The actions in which most of the keyed bones are this rig's; by default, none that we made."""
     bones = {bone_path(bone.name) for bone in pose_bones(rig)}
     found = []
     for action in bpy.data.actions:
-        paths = {curve.data_path for curve in curves_for(action, rig)} if not made_as(action) else set()
+        paths = (
+            {curve.data_path for curve in curves_for(action, rig)}
+            if any_origin or not made_as(action)
+            else set()
+        )
         keyed = {
             path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
         }

@@ -1,6 +1,7 @@
 """What Surefoot keeps on an armature object."""
 
 import json
+import uuid
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -14,9 +15,29 @@ from ..engine.errors import SurefootError
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import Skeleton
 from . import properties
+from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
+from .timeline import frame_rate
 
 HIDDEN: Any = {"options": {"HIDDEN"}, "override": OVERRIDABLE}
+
+
+def active_item(group: Any, name: str) -> Any:
+    """The selected item of one of a group's lists; None if the list is empty."""
+    items = getattr(group, name)
+    return items[min(getattr(group, f"{name}_index"), len(items) - 1)] if items else None
+
+
+def _key_frame(record: Any) -> float:
+    key, scene = active_item(record.take, "keys"), bpy.context.scene
+    return record.take.start.frame + key.time * frame_rate(scene) if key and scene else 0.0
+
+
+def _set_key_frame(record: Any, frame: float) -> None:
+    key, scene = active_item(record.take, "keys"), bpy.context.scene
+    if key and scene:
+        key.time = (frame - record.take.start.frame) / frame_rate(scene)
+        follow_key(scene, record.id_data, record.take.keys_index, round(_key_frame(record)))
 
 
 class SurefootRecord(PropertyGroup):
@@ -29,6 +50,7 @@ class SurefootRecord(PropertyGroup):
         starts_at_rig: bool
         opening: str
         report: str
+        key_frame: float
     else:
         take: props.PointerProperty(type=group_class(Take), **HIDDEN)
         bake: props.PointerProperty(type=Action, **HIDDEN)
@@ -36,6 +58,15 @@ class SurefootRecord(PropertyGroup):
         starts_at_rig: props.BoolProperty(**HIDDEN)
         opening: props.StringProperty(**HIDDEN)
         report: props.StringProperty(**HIDDEN)
+        key_frame: props.FloatProperty(
+            name="Frame",
+            description="The frame of the selected key",
+            precision=1,
+            step=100,
+            options=set(),
+            get=_key_frame,
+            set=_set_key_frame,
+        )
 
 
 class SurefootStore(PropertyGroup):
@@ -46,6 +77,10 @@ class SurefootStore(PropertyGroup):
         pose: str
         takes: Any
         takes_index: int
+        markers: str
+        mark_keys: bool
+        mark_states: bool
+        mark_events: bool
     else:
         format: props.IntProperty(**HIDDEN)  # 0 until the character is set up.
         controller: props.PointerProperty(type=group_class(Controller), **HIDDEN)
@@ -54,6 +89,10 @@ class SurefootStore(PropertyGroup):
         pose: props.StringProperty(**HIDDEN)
         takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
         takes_index: index_property("Take")
+        markers: props.StringProperty(**HIDDEN)
+        mark_keys: props.BoolProperty(**HIDDEN)
+        mark_states: props.BoolProperty(**HIDDEN)
+        mark_events: props.BoolProperty(**HIDDEN)
 
 
 def store_of(rig: Any) -> SurefootStore:
@@ -75,8 +114,7 @@ def read_controller(rig: Object) -> Controller:
 
 
 def current_record(rig: Object) -> SurefootRecord | None:
-    store = store_of(rig)
-    return store.takes[min(store.takes_index, len(store.takes) - 1)] if store.takes else None
+    return active_item(store_of(rig), "takes")
 
 
 def aims_at(rig: Object, target: Object) -> bool:
@@ -92,7 +130,7 @@ def aims_at(rig: Object, target: Object) -> bool:
 def add_record(rig: Object) -> SurefootRecord:
     store = store_of(rig)
     record = store.takes.add()
-    record.name = f"{len(store.takes)}"
+    record.name = uuid.uuid4().hex[:8]  # Markers and library overrides know a record by this.
     store.takes_index = len(store.takes) - 1
     return record
 

@@ -4,10 +4,14 @@ import bpy
 
 from ..scene import colliders, store
 from . import overlay
-from .operators import character, jump
-from .panels import main, settings
+from .operators import character, controller, jump, takes
+from .panels import controller as controller_panels
+from .panels import lists, main, settings
+from .panels import takes as take_panels
 
-CLASSES = (*character.CLASSES, *jump.CLASSES, *main.CLASSES, *settings.CLASSES)
+OPERATORS = (character, controller, jump, takes)
+PANELS = (lists, main, take_panels, settings, controller_panels)
+CLASSES = tuple(made for module in (*OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (store, colliders, overlay)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..anatomy.figure import Figure
 from ..errors import SurefootError
-from ..pose.arrays import UP, Array, stretches
+from ..pose.arrays import UP, Array, ease, stretches
 from ..pose.clip import Clip
 from .in_place import LEVEL, take_away
 
@@ -17,7 +17,7 @@ STEPPING = 0.12
 """Legs; a foot that stays lower while the body is on the ground is only shuffling, and is held."""
 CROUCHED = 0.2
 LEAD_IN = 0.13
-"""A take-off that starts this many legs low is held for these seconds, so that the body can get down there."""
+"""A take-off that starts this many legs low is held this long, so that the body can get down there."""
 LONGEST_WIND_UP = 0.8
 LONGEST_RECOVERY = 1.0
 """Seconds of a whole jump that count as its take-off and its landing."""
@@ -78,6 +78,9 @@ def split_whole(figure: Figure, clip: Clip, name: str) -> JumpClips:
     in_air = np.zeros(len(heights), dtype=bool)
     in_air[first:touch] = True
     baseline = np.interp(np.arange(len(heights)), [lift, touch], heights[[lift, touch]])
+    # Some clips lift the feet while still crouched. Straightening up from there is no part of the rise.
+    from_ground = np.minimum(np.arange(len(heights)) - lift, touch - np.arange(len(heights))) / (touch - lift)
+    baseline -= np.minimum(baseline, 0.0) * ease(from_ground / 0.3)
     clip = _grounded(figure, clip, (heights - baseline) * in_air, clearance, in_air)
 
     earlier = max((end for _, end in flights if end <= lift), default=0)

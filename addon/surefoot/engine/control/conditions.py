@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..schema import Choice, setting
+from ..schema import Choice, Link, setting
 
 if TYPE_CHECKING:
     from .progress import Place, Progress
@@ -39,7 +39,7 @@ COMPARISONS = (Test.ABOVE, Test.BELOW)
 @dataclass(frozen=True)
 class Condition:
     subject: Subject = setting(Subject.INPUT, "Subject", "What to look at")
-    name: str = setting("", "Name", "The input, event or skill to look at")
+    name: str = setting("", "Name", "The input, event or skill to look at", link=Link.SUBJECT)
     test: Test = setting(Test.ON, "Test", "What has to be true of it")
     value: float = setting(0.0, "Value", "The number to compare with, in the subject's own unit")
 

@@ -1,6 +1,8 @@
 """The settings of a jump."""
 
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ..schema import Choice, Link, Triple, Unit, setting
 
@@ -37,6 +39,24 @@ class Leap:
     momentum: float = setting(
         1.0, "Momentum", "How much of the ground velocity is carried into the air", low=0.0
     )
+
+
+def implied_strength(given: Container[str]) -> Strength | None:
+    """Giving a height, say, also chooses that kind of strength."""
+    implied = {
+        "landing_frame": Strength.LANDING_FRAME,
+        "flight_time": Strength.FLIGHT_TIME,
+        "height": Strength.HEIGHT,
+        "impulse": Strength.IMPULSE,
+    }
+    return next((strength for name, strength in implied.items() if name in given), None)
+
+
+def changed_leap(leap: Leap, changes: Mapping[str, Any]) -> Leap:
+    """With `changes` and the strength that they imply. An impulse cannot be aimed at a target."""
+    aimed = Strength.HEIGHT if changes.get("target") and leap.strength is Strength.IMPULSE else leap.strength
+    leap = replace(leap, **{"strength": implied_strength(changes) or aimed, **changes})
+    return replace(leap, target="") if leap.strength is Strength.IMPULSE else leap
 
 
 def _clip(label: str, tip: str) -> str:

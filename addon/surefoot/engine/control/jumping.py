@@ -16,7 +16,7 @@ from .runs import Flight, Run, Timing
 from .skills import Skill, SkillKind
 from .stage import Stage
 
-LAUNCH, APEX, LANDING = "launch", "apex", "landing"
+JUMP_EVENTS = LAUNCH, APEX, LANDING = "launch", "apex", "landing"
 """The events that every jump fires."""
 
 LONGEST_RUN_UP = 0.35

@@ -17,8 +17,8 @@ class State:
 
 @dataclass(frozen=True)
 class Transition:
-    source: str = setting("", "From", "A state or a group of states; empty means any state")
-    target: str = setting("", "To", "The state to enter")
+    source: str = setting("", "From", "A state or a group of states; empty means any state", link=Link.STATE)
+    target: str = setting("", "To", "The state to enter", link=Link.STATE)
     conditions: tuple[Condition, ...] = setting((), "Conditions", "All of these must hold")
     fade: float = setting(0.15, "Fade", "How long the blend takes", unit=Unit.TIME, low=0.0, high=10.0)
     exit_time: float = setting(

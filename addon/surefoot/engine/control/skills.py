@@ -81,6 +81,11 @@ class Skill:
     jump: Jump = setting(Jump(), "Jump", "The phases and strength of a jump or fall")
 
     @property
+    def plays(self) -> str:
+        """The name of what it plays."""
+        return self.clip
+
+    @property
     def loops(self) -> bool:
         return self.kind is SkillKind.CLIP and self.repeat in (Repeat.LOOP, Repeat.PING_PONG)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..schema import Choice, Link, Names, Triple, Unit, setting
+from .controller import MOVE
 from .jump import Leap
 
 LONGEST_TAKE = 3600.0
@@ -21,7 +22,7 @@ class Key:
         0.0, "Time", "From the start of the take", unit=Unit.TIME, low=0.0, high=LONGEST_TAKE
     )
     kind: KeyKind = setting(KeyKind.INPUT, "Kind", "What the key does")
-    name: str = setting("", "Name", "The input to set, or the skill to request")
+    name: str = setting("", "Name", "The input to set, or the skill to request", link=Link.SUBJECT)
     value: float = setting(0.0, "Value", "The input's new value; for a button, 0 is off and 1 is on")
     right: float = setting(0.0, "Right", "How far move is pushed to the right", low=-1.0, high=1.0)
     forward: float = setting(0.0, "Forward", "How far move is pushed forward", low=-1.0, high=1.0)
@@ -31,7 +32,15 @@ class Key:
     clip: str = setting("", "Clip", "The action to play", link=Link.ACTION)
     trim_start: float = setting(0.0, "Trim Start", "Left off the clip's start", unit=Unit.TIME, low=0.0)
     trim_end: float = setting(0.0, "Trim End", "Left off the clip's end", unit=Unit.TIME, low=0.0)
-    layer: str = setting("", "Layer", "The layer that the clip plays on; empty means the whole body")
+    layer: str = setting(
+        "", "Layer", "The layer that the clip plays on; empty means the whole body", link=Link.LAYER
+    )
+
+    def __str__(self) -> str:
+        if self.kind is KeyKind.INPUT:
+            value = f"{self.right:.2g}, {self.forward:.2g}" if self.name == MOVE else f"{self.value:g}"
+            return f"{self.name} = {value}"
+        return self.name if self.kind is KeyKind.SKILL else self.clip
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,8 @@ class Take:
         same = [
             old
             for old in self.keys
-            if (old.kind, old.name) == (key.kind, key.name) and abs(old.time - key.time) < within
+            if (old.kind, old.name, old.layer) == (key.kind, key.name, key.layer)
+            and abs(old.time - key.time) < within
         ]
         keys = [*(old for old in self.keys if old not in same), key]
         return replace(self, keys=tuple(sorted(keys, key=lambda entry: entry.time)))

@@ -25,6 +25,7 @@ FLIGHT_SECONDS = 0.25
 MOMENTUM_SECONDS = 0.2
 STEP_LIFT = 0.08
 DEEPEST_DROP = 0.5
+DROP_SECONDS = 0.12
 LYING = (0.25, 0.4)
 """Legs; with the hips lower than this the body lies or rolls, and its feet are left alone."""
 
@@ -111,9 +112,10 @@ def _place_foot(
         spot = now.points(then.inverse().points(spots[which]))
         normal = rotations.rotate(rotations.about(UP, yaws[frames] - yaws[anchors]), normals[which])
         level = spot[:, 2] - work.floor[frames]
+        hover = clearance[frames] * _begun(work)[frames]
         twist = work.yaws[anchors] - yaws[anchors] - work.yaws[frames] + yaws[frames]
         corrections[frames] = np.column_stack(
-            [spot[:, :2] - ball[frames, :2], -clearance[frames], level, twist, normal[:, :2]]
+            [spot[:, :2] - ball[frames, :2], -hover, level, twist, normal[:, :2]]
         )
         planted[frames] = True
         _bridge(corrections, plants, work)
@@ -212,9 +214,8 @@ def _reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[Foot], 
     needed = [
         _drop(leg, before, ankle) * foot.planted for (leg, foot), ankle in zip(pairs, ankles, strict=True)
     ]
-    drop = envelope(
-        np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg), max(round(0.12 / work.step), 1)
-    )
+    least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
+    drop = np.maximum(least, envelope(least, max(round(DROP_SECONDS / work.step), 1)) * _begun(work))
     joints = before
     if drop.any():
         move_bone(figure.skeleton, poses, before, figure.hips_mover, -drop[:, None] * UP)
@@ -228,6 +229,11 @@ def _reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[Foot], 
         place_limb(figure, poses, leg, joints, wrist, ankle, pole, turned, SOFTNESS)
         if leg.ball != leg.end and not figure.skeleton.bones[leg.ball].constrained:
             _bend_toes(poses, before, leg, tips[:, number], foot)
+
+
+def _begun(work: Footwork) -> Array:
+    """The first frame goes on from what played before, so corrections of its height come in gradually."""
+    return ease((work.times - work.times[0]) / DROP_SECONDS)
 
 
 def _drop(leg: Chain, joints: Joints, ankle: Array) -> Array:

@@ -5,6 +5,8 @@ import numpy as np
 from .arrays import TINY, Array, cross, dot, length, unit
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+GIMBAL_LOCK = 1e-6
+"""Radians from the lock, within which single-precision keys say nothing about the last angle."""
 
 
 def multiply(a: Array, b: Array) -> Array:
@@ -134,9 +136,11 @@ def to_euler(rotations: Array, order: str, near: Array) -> Array:
     sign = 1.0 if (j - i) % 3 == 1 else -1.0
     matrix = to_matrix(rotations)
     angles = np.empty((len(rotations), 3))
-    angles[:, j] = np.arctan2(-sign * matrix[:, k, i], np.hypot(matrix[:, i, i], matrix[:, j, i]))
-    angles[:, k] = np.arctan2(sign * matrix[:, j, i], matrix[:, i, i])
-    # The first angle takes up whatever the last one leaves, which stays exact at gimbal lock.
+    cosine = np.hypot(matrix[:, i, i], matrix[:, j, i])
+    angles[:, j] = np.arctan2(-sign * matrix[:, k, i], cosine)
+    # At gimbal lock the last angle is free, so it keeps its value. The first takes up whatever it leaves.
+    last = np.append(near[k], np.arctan2(sign * matrix[:, j, i], matrix[:, i, i]))
+    angles[:, k] = _held(last, np.append(True, cosine > GIMBAL_LOCK))[1:]
     rest = to_matrix(multiply(about(np.eye(3)[k], -angles[:, k]), rotations))
     angles[:, i] = np.arctan2(-sign * rest[:, j, k], rest[:, j, j])
     twins = angles + np.pi
@@ -160,7 +164,7 @@ def to_axis_angle(rotations: Array, near: Array) -> Array:
     axes[0] = unit(near[1:]) if near[1:].any() else (0.0, 1.0, 0.0)
     # Where nothing turns, the axis is free: keep the last one.
     turning = length(rotations[:, 1:]) > 1e-9
-    axes = continuous(axes[np.maximum.accumulate(np.where(turning, np.arange(len(axes)), 0))])
+    axes = continuous(_held(axes, turning))
     halves = np.arctan2(dot(rotations[:, 1:], axes), rotations[:, 0])
     halves[0] = 0.5 * near[0]
     return np.column_stack([2.0 * np.unwrap(halves), axes])[1:]
@@ -169,6 +173,11 @@ def to_axis_angle(rotations: Array, near: Array) -> Array:
 def wrapped(angles: Array) -> Array:
     """The same angles within ±π."""
     return (angles + np.pi) % (2.0 * np.pi) - np.pi
+
+
+def _held(values: Array, known: Array) -> Array:
+    """Each value that is not `known` repeats the one before it."""
+    return values[np.maximum.accumulate(np.where(known, np.arange(len(values)), 0))]
 
 
 def _axes(order: str) -> list[int]:

@@ -51,19 +51,18 @@ def to_quaternions(bone: Bone, values: Array) -> Array:
     return rotations.from_euler(values, bone.rotation_mode)
 
 
-def channel_values(rig: Object, skeleton: Skeleton, poses: Poses, channel: Channel) -> Array:
-    """[frame, component] as Blender stores them; rotations go on from the rig's own without a flip."""
+def channel_values(skeleton: Skeleton, poses: Poses, channel: Channel, near: Array | None = None) -> Array:
+    """[frame, component] as Blender stores them. Rotations never flip, and start `near` a value, or none."""
     values = getattr(poses, channel.part)[:, channel.bone]
     if channel.part != "rotation":
         return values
     mode = skeleton.bones[channel.bone].rotation_mode
-    near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
     if mode == "QUATERNION":
         values = rotations.continuous(values)
-        return -values if values[0] @ near < 0.0 else values
+        return -values if values[0] @ (rotations.IDENTITY if near is None else near) < 0.0 else values
     if mode == "AXIS_ANGLE":
-        return rotations.to_axis_angle(values, near)
-    return rotations.to_euler(values, mode, near)
+        return rotations.to_axis_angle(values, np.zeros(4) if near is None else near)
+    return rotations.to_euler(values, mode, np.zeros(3) if near is None else near)
 
 
 def read_pose(rig: Object, skeleton: Skeleton) -> Poses:

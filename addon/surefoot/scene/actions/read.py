@@ -9,7 +9,7 @@ from bpy.types import Action, FCurve, Object
 from ...engine.pose.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
-from .channels import channel_values, owner_of, to_quaternions, transform_channels
+from .channels import channel_values, holder_of, owner_of, to_quaternions, transform_channels
 from .slots import curves_for
 
 LINEAR = 1
@@ -59,7 +59,8 @@ def sample_action(action: Action, rig: Object, skeleton: Skeleton, frames: Array
         size = 4 if channel.attribute in ("rotation_quaternion", "rotation_axis_angle") else 3
         values = np.empty((len(frames), size))
         if len({curve.array_index for curve in curves} & set(range(size))) < size:
-            values[:] = channel_values(rig, skeleton, unkeyed, channel)
+            near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
+            values[:] = channel_values(skeleton, unkeyed, channel, near)
         for curve in curves:
             if curve.array_index < size:
                 values[:, curve.array_index] = sample_curve(curve, frames)

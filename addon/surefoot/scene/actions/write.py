@@ -38,7 +38,7 @@ def write_action(
     for channel in transform_channels(skeleton):
         if (with_object or channel.bone != OBJECT) and (paths is None or channel.path in paths):
             group = skeleton.bones[channel.bone].name or "Object Transforms"
-            for component, values in enumerate(channel_values(rig, skeleton, poses, channel).T):
+            for component, values in enumerate(channel_values(skeleton, poses, channel).T):
                 write_keys(maker.new(channel.path, component, group), frames, values)
     for extra, values in zip(skeleton.extras, poses.extras.T, strict=True):
         if owner_of(rig, extra) == rig and (paths is None or extra.path in paths):

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import bpy
+from bpy import props
 from bpy.types import Context, Object, Operator
 
 from ...engine.errors import SurefootError
@@ -67,3 +70,27 @@ class RigAction(Action):
 
     def session(self, context: Any, clips: Iterable[str] = ()) -> AbstractContextManager[Session]:
         return open_session(self.rig(context), context.scene, context.view_layer, clips)
+
+
+class FileAction(RigAction):
+    """Asks for a file first."""
+
+    suggested_name = ""
+    """Set by operators that write one."""
+
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: props.StringProperty(name="File", description="The path of the file", subtype="FILE_PATH")
+        filter_glob: props.StringProperty(default="*.json", options={"HIDDEN"})
+
+    @property
+    def path(self) -> Path:
+        if not self.filepath:
+            raise SurefootError("Choose a file first")
+        return Path(bpy.path.abspath(self.filepath))
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.filepath = self.filepath or self.suggested_name
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}

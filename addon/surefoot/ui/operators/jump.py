@@ -5,14 +5,15 @@ from typing import Any
 from ...engine.control.jump import Leap
 from ...engine.schema import settings_of
 from ...scene import properties
-from ...scene.baking import finish
+from ...scene.baking import Job
 from ...scene.requests import chosen_leap, jump_key, request_here
 from ...scene.stack import add_polish_layer
 from ..panels.fields import draw_leap
+from .baking import LongAction
 from .base import RigAction
 
 
-class SUREFOOT_OT_simulate_jump(RigAction):
+class SUREFOOT_OT_simulate_jump(LongAction):
     """Jump from where the character is on this frame. Press again to replace it, or later to add another"""
 
     bl_idname = "surefoot.simulate_jump"
@@ -21,13 +22,13 @@ class SUREFOOT_OT_simulate_jump(RigAction):
         entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in settings_of(Leap)
     }
 
-    def act(self, context: Any) -> None:
+    def work(self, context: Any) -> Job[list[str]]:
         given = [entry for entry in settings_of(Leap) if self.properties.is_property_set(entry.name)]
         with self.session(context) as session:
             leap = chosen_leap(session, {entry.name: properties.read_setting(self, entry) for entry in given})
             # Adjust Last Operation shows what was used, even if the jump fails.
             properties.write(self.properties, leap)
-            self.warn(finish(request_here(session, jump_key(session, leap))).messages)
+            return (yield from request_here(session, jump_key(session, leap))).messages
 
     def draw(self, context: Any) -> None:
         draw_leap(self.layout, self.properties, context.scene, everything=True)

@@ -60,19 +60,18 @@ def form(layout: Any) -> Any:
     return column
 
 
+def folded(layout: Any, title: str) -> Any:
+    """The inside of a closed sub-panel; None while it is closed."""
+    header, panel = layout.panel(f"surefoot_{title}", default_closed=True)
+    header.label(text=title)
+    return panel
+
+
 def draw_fields(layout: Any, group: Any, *names: str) -> None:
-    """Each with the picker that suits it."""
-    rig = group.id_data
-    controller = rig.surefoot.controller
-    pickers: dict[Link | None, Any] = {
-        Link.BONE: (rig.data, "bones"),
-        Link.SKILL: (controller, "skills"),
-        Link.INPUT: (controller, "inputs"),
-    }
-    links = {entry.name: entry.spec.link for entry in settings_of(group.settings)}
+    bones = {entry.name for entry in settings_of(group.settings) if entry.spec.link is Link.BONE}
     for name in names:
-        if picker := pickers.get(links[name]):
-            layout.prop_search(group, name, *picker)
+        if name in bones:
+            layout.prop_search(group, name, group.id_data.data, "bones")
         else:
             layout.prop(group, name)
 

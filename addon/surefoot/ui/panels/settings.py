@@ -42,7 +42,8 @@ class SUREFOOT_PT_clips(CharacterSection):
         if jump := jump_of(controller):
             draw_jump_clips(column, jump)
         column.separator()
-        draw_fields(column, controller, "clip_rate")
+        draw_fields(column, controller, "idle", "clip_rate")
+        layout.operator("surefoot.add_clips", icon="IMPORT")
 
 
 class SUREFOOT_PT_jump(CharacterSection):

@@ -1,0 +1,71 @@
+"""Gives one character's controller to another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bpy.types import Object, Scene, ViewLayer
+
+from ..engine.control.controller import Controller
+from ..engine.errors import SurefootError
+from ..engine.schema import Link, Setting, linked, mapped, resized
+from . import properties, setup
+from .armature import pose_bones
+from .store import read_controller, store_of
+
+
+def copy_controller(
+    source: Object, targets: Sequence[Object], scene: Scene, view_layer: ViewLayer
+) -> list[str]:
+    """Returns a message for each target that cannot play some of the clips."""
+    if not targets:
+        raise SurefootError("Select the armatures to copy to, then the one to copy from")
+    proposals = [setup.propose(target, scene, view_layer) for target in targets]
+    if setup.needs_set_up(source):
+        setup.set_up(source, scene, view_layer)
+    controller = read_controller(source)
+    height = properties.read(store_of(source).generated, Controller).motor.height
+    messages = []
+    for target, (_, own, pose) in zip(targets, proposals, strict=True):
+        factor = own.motor.height / height
+        sized = controller if abs(factor - 1.0) < 0.02 else resized(controller, factor)
+        fitted, lost = _fitted(sized, own, target)
+        setup.keep(target, fitted, own, pose)
+        if lost:
+            messages.append(f'"{target.name}" cannot play {", ".join(lost)}: retarget them, or choose others')
+    return messages
+
+
+def _fitted(controller: Controller, own: Controller, rig: Object) -> tuple[Controller, list[str]]:
+    """With the rig's own body, masks and clips wherever the copied ones are for other bones."""
+    bones = {bone.name for bone in pose_bones(rig)}
+
+    def fits(group: Any) -> bool:
+        return set(linked(group, Link.BONE)) <= bones
+
+    playable = {action.name_full for action in setup.fitting_actions(rig)}
+    lost = [clip for clip in linked(controller, Link.ACTION) if clip not in playable]
+
+    def without_lost(entry: Setting, value: Any) -> Any:
+        return "" if entry.spec.link is Link.ACTION and value in lost else value
+
+    masks, skills = (
+        {layer.name: layer.bones for layer in own.layers},
+        {skill.name: skill for skill in own.skills},
+    )
+    fitted = []
+    for skill in controller.skills:
+        if (spare := skills.get(skill.name)) and set(linked(skill, Link.ACTION)) & set(lost):
+            clips = {name: getattr(spare.jump, name) for name in ("take_off", "air", "landing", "whole")}
+            skill = replace(skill, clip=spare.clip, jump=replace(skill.jump, **clips))
+        fitted.append(skill)
+    layers = tuple(
+        layer if fits(layer) else replace(layer, bones=masks.get(layer.name, ()))
+        for layer in controller.layers
+    )
+    controller = replace(controller, skills=tuple(fitted), layers=layers)
+    if not fits(controller.body):
+        controller = replace(controller, body=own.body, stance=own.stance)
+    return mapped(controller, without_lost), [
+        clip for clip in linked(controller, Link.ACTION) if clip in lost
+    ]

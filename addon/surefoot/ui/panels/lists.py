@@ -1,0 +1,78 @@
+"""Lists with their buttons."""
+
+from typing import Any
+
+from bpy.types import UIList
+
+from ...engine.control.take import Key
+from ...scene import properties
+from ...scene.store import active_item
+from ...scene.timeline import frame_rate
+
+
+class SUREFOOT_UL_items(UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        kind = getattr(item, "settings", type(None)).__name__
+        if kind == "Key":
+            split = layout.split(factor=0.25)
+            split.label(text=f"{data.start.frame + item.time * frame_rate(context.scene):.0f}")
+            split.label(text=str(properties.read(item, Key)), translate=False)
+        elif kind == "Transition":
+            layout.label(text=f"{item.source or '∗'} → {item.target}", translate=False)
+        elif kind == "BoneWeight":
+            layout.label(text=item.bone, icon="BONE_DATA", translate=False)
+        else:
+            layout.prop(getattr(item, "take", item), "name", text="", emboss=False)
+
+
+def list_button(
+    layout: Any, group: Any, name: str, change: str, icon: str, text: str = "", index: int = -1
+) -> None:
+    button = layout.operator("surefoot.edit_list", text=text, icon=icon)
+    button.owner, button.field, button.change, button.index = group.path_from_id(), name, change, index
+
+
+def draw_list(layout: Any, group: Any, name: str, ordered: bool = False, menu: str = "") -> Any:
+    """Returns the selected item, if there is one. A `menu` takes the place of the Add button."""
+    row = layout.row()
+    row.template_list(
+        "SUREFOOT_UL_items", name, group, name, group, f"{name}_index", rows=4 if ordered else 3
+    )
+    buttons = row.column(align=True)
+    if menu:
+        buttons.menu(menu, text="", icon="ADD")
+    else:
+        list_button(buttons, group, name, "ADD", "ADD")
+    list_button(buttons, group, name, "REMOVE", "REMOVE")
+    if ordered:
+        buttons.separator()
+        list_button(buttons, group, name, "UP", "TRIA_UP")
+        list_button(buttons, group, name, "DOWN", "TRIA_DOWN")
+    return active_item(group, name)
+
+
+def draw_boxes(layout: Any, group: Any, name: str, add_text: str) -> list[tuple[Any, Any, Any]]:
+    """A box for each item of a short list. Returns (item, the box's top row, the box) for each."""
+    boxes = []
+    for index, item in enumerate(getattr(group, name)):
+        box = layout.box().column(align=True)
+        row = box.row(align=True)
+        top = row.row(align=True)
+        list_button(row, group, name, "REMOVE", "X", index=index)
+        boxes.append((item, top, box))
+    list_button(layout, group, name, "ADD", "ADD", add_text)
+    return boxes
+
+
+CLASSES = (SUREFOOT_UL_items,)
