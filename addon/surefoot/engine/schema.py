@@ -61,6 +61,7 @@ class Spec:
     low: float | None
     high: float | None
     link: Link | None
+    keyable: bool = False
 
 
 def setting(
@@ -72,9 +73,10 @@ def setting(
     low: float | None = None,
     high: float | None = None,
     link: Link | None = None,
+    keyable: bool = False,
 ) -> T:
     """A dataclass field with its label, tooltip, unit and range."""
-    return field(default=default, metadata={"spec": Spec(label, tip, unit, low, high, link)})
+    return field(default=default, metadata={"spec": Spec(label, tip, unit, low, high, link, keyable)})
 
 
 class Kind(Enum):

@@ -69,7 +69,9 @@ def stored_property(entry: Setting) -> Any:
         return props.CollectionProperty(type=group_class(entry.type), **{**common, "override": INSERTABLE})
     if entry.spec.link in POINTERS:
         return props.PointerProperty(type=getattr(bpy.types, entry.spec.link.name.title()), **common)
-    return plain_property(entry, override=OVERRIDABLE, options=set())
+    return plain_property(
+        entry, override=OVERRIDABLE, options={"ANIMATABLE"} if entry.spec.keyable else set()
+    )
 
 
 def plain_property(entry: Setting, **options: Any) -> Any:

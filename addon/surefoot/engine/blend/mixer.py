@@ -65,7 +65,7 @@ def mix(character: Character, trace: Trace, times: Array, opening: Clip | None =
     for layer in upper:
         showings = trace.showings[layer.name]
         if showings != trace.showings[base.name]:
-            mask = bone_mask(layer, figure.skeleton)
+            mask = bone_mask(layer, figure)
             legs = np.array([mask[leg.controls[0]] for leg in figure.legs])
             total.cover(_layer_sum(character, trace, showings, times), _packed_mask(character, mask), legs)
     if opening:
