@@ -10,8 +10,8 @@ from .blend.mixer import mix
 from .control.controller import Travel
 from .control.progress import TICK
 from .control.simulation import Simulation
-from .ik.planting import Footwork, plant_feet
-from .ik.plants import Plant
+from .ik.footwork import Footwork
+from .ik.planting import Slide, measure_slide, plant_feet
 from .pose import rotations
 from .pose.arrays import Array, length
 from .pose.clip import Clip
@@ -25,7 +25,7 @@ class Performance(NamedTuple):
     poses: Poses
     """The object's channels are in world space."""
     in_flight: Array
-    plants: list[list[Plant]]
+    slide: Slide
 
 
 def perform(simulation: Simulation, times: Array, opening: Poses | None = None) -> Performance:
@@ -38,32 +38,37 @@ def perform(simulation: Simulation, times: Array, opening: Poses | None = None) 
     )
     carry(poses, soles, Placement(soles, yaws).rotation)
 
-    plants = []
-    if output.plant_feet:
-        ticks = np.minimum(np.ceil(times / TICK - 1e-6).astype(int), len(trace.path) - 1)
-        states = [trace.path[tick] for tick in ticks.tolist()]
-        grounded = np.array([state.grounded for state in states]) & (
-            ~in_flight | (ticks * TICK - times < 1e-6)
-        )
-        still = length(np.array([state.velocity for state in states])) < 0.01 * figure.leg
-        ground = simulation.motor.world.ground_below
-        work = Footwork(
-            times,
-            contacts > 0.5,
-            soles[:, 2],
-            yaws,
-            grounded,
-            still & (resting > 0.99),
-            ground,
-            _platform(simulation, times),
-        )
-        plants = plant_feet(figure, poses, work)
+    work = _footwork(simulation, times, Placement(soles, yaws), in_flight, contacts, resting)
+    plants = plant_feet(figure, poses, work, lock=output.plant_feet)
+    slide = measure_slide(figure, poses, plants, work)
     if opening:
         _keep_object_offset(figure, poses, opening)
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
         move_object_alone(figure.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
-    return Performance(poses, in_flight, plants)
+    return Performance(poses, in_flight, slide)
+
+
+def _footwork(
+    simulation: Simulation, times: Array, path: Placement, in_flight: Array, contacts: Array, resting: Array
+) -> Footwork:
+    trace, world = simulation.now.trace, simulation.motor.world
+    ticks = np.minimum(np.ceil(times / TICK - 1e-6).astype(int), len(trace.path) - 1)
+    states = [trace.path[tick] for tick in ticks.tolist()]
+    # A frame right on the launch still shows the feet on the ground.
+    grounded = np.array([state.grounded for state in states]) & (~in_flight | (ticks * TICK - times < 1e-6))
+    still = length(np.array([state.velocity for state in states])) < 0.01 * simulation.character.figure.leg
+    floor, yaws, at_rest = path.position[:, 2], np.asarray(path.yaw), still & (resting > 0.99)
+    return Footwork(
+        times,
+        contacts > 0.5,
+        floor,
+        yaws,
+        grounded,
+        at_rest,
+        world.ground_below,
+        _platform(simulation, times),
+    )
 
 
 def _opening_clip(figure: Figure, pose: Poses) -> Clip:

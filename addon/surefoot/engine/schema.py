@@ -38,6 +38,8 @@ class Link(Enum):
     SKILL = auto()
     MOTION = auto()
     INPUT = auto()
+    SIGNAL = auto()
+    """An input, or a speed that the motor reports."""
     LAYER = auto()
     STATE = auto()
     SUBJECT = auto()

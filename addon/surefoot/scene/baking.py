@@ -68,7 +68,7 @@ def bake(
         performance = perform(simulation, times, opening)
     yield 0.9
 
-    report = make_report(simulation.now.trace, messages)
+    report = make_report(simulation.now.trace, messages, performance.slide)
     action = _write(session, performance, take.start.frame + times * session.fps, old)
     session.keep_set_up()
     record = record or add_record(session.rig)

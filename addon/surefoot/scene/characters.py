@@ -10,7 +10,8 @@ from bpy.types import Action, Object
 
 from ..engine.anatomy.figure import Frame
 from ..engine.anatomy.stance import stand
-from ..engine.blend.library import Library
+from ..engine.blend.layers import Layer, bone_mask
+from ..engine.blend.library import Library, Sampled
 from ..engine.control.character import Character
 from ..engine.control.controller import Controller
 from ..engine.control.skills import resolve_skills
@@ -75,17 +76,21 @@ def open_cast(
         frame = Frame(skeleton, controller.body, kinematics)
         figure, home = stand(frame, controller.stance, standing, axes, bool(idle and idle.clip))
 
-        def load(name: str) -> tuple[Poses, float]:
+        def load(name: str) -> Sampled:
             action = find_action(name)
             first, last = frame_span(action)
             per_frame = math.ceil(SAMPLES_PER_SECOND / controller.clip_rate - 1e-3)
             frames = np.linspace(first, last, round((last - first) * per_frame + 0.01) + 1)
             poses = mount.to_world(sample_action(action, rig, skeleton, frames, reference))
-            return home.inverse().poses(poses), round((last - first) / controller.clip_rate, 6)
+            return Sampled(
+                home.inverse().poses(poses), frames, round((last - first) / controller.clip_rate, 6)
+            )
 
+        upper_body = [layer for layer in controller.layers[1:] if layer.whole_body] or [Layer()]
+        library = Library(figure, load, controller.clips, bone_mask(upper_body[0], figure) > 0.0)
         yield Cast(
             rig,
-            Character(controller, Library(figure, load)),
+            Character(controller, library),
             mount,
             kinematics,
             home,

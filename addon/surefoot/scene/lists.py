@@ -25,7 +25,7 @@ def edit_list(rig: Object, owner: str, name: str, change: str, index: int = -1) 
     if change == "ADD":
         taken = {item.name for item in items}
         added, index = items.add(), len(items) - 1
-        if hasattr(entry.type, "KNOWN_BY") and added.name:
+        if getattr(entry.type, "KNOWN_BY", "") == "name":
             numbered = (f"{added.name} {number}" for number in range(2, len(items) + 2))
             added.name = next(name for name in (added.name, *numbered) if name not in taken)
     elif change == "REMOVE" and items:

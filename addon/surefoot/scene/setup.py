@@ -1,19 +1,20 @@
 """Set Up Character: finds the body and the clips, and builds a controller from them."""
 
 import json
-import math
 from dataclasses import replace
 
 import bpy
 import numpy as np
 from bpy.types import Action, Object, Scene, ViewLayer
 
-from ..engine.anatomy.clip_names import Role, pick_clips, spare_skills
+from ..engine.anatomy.clip_names import Role, pick_clips, spare_skills, upper_partners
 from ..engine.anatomy.masks import upper_body_branches
 from ..engine.anatomy.stance import Stance
 from ..engine.blend.layers import BoneWeight, Layer
+from ..engine.blend.notes import ClipNote
 from ..engine.control import defaults
 from ..engine.control.controller import FORMAT, Controller
+from ..engine.control.locomotion import Locomotion, locomotion
 from ..engine.errors import SurefootError
 from ..engine.motor.settings import MotorSettings, sized
 from ..engine.pose import rotations
@@ -25,7 +26,7 @@ from .actions.channels import bone_path, read_pose
 from .actions.slots import curves_for
 from .anatomy import find_body
 from .armature import object_bone, pose_bones, read_skeleton
-from .characters import Cast, find_action, open_cast
+from .characters import find_action, open_cast
 from .measuring import Size, measure
 from .mount import parent_space
 from .stack import Made, made_as, playing_actions
@@ -99,7 +100,7 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     def with_edits(fresh: Controller) -> Controller:
         return merged(old, edited, fresh) if old else fresh
 
-    clips, spare = _choose_clips(rig)
+    clips, spare, notes = _choose_clips(rig)
     baked = bool(old) and any(made_as(action) == Made.BAKE for action in playing_actions(rig))
     body = old.body if old and baked and _fits(old, rig) else find_body(rig)
     upper = upper_body_branches(read_skeleton(rig), with_edits(Controller(body=body)).body)
@@ -111,6 +112,7 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
             Layer(defaults.LOWER_BODY, whole_body=True),
             Layer(defaults.UPPER_BODY, whole_body=True, bones=tuple(BoneWeight(name) for name in upper)),
         ),
+        clips=notes,
         skills=defaults.default_skills(clips, spare, 1.0),
         machines=defaults.default_machines(),
     )
@@ -118,11 +120,12 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     draft = with_edits(fresh)
     with open_cast(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as cast:
         size = measure(cast, view_layer)
-        motor = _motor(cast, size)
+        gaits = locomotion(clips, cast.character.library)
+        motor = _motor(size, cast.character.figure.leg, gaits)
         pose = pose_to_text(pose_from_text(pose, cast.skeleton, read_pose(rig, cast.skeleton)), cast.skeleton)
     height = float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}")
     skills = defaults.default_skills(clips, spare, height)
-    fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills)
+    fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills, motions=gaits.motions)
     fresh = properties.as_stored(fresh)
     return with_edits(fresh), fresh, pose
 
@@ -145,18 +148,19 @@ def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
     return found
 
 
-def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str]]:
-    """Where characters share a skeleton, each prefers the clips that came with it."""
+def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str], tuple[ClipNote, ...]]:
+    """A clip for each role, others for the skill slots, and upper-body partners.
+
+    Where characters share a skeleton, each prefers the clips that came with it.
+    """
     animation = rig.animation_data
     own = {strip.action for track in animation.nla_tracks for strip in track.strips} if animation else set()
-    actions = {action.name: action for action in fitting_actions(rig)}
-    clips = pick_clips(list(actions)) | pick_clips(
-        [name for name, action in actions.items() if action in own]
-    )
-    spare = spare_skills(list(actions), clips.values())
-    return {role: actions[name].name_full for role, name in clips.items()}, [
-        actions[name].name_full for name in spare
-    ]
+    actions = fitting_actions(rig)
+    full = {action.name: action.name_full for action in actions}
+    clips = pick_clips(list(full)) | pick_clips([action.name for action in actions if action in own])
+    spare = [full[name] for name in spare_skills(list(full), clips.values())]
+    notes = tuple(ClipNote(full[lower], full[upper]) for lower, upper in upper_partners(list(full)).items())
+    return {role: full[name] for role, name in clips.items()}, spare, notes
 
 
 def _pose_to_store(rig: Object, earlier: str) -> str:
@@ -170,28 +174,10 @@ def _pose_to_store(rig: Object, earlier: str) -> str:
     return json.dumps(stored)
 
 
-def _motor(cast: Cast, size: Size) -> MotorSettings:
-    character = cast.character
-    motor = sized(size.height, size.radius, character.figure.leg)
-
-    def pace(skill: str) -> float:
-        clip = character.skills[skill].clip if skill in character.skills else ""
-        return float(f"{math.hypot(*character.library.clip(clip, cyclic=True).velocity):.3g}")
-
-    walk, run = pace("walk"), pace("run")
-    if walk and walk == run:
-        # One clip has to do for both: it is a run if it has a moment with no foot down.
-        flies = (
-            not character.library.clip(character.skills["run"].clip, cyclic=True).contacts.any(axis=1).all()
-        )
-        walk, run = (0.5 * walk, run) if flies else (walk, 1.8 * run)
-    walk, run = walk or motor.walk_speed, run or motor.run_speed
-    return replace(
-        motor,
-        walk_speed=walk,
-        run_speed=run,
-        acceleration=motor.acceleration * max(run, walk) / motor.run_speed,
-    )
+def _motor(size: Size, leg: float, gaits: Locomotion) -> MotorSettings:
+    motor = sized(size.height, size.radius, leg)
+    acceleration = motor.acceleration * gaits.run_speed / motor.run_speed
+    return replace(motor, walk_speed=gaits.walk_speed, run_speed=gaits.run_speed, acceleration=acceleration)
 
 
 def _fits(controller: Controller, rig: Object) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..engine.blend.motions import SIGNALS
 from ..engine.control.conditions import Subject
 from ..engine.control.controller import BUILT_IN_INPUTS
 from ..engine.control.jumping import JUMP_EVENTS
@@ -39,6 +40,8 @@ SOURCES: dict[Link, Callable[[Any, Any], list[str]]] = {
     Link.INPUT: _inputs,
     Link.SKILL: lambda controller, _: _names(controller.skills),
     Link.LAYER: lambda controller, _: _names(controller.layers),
+    Link.MOTION: lambda controller, _: _names(controller.motions),
+    Link.SIGNAL: lambda controller, _: [*SIGNALS, *_inputs(controller)],
     Link.STATE: _states,
     Link.SUBJECT: _subjects,
 }

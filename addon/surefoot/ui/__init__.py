@@ -6,11 +6,11 @@ from ..scene import colliders, store
 from . import overlay
 from .operators import character, controller, jump, takes
 from .panels import controller as controller_panels
-from .panels import lists, main, settings
+from .panels import lists, main, motions, settings
 from .panels import takes as take_panels
 
 OPERATORS = (character, controller, jump, takes)
-PANELS = (lists, main, take_panels, settings, controller_panels)
+PANELS = (lists, main, take_panels, settings, controller_panels, motions)
 CLASSES = tuple(made for module in (*OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (store, colliders, overlay)
 

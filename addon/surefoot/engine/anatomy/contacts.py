@@ -48,16 +48,6 @@ def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, l
     return looped[len(feet) - 1 :][: len(feet)]
 
 
-def mid_stance(contacts: Array) -> float:
-    """The fraction of a cycle at which the first foot is in the middle of its longest contact."""
-    period = len(contacts) - 1
-    spans = stretches(np.tile(contacts[:-1, 0], 2)) if contacts.shape[1] else []
-    if not spans:
-        return 0.0
-    first, last = max(spans, key=lambda span: span[1] - span[0])
-    return (0.5 * (first + last - 1) / period) % 1.0
-
-
 def _velocities(feet: Array, step: float) -> Array:
     """Horizontal only."""
     if len(feet) < 2:

@@ -1,6 +1,6 @@
 """Standing and jumping for a rig that has no clips of them, posed with two-bone IK."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,21 +19,26 @@ SAMPLES_PER_SECOND = 60
 
 
 class Shape(NamedTuple):
-    """A key pose. Lengths are in legs, angles in degrees."""
+    """A key pose, or arrays of them; those of feet and arms may be [limb, sample].
 
-    time: float
-    crouch: float = 0.0
-    lean: float = 0.0
-    tuck: float = 0.0
+    Lengths are in legs, angles in degrees.
+    """
+
+    time: Any
+    crouch: Any = 0.0
+    lean: Any = 0.0
+    tuck: Any = 0.0
     """How far the feet are drawn up."""
-    heel: float = 0.0
+    heel: Any = 0.0
     """How far the foot points down."""
-    swing: float = 0.0
+    swing: Any = 0.0
     """The arms, forward from hanging."""
-    reach: float = 0.93
+    reach: Any = 0.93
     """The arms, as a share of their length."""
-    arms: float = 1.0
+    arms: Any = 1.0
     """How far the arms have left the standing pose."""
+    ahead: Any = 0.0
+    """How far the feet are in front of where they stand."""
 
 
 STANDING = Shape(0.0, arms=0.0)
@@ -53,7 +58,7 @@ def made_clip(figure: Figure, shapes: tuple[Shape, ...], grounded: bool) -> Clip
     duration = shapes[-1].time
     times = np.linspace(0.0, duration, round(duration * SAMPLES_PER_SECOND) + 1)
     contacts = np.full((len(times), len(figure.legs)), grounded)
-    return Clip(_posed(figure, _through(shapes, times)), duration, contacts)
+    return Clip(posed(figure, Shape(*_through(shapes, times))), duration, contacts)
 
 
 def _through(shapes: tuple[Shape, ...], times: Array) -> Array:
@@ -70,14 +75,18 @@ def _through(shapes: tuple[Shape, ...], times: Array) -> Array:
     return np.asarray((start + (end - start) * progress[:, None]).T)
 
 
-def _posed(figure: Figure, shape: Array) -> Poses:
-    _, crouch, lean, tuck, heel, swing, reach, arms = shape
+def posed(figure: Figure, shape: Shape) -> Poses:
+    crouch, lean = shape.crouch, shape.lean
+    tuck, heel, ahead = (
+        np.broadcast_to(part, (len(figure.legs), len(crouch)))
+        for part in (shape.tuck, np.radians(shape.heel), shape.ahead)
+    )
     poses = figure.reference.repeated(len(crouch))
     if not figure.legs:
         return poses
     before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in figure.standing.items()}
     upright = len(figure.legs) <= 2
-    feet = [_foot(figure, leg, tuck, np.radians(heel)) for leg in figure.legs]
+    feet = [_foot(figure, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(figure.legs)]
 
     # Hips go back as they go down, which keeps the weight over the feet.
     shift = (-UP - 0.35 * FORWARD * upright) * (crouch * figure.leg)[:, None]
@@ -92,20 +101,21 @@ def _posed(figure: Figure, shape: Array) -> Poses:
                 )
 
     joints = figure.kinematics(poses, [bone for limb in (*figure.legs, *figure.arms) for bone in limb.bones])
-    for leg, (ankle, turned) in zip(figure.legs, feet, strict=True):
+    for number, (leg, (ankle, turned)) in enumerate(zip(figure.legs, feet, strict=True)):
         pole = knee_direction(figure, leg, before)
         place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
         if leg.ball != leg.end and not leg.goal:
-            toes_flat = np.radians(heel) * (1.0 - ease(tuck / 0.04))
+            toes_flat = heel[number] * (1.0 - ease(tuck[number] / 0.04))
             turn_bone(poses, joints, leg.ball, rotations.about(LEFT, -toes_flat))
-    for arm in figure.arms:
+    swings = np.broadcast_to(np.radians(shape.swing), (len(figure.arms), len(crouch)))
+    for arm, swing in zip(figure.arms, swings, strict=True):
         _swing_arm(
-            figure, poses, arm, joints, wrist_of(arm, before, joints), (np.radians(swing), reach, arms)
+            figure, poses, arm, joints, wrist_of(arm, before, joints), (swing, shape.reach, shape.arms)
         )
     return poses
 
 
-def _foot(figure: Figure, leg: Chain, tuck: Array, heel: Array) -> tuple[Array, Array]:
+def _foot(figure: Figure, leg: Chain, tuck: Array, heel: Array, ahead: Array) -> tuple[Array, Array]:
     """The ankle's place and orientation. A foot that the reference pose has lifted is put down."""
     standing = figure.standing
     flat = figure.flat_feet[figure.legs.index(leg)]
@@ -122,6 +132,7 @@ def _foot(figure: Figure, leg: Chain, tuck: Array, heel: Array) -> tuple[Array, 
     rolls = leg.ball != leg.end and len(figure.legs) <= 2
     pitch = rotations.about(LEFT, heel if rolls else heel * ease(tuck / 0.2))
     ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * figure.leg)[:, None]
+    ankle += FORWARD * (ahead * figure.leg)[:, None]
     return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
 
 

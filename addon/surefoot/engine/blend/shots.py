@@ -1,10 +1,10 @@
 """Which clips a run plays, at what times and weights."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.contacts import mid_stance
 from ..control.jump import AirLoop
 from ..control.progress import TICK, Trace
 from ..control.runs import Flight, Run
@@ -13,6 +13,8 @@ from ..pose.arrays import Array, ease
 from ..pose.clip import Clip
 from .library import Library
 
+STEPPING_WEIGHT = 0.25
+
 
 class Shot(NamedTuple):
     clip: Clip
@@ -20,6 +22,12 @@ class Shot(NamedTuple):
     weights: Array
     resting: bool = False
     """It shows a stance that the feet should end up in."""
+    say: Array | float = 1.0
+    """Multiplies its weight in deciding which feet are down."""
+
+    def cut(self, part: slice) -> "Shot":
+        say = self.say[part] if isinstance(self.say, np.ndarray) else self.say
+        return Shot(self.clip, self.times[part], self.weights[part], self.resting, say)
 
 
 def shots(library: Library, trace: Trace, run: Run | None, times: Array) -> list[Shot]:
@@ -28,24 +36,53 @@ def shots(library: Library, trace: Trace, run: Run | None, times: Array) -> list
         return [Shot(library.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
     if run.flight:
         return _jump_shots(library, run, run.flight, times)
-    repeat = run.skill.repeat
-    clip = library.clip(run.skill.clip, cyclic=repeat is Repeat.LOOP)
-    if run.strides:
-        fractions = (_strides(trace, times) + mid_stance(clip.contacts)) % 1.0
-    else:
-        fractions = _repeated(
-            (times - run.start) / run.period, repeat is Repeat.LOOP, repeat is Repeat.PING_PONG
-        )
-    clip_times = run.trim[0] + fractions * max(clip.duration - sum(run.trim), 0.0)
-    return [Shot(clip, clip_times, np.ones(len(times)), resting=run.skill.loops and not run.strides)]
+    cyclic, ping_pong = run.skill.repeat is Repeat.LOOP, run.skill.repeat is Repeat.PING_PONG
+    blend = [(library.clip(name, cyclic), weights) for name, weights in _clip_weights(run, times).items()]
+    stepping = sum((weights for clip, weights in blend if cyclic and clip.step), np.zeros(len(times)))
+    # Feet that stand in one clip and step in another have to step.
+    steps = stepping > STEPPING_WEIGHT
+    found = []
+    for clip, weights in blend:
+        if cyclic and clip.step:
+            fractions = (
+                _strides(trace, times) * clip.step.period / clip.duration + clip.step.mid_stance
+            ) % 1.0
+            found.append(
+                Shot(clip, fractions * clip.duration, weights, say=1.0 / np.where(steps, stepping, 1.0))
+            )
+            continue
+        own_period = cyclic and run.skill.motion and not run.skill.duration and clip.duration
+        period = clip.duration / run.skill.speed if own_period else run.period
+        fractions = _repeated((times - run.start) / period, cyclic, ping_pong)
+        clip_times = run.trim[0] + fractions * max(clip.duration - sum(run.trim), 0.0)
+        found.append(Shot(clip, clip_times, weights, run.skill.loops, 1.0 - steps))
+    return found
 
 
-def fade_in(times: Array, start: float, fade: float) -> Array:
-    return ease((times - start) / fade) if fade > 0.0 else (times >= start - 1e-9).astype(float)
+def fade_in(times: Array, start: float, fade: float, linear: bool = False) -> Array:
+    if fade <= 0.0:
+        return (times >= start - 1e-9).astype(float)
+    return np.clip((times - start) / fade, 0.0, 1.0) if linear else ease((times - start) / fade)
+
+
+def _clip_weights(run: Run, times: Array) -> dict[str, Array]:
+    """Each change of the mix comes in over the tick before it."""
+    first = max(bisect_right(run.mixes, times[0], key=lambda change: change[0]) - 1, 0)
+    mixes = run.mixes[first : bisect_right(run.mixes, times[-1] + TICK, key=lambda change: change[0]) + 1]
+    if len(mixes) == 1:
+        return {name: np.full(len(times), weight) for name, weight in mixes[0][1]}
+    tables: dict[str, Array] = {}
+    for number, (_, weights) in enumerate(mixes):
+        for name, weight in weights:
+            if name not in tables:
+                tables[name] = np.zeros(len(mixes))
+            tables[name][number] = weight
+    knots = (np.array([time for time, _ in mixes])[:, None] - (TICK - 1e-9, 0.0)).ravel()[1:]
+    return {name: np.interp(times, knots, np.repeat(table, 2)[:-1]) for name, table in tables.items()}
 
 
 def _strides(trace: Trace, times: Array) -> Array:
-    first, last = int(times[0] / TICK), int(times[-1] / TICK) + 2
+    first, last = max(int(times[0] / TICK), 0), int(times[-1] / TICK) + 2
     strides = trace.strides[min(first, len(trace.strides) - 1) : last]
     return np.interp(times / TICK - first, np.arange(len(strides)), strides)
 

@@ -12,7 +12,7 @@ from .jumping import Jumper
 from .progress import Happening, Progress, Showing
 from .roster import TIME_SLACK
 from .runs import Run
-from .skills import Repeat, Skill, SkillKind
+from .skills import Fade, Repeat, Skill, SkillKind
 
 POSE_SECONDS = 1.0
 """How long a skill lasts whose clip is a single pose, or missing."""
@@ -28,12 +28,12 @@ class Caster:
             for name, skill in character.skills.items()
         }
 
-    def refusal(self, skill: Skill, now: Progress, leaving: Run | None = None) -> str:
+    def refusal(self, skill: Skill, now: Progress, *yielding: Run | None) -> str:
         unmet = self._jumper.unmet(now) if skill.kind is SkillKind.JUMP else ""
         for condition, holds in self._conditions.get(skill.name, ()):
             if not unmet and not holds(now, None):
                 unmet = f"it needs: {condition}"
-        return now.roster.refusal(skill, now.time, unmet, leaving)
+        return now.roster.refusal(skill, now.time, unmet, *yielding)
 
     def start(
         self,
@@ -46,7 +46,7 @@ class Caster:
     ) -> Run:
         """Starts a skill that has been admitted."""
         fade = skill.fade if fade is None else fade
-        run = Run(skill, now.time, POSE_SECONDS, self._layers(skill, now), fade, trim, key)
+        run = Run(skill, now.time, POSE_SECONDS, self._layers(skill, now), fade, trim, key, skill.fade_curve)
         if skill.kind is SkillKind.CLIP:
             length = self.gait.begin(run, now)
             run.period = (skill.duration or length or POSE_SECONDS) / skill.speed
@@ -88,10 +88,12 @@ class Caster:
                 showings.append(Showing(run, now.time, 0.0))
             elif run is not last:
                 mover = run if run and (run.start == now.time or not last) else last
-                showings.append(Showing(run, now.time, mover.fade if mover else 0.0))
+                showings.append(
+                    Showing(run, now.time, *((mover.fade, mover.curve) if mover else (0.0, Fade.EASED)))
+                )
 
     def _layers(self, skill: Skill, now: Progress) -> Names:
-        if skill.kind is SkillKind.CLIP and not skill.clip and not skill.loops:
+        if skill.kind is SkillKind.CLIP and not skill.plays and not skill.loops:
             return ()
         moving = any(now.move) or not now.motor.grounded or any(run.flight for run in now.roster.running)
         return (moving and skill.moving_layers) or skill.layers or self._character.whole_body

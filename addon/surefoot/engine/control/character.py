@@ -6,6 +6,7 @@ from functools import cached_property
 from ..anatomy.figure import Figure
 from ..blend.layers import Layer
 from ..blend.library import Library
+from ..blend.motions import BlendSpace
 from ..schema import Names
 from .controller import Controller
 from .skills import Skill, resolve_skills
@@ -23,6 +24,10 @@ class Character:
     @cached_property
     def skills(self) -> dict[str, Skill]:
         return resolve_skills(self.controller.skills)
+
+    @cached_property
+    def spaces(self) -> dict[str, BlendSpace]:
+        return {motion.name: BlendSpace(motion) for motion in self.controller.motions}
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:

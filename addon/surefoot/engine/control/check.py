@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
+from ..blend.motions import SIGNALS, Motion, nested
 from ..errors import SurefootError
 from .conditions import INPUT_SUBJECTS, Condition, Subject
 from .controller import Controller
@@ -23,14 +24,21 @@ def problems(controller: Controller, bones: Container[str], take: Take | None = 
     """The fatal ones first."""
     try:
         skills = resolve_skills(controller.skills)
+        motions = {motion.name: motion for motion in controller.motions}
+        for name in (*motions, *(skill.motion for skill in skills.values() if skill.motion)):
+            list(nested(motions, name))
     except SurefootError as error:
         return [Problem(str(error), fatal=True)]
     found = [*_repeats("skills", controller.skills), *_repeats("layers", controller.layers)]
     for skill in skills.values():
         found += _skill_problems(skill, controller)
+    for motion in controller.motions:
+        found += _motion_problems(motion, controller)
     for machine in controller.machines:
         found += _machine_problems(machine, controller, skills)
     for layer in controller.layers:
+        if layer.weight_input:
+            found += _unknown(f'Layer "{layer.name}"', "input", layer.weight_input, controller.input_kinds)
         gone = [entry.bone for entry in layer.bones if entry.bone not in bones]
         found += [Problem(f'Layer "{layer.name}" lists the bone "{bone}", which is gone') for bone in gone]
     if take:
@@ -66,6 +74,14 @@ def _skill_problems(skill: Skill, controller: Controller) -> Iterator[Problem]:
     is_parent = any(other.extends == skill.name for other in controller.skills)
     if skill.kind is SkillKind.CLIP and not skill.plays and not is_parent:
         yield Problem(f"{place} has no clip")
+
+
+def _motion_problems(motion: Motion, controller: Controller) -> Iterator[Problem]:
+    place = f'Motion "{motion.name}"'
+    for signal in motion.signals:
+        yield from _unknown(place, "input", signal, [*SIGNALS, *controller.input_kinds])
+    if not motion.samples or not all(sample.clip or sample.motion for sample in motion.samples):
+        yield Problem(f"{place} is missing a clip")
 
 
 def _condition_problems(

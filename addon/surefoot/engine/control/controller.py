@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ..anatomy.body import Body
 from ..anatomy.stance import Stance
 from ..blend.layers import Layer
+from ..blend.motions import Motion
+from ..blend.notes import ClipNote
 from ..motor.settings import MotorSettings
 from ..schema import Choice, Link, setting
 from .machines import Machine
@@ -59,6 +61,8 @@ class Controller:
     layers: tuple[Layer, ...] = setting(
         (), "Layers", "From the bottom up; the first also shows wherever no other does"
     )
+    clips: tuple[ClipNote, ...] = setting((), "Clip Notes", "Upper-body partners and corrected foot contacts")
+    motions: tuple[Motion, ...] = setting((), "Motions", "Blend spaces, and blend trees that nest them")
     skills: tuple[Skill, ...] = setting((), "Skills", "What the character can do")
     machines: tuple[Machine, ...] = setting((), "State Machines", "They run side by side")
 

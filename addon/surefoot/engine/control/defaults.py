@@ -11,6 +11,7 @@ from .machines import Machine, State, Transition
 from .skills import ANY_TYPE, Repeat, Skill, SkillKind
 
 LOWER_BODY, UPPER_BODY = "Lower Body", "Upper Body"
+LOCOMOTION = "Locomotion"
 SKILL_SLOTS = tuple(f"skill_{number}" for number in range(7))
 INPUTS = tuple(Input(name) for name in ("jump", "attack", "hit", "die", "equip", *SKILL_SLOTS))
 
@@ -25,6 +26,7 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
     def clip(*relatives: Role) -> str:
         return next((clips[role] for role in relatives if role in clips), "")
 
+    gaits = LOCOMOTION if clip(Role.WALK, Role.RUN, Role.SPRINT) else ""
     loop = Skill(repeat=Repeat.LOOP, fade=0.2, overlaps=OF_ARMS, interrupts=ON_FOOT)
     in_air = Skill(overlaps=OF_ARMS, interrupts=(*ON_FOOT, *IN_AIR))
     of_arms = Skill(
@@ -35,8 +37,8 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
     jump = Jump(Leap(height=jump_height), *phases, whole="" if all(phases) else clip(Role.JUMP_WHOLE))
     skills = [
         replace(loop, name="idle", types=("idle",), clip=clip(Role.IDLE)),
-        replace(loop, name="walk", types=("walk",), clip=clip(Role.WALK, Role.RUN, Role.SPRINT, Role.IDLE)),
-        replace(loop, name="run", types=("run",), clip=clip(Role.RUN, Role.SPRINT, Role.WALK, Role.IDLE)),
+        replace(loop, name="walk", types=("walk",), motion=gaits),
+        replace(loop, name="run", types=("run",), motion=gaits),
         replace(
             in_air, name="jump", types=("jump",), kind=SkillKind.JUMP, input="jump", priority=30, jump=jump
         ),

@@ -1,45 +1,127 @@
-"""The clocks of playing clips. Walks and runs share one, which keeps pace with the ground."""
+"""The clocks and weights of playing clips. Walks and runs share a phase that keeps pace with the ground."""
 
 import math
+from typing import NamedTuple
 
+from ..blend import made_gaits
+from ..blend.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, clip_weights, nested
+from ..pose.placement import to_character
 from .character import Character
 from .progress import TICK, Progress
 from .runs import Run
-from .skills import Repeat
+from .skills import Repeat, Skill
 
 RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""
-LONGEST_STRIDE = 1.15
-SLOWEST_RATE = 0.5
+LONGEST_STRIDE = 1.12
+SLOWEST_RATE = 0.6
 FORGOTTEN = 0.4
 """Seconds after which a new walk starts afresh rather than in step with the last."""
+SAME_POINT = 1e-3
+
+
+class Pace(NamedTuple):
+    """Of the cycles in a blend: the weighted mean of their periods, and how fast the blend covers ground."""
+
+    period: float
+    speed: float
 
 
 class Gait:
     def __init__(self, character: Character) -> None:
         self._library = character.library
+        self._spaces = character.spaces
+        motions = {name: space.motion for name, space in self._spaces.items()}
+        self._within = {name: list(nested(motions, name)) for name in motions}
+        self._last_pace: tuple[Weights, Pace | None] = ((), None)
 
     def begin(self, run: Run, now: Progress) -> float:
         """Returns the length of one pass at its own rate."""
-        skill = run.skill
-        clip = self._library.clip(skill.clip, skill.repeat is Repeat.LOOP)
-        run.mixes.append((now.time, ((skill.clip, 1.0),)))
-        run.strides = skill.repeat is Repeat.LOOP and bool(clip.velocity.any())
-        if run.strides and now.time - now.last_strode > FORGOTTEN:
+        skill, cyclic = run.skill, run.skill.repeat is Repeat.LOOP
+        if skill.motion and not any(other.skill.motion == skill.motion for other in now.roster.running):
+            self._follow(skill.motion, now, at_once=True)
+        weights = self._weights(skill.motion, now) if skill.motion else ((_lone_clip(skill), 1.0),)
+        run.mixes.append((now.time, weights))
+        run.strides = cyclic and self._pace(weights) is not None
+        if cyclic and (run.strides or skill.motion) and now.time - now.last_strode > FORGOTTEN:
             now.stride = now.trace.strides[-1] = math.ceil(now.stride)
-        return max(clip.duration - sum(run.trim), 0.0)
+        length = sum(weight * self._library.clip(name, cyclic).duration for name, weight in weights)
+        return max(length - sum(run.trim), 0.0)
 
     def step(self, now: Progress) -> None:
-        """Moves the shared phase on by a tick. It runs on by itself while a walk fades out."""
-        run = next((run for run in reversed(now.roster.running) if run.strides), None)
-        if run:
-            clip = self._library.clip(run.skill.clip, cyclic=True)
-            ratio = math.hypot(*now.motor.velocity[:2]) / math.hypot(*clip.velocity[:2])
-            if now.motor.grounded:
-                now.stride_rate = max(ratio**RATE_SHARE, ratio / LONGEST_STRIDE, SLOWEST_RATE) / run.period
+        """Moves blend spaces and the shared phase on by a tick. The phase runs on while a walk fades out."""
+        leader = None
+        for run in now.roster.running:
+            if run.skill.motion and self._follow(run.skill.motion, now):
+                run.mixes.append((now.time, self._weights(run.skill.motion, now)))
+                run.strides = run.skill.repeat is Repeat.LOOP and self._pace(run.mixes[-1][1]) is not None
+            if run.strides and (leader is None or len(run.layers) >= len(leader.layers)):
+                leader = run
+        if leader:
             now.last_strode = now.time
+            if now.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
+                now.stride_rate = _rate(pace, math.hypot(*now.motor.velocity[:2]), leader.skill)
         now.stride += now.stride_rate * TICK
         now.trace.strides.append(now.stride)
 
     def passes(self, run: Run, now: Progress) -> float:
-        return run.passes + now.stride_rate * TICK if run.strides else (now.time - run.start) / run.period
+        return (
+            run.passes + now.stride_rate * TICK
+            if run.strides
+            else max((now.time - run.start) / run.period, run.passes)
+        )
+
+    def _follow(self, name: str, now: Progress, at_once: bool = False) -> bool:
+        """Eases the points of a motion, and those within it, toward their signals. Says if any moved."""
+        moved = False
+        for motion in self._within[name]:
+            wanted = (_signal(motion.x, now), _signal(motion.signals[-1], now))
+            point = now.points.get(motion.name)
+            if at_once or point is None:
+                now.points[motion.name], moved = wanted, True
+            elif math.dist(point, wanted) > SAME_POINT * math.hypot(*wanted) + 1e-6:
+                keep = math.exp(-TICK / motion.smoothing) if motion.smoothing else 0.0
+                now.points[motion.name] = (
+                    wanted[0] + (point[0] - wanted[0]) * keep,
+                    wanted[1] + (point[1] - wanted[1]) * keep,
+                )
+                moved = True
+        return moved
+
+    def _weights(self, name: str, now: Progress) -> Weights:
+        def point_of(motion: str) -> Point:
+            return now.points.get(motion, (0.0, 0.0))
+
+        return clip_weights(self._spaces, name, point_of)
+
+    def _pace(self, weights: Weights) -> Pace | None:
+        """None if no clip of the blend steps. A clip that stands shortens the stride but not the period."""
+        if weights is not self._last_pace[0]:
+            share = seconds = x = y = 0.0
+            for name, weight in weights:
+                if step := self._library.clip(name, cyclic=True).step:
+                    share, seconds = share + weight, seconds + weight * step.period
+                    x, y = x + weight * step.stride[0], y + weight * step.stride[1]
+            pace = Pace(seconds / share, math.hypot(x, y) * share / seconds) if share else None
+            self._last_pace = weights, pace
+        return self._last_pace[1]
+
+
+def _rate(pace: Pace, speed: float, skill: Skill) -> float:
+    """Cycles per second."""
+    ratio = speed / pace.speed if pace.speed > 1e-6 else 1.0
+    fitted = min(max(ratio**RATE_SHARE, ratio / LONGEST_STRIDE, SLOWEST_RATE), 4.0)
+    return fitted * skill.speed / (skill.duration or pace.period)
+
+
+def _lone_clip(skill: Skill) -> str:
+    if skill.clip or not skill.loops:
+        return skill.clip
+    return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
+
+
+def _signal(name: str, now: Progress) -> float:
+    x, y, z = now.motor.velocity
+    if name in (RIGHT, FORWARD):
+        return to_character(x, y, now.motor.yaw)[name == FORWARD]
+    return math.hypot(x, y) if name == SPEED else z if name == VERTICAL else now.inputs[name]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..schema import Link, Names, Unit, setting
 from .conditions import Condition
+from .skills import Fade
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Transition:
     target: str = setting("", "To", "The state to enter", link=Link.STATE)
     conditions: tuple[Condition, ...] = setting((), "Conditions", "All of these must hold")
     fade: float = setting(0.15, "Fade", "How long the blend takes", unit=Unit.TIME, low=0.0, high=10.0)
+    fade_curve: Fade = setting(Fade.EASED, "Fade Curve", "How the two poses blend")
     exit_time: float = setting(
         0.0, "Exit Time", "Passes of the old state's skill that must play first", low=0.0
     )

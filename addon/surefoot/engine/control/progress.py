@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..motor.motor import MotorState
 from .roster import Roster
 from .runs import Run
+from .skills import Fade
 
 TICKS_PER_SECOND = 60
 TICK = 1.0 / TICKS_PER_SECOND
@@ -39,6 +40,7 @@ class Showing(NamedTuple):
     run: Run | None
     start: float
     fade: float
+    curve: Fade = Fade.EASED
 
 
 @dataclass(eq=False)
@@ -91,8 +93,8 @@ class Progress:
     stride: float = 0.0
     stride_rate: float = 0.0
     last_strode: float = float("-inf")
-    eased: dict[tuple[str, str], float] = field(default_factory=dict)
-    """The smoothed coordinates of blend spaces."""
+    points: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Where in each blend space the character is."""
     roster: Roster = field(default_factory=Roster)
     places: list[Place] = field(default_factory=list)
     trace: Trace = field(default_factory=Trace)

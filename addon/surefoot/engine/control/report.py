@@ -33,6 +33,8 @@ class Report:
     runs: list[Span]
     grounds: list[tuple[float, str]]
     messages: list[str] = field(default_factory=list)
+    slide: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """Of planted feet, in legs: the mean, the worst, and the time of the worst."""
 
     def entries(self, kind: Happening) -> list[tuple[float, str, str]]:
         return [(time, subject, text) for time, what, subject, text in self.log if what == kind.value]
@@ -53,7 +55,7 @@ class Report:
         return json.dumps(asdict(self))
 
 
-def make_report(trace: Trace, messages: list[str]) -> Report:
+def make_report(trace: Trace, messages: list[str], slide: tuple[float, float, float]) -> Report:
     never = trace.duration + 1.0
     log = sorted(
         (entry for entry in trace.log if entry.kind is not Happening.LOOP), key=lambda entry: entry.time
@@ -64,7 +66,12 @@ def make_report(trace: Trace, messages: list[str]) -> Report:
         for ground, ticks in groupby(enumerate(trace.path), key=lambda pair: pair[1].ground)
     ]
     return Report(
-        trace.duration, [(e.time, e.kind.value, e.subject, e.text) for e in log], runs, grounds, messages
+        trace.duration,
+        [(e.time, e.kind.value, e.subject, e.text) for e in log],
+        runs,
+        grounds,
+        messages,
+        slide,
     )
 
 

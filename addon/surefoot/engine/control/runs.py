@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..blend.motions import Weights
 from ..schema import Names, Triple
 from .jump import Leap
-from .skills import Skill
+from .skills import Fade, Skill
 
 
 class Timing(NamedTuple):
@@ -50,6 +51,7 @@ class Run:
     trim: tuple[float, float] = (0.0, 0.0)
     key: int | None = None
     """The take's key that asked for it."""
+    curve: Fade = Fade.EASED
     flight: Flight | None = None
     strides: bool = False
     """Whether it follows the phase that walks and runs share."""
@@ -57,5 +59,5 @@ class Run:
     end: float | None = None
     fired: int = 0
     """How many of its events have fired, counting on through every pass."""
-    mixes: list[tuple[float, tuple[tuple[str, float], ...]]] = field(default_factory=list)
+    mixes: list[tuple[float, Weights]] = field(default_factory=list)
     """(time, the weight of each clip), whenever that changed."""

@@ -17,6 +17,12 @@ class SkillKind(Choice):
     FALL = 2, "Fall", "Air and landing, with no launch"
 
 
+class Fade(Choice):
+    EASED = 0, "Eased", "Cross-fade, starting and ending gently"
+    LINEAR = 1, "Linear", "Cross-fade at an even rate"
+    INERTIAL = 2, "Inertial", "Play the new clip at once, and let the old pose's momentum die away"
+
+
 class Repeat(Choice):
     ONCE = 0, "Once", "Play once, then end"
     LOOP = 1, "Loop", "Play again and again until stopped"
@@ -45,6 +51,7 @@ class Skill:
     own: Names = setting((), "Not Inherited", "Settings that keep their value here even at their default")
     kind: SkillKind = setting(SkillKind.CLIP, "Kind", "What the skill does")
     clip: str = setting("", "Clip", "The action to play", link=Link.ACTION)
+    motion: str = setting("", "Or Motion", "A blend space to play in place of a clip", link=Link.MOTION)
     input: str = setting("", "Input", "Pressing this input requests the skill", link=Link.INPUT)
     repeat: Repeat = setting(Repeat.ONCE, "Repeat", "What happens at the end of the clip")
     duration: float = setting(
@@ -52,6 +59,7 @@ class Skill:
     )
     speed: float = setting(1.0, "Speed", "Multiplies the rate of play", low=0.01, high=100.0)
     fade: float = setting(0.15, "Fade", "How long it takes to blend in", unit=Unit.TIME, low=0.0, high=10.0)
+    fade_curve: Fade = setting(Fade.EASED, "Fade Curve", "How it blends in")
     layers: Names = setting((), "Layers", "The layers it plays on; empty means the whole body")
     moving_layers: Names = setting(
         (),
@@ -83,7 +91,7 @@ class Skill:
     @property
     def plays(self) -> str:
         """The name of what it plays."""
-        return self.clip
+        return self.motion or self.clip
 
     @property
     def loops(self) -> bool:
@@ -113,7 +121,8 @@ def resolve_skills(skills: Sequence[Skill]) -> dict[str, Skill]:
                 raise SurefootError(f"Skills extend each other in a circle ({circle}): clear one Extends")
             if skill.extends not in declared:
                 raise SurefootError(f'Skill "{skill.name}" extends "{skill.extends}", which does not exist')
-            skill = line[skill.extends] = declared[skill.extends]
+            skill = declared[skill.extends]
+            line[skill.name] = skill
         for member in reversed(line.values()):
             if member.name not in resolved:
                 own = (*member.own, *NEVER_INHERITED)

@@ -65,11 +65,17 @@ class Switcher:
         """Returns why it could not."""
         skill, leaving, run = self._skills[way.target], self.leaving(place), None
         if skill:
-            if reason := self._caster.refusal(skill, now, leaving):
+            # A loop that went on under the last state's skill is taken up again.
+            run = next((old for old in now.roster.running if skill.endless and old.skill is skill), None)
+            if reason := self._caster.refusal(skill, now, leaving, run):
                 return reason
-            run = self._caster.start(skill, now, way.fade)
+            if run:
+                now.roster.make_way(run, now.time)
+            else:
+                run = self._caster.start(skill, now, way.fade)
+            run.curve = way.fade_curve
         elif leaving:
-            leaving.fade = way.fade
+            leaving.fade, leaving.curve = way.fade, way.fade_curve
             now.roster.stop(leaving, now.time)
         self._enter(self._states[way.target], run, place, now)
         return ""

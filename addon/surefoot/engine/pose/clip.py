@@ -2,12 +2,21 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from . import rotations
-from .arrays import Array
+from .arrays import Array, stretches
 from .poses import Poses
+
+
+class Step(NamedTuple):
+    period: float
+    stride: tuple[float, float]
+    """The ground covered in one period."""
+    mid_stance: float
+    """The fraction of the clip at which the first foot is halfway through a contact: phase zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +39,40 @@ class Clip:
         """With no sign flips, so that neighbouring samples can simply be averaged."""
         return replace(self.poses, rotation=rotations.continuous(self.poses.rotation)).packed()
 
-    def sample(self, times: Array) -> Array:
-        """Packed poses at `times`; the ends are held. Their rotations are not yet normalised."""
-        before, after, fraction = self.locate(times)
-        values = self.packed[before]
-        values += (self.packed[after] - values) * fraction[:, None]
+    @cached_property
+    def step(self) -> Step | None:
+        """How a cycle steps; None if it stands. A clip may hold several strides."""
+        looped = self.contacts[:-1]
+        strides = (looped & ~np.roll(looped, 1, axis=0)).sum(axis=0)
+        if not self.duration or not (self.velocity.any() or (len(strides) and strides.min())):
+            return None
+        count = int(strides[0]) if len(strides) and strides.min() == strides.max() > 0 else 1
+        spans = stretches(np.tile(looped[:, 0], 2)) if len(strides) else []
+        first, last = max(spans, key=lambda span: span[1] - span[0], default=(0, 1))
+        period = self.duration / count
+        stride = (float(self.velocity[0]) * period, float(self.velocity[1]) * period)
+        return Step(period, stride, 0.5 * (first + last - 1) / len(looped))
+
+    def sample(self, times: Array, weights: Array) -> Array:
+        """Packed poses at `times`, times `weights`; the ends are held. Rotations are not yet normalised."""
+        before, after, fraction = self._locate(times)
+        values, later = self.packed[before], self.packed[after]
+        values *= (weights * (1.0 - fraction))[:, None]
+        later *= (weights * fraction)[:, None]
+        values += later
         return values
 
-    def locate(self, times: Array) -> tuple[Array, Array, Array]:
-        """For each time the samples before and after it, and how far between them it is. Ends are held."""
+    def posed(self, times: Array) -> Poses:
+        poses = Poses.unpacked(self.sample(times, np.ones(len(times))), self.poses.rotation.shape[1])
+        rotations.normalize(poses.rotation)
+        return poses
+
+    def contacts_at(self, times: Array) -> Array:
+        before, after, fraction = self._locate(times)
+        return self.contacts[np.where(fraction < 0.5, before, after)]
+
+    def _locate(self, times: Array) -> tuple[Array, Array, Array]:
+        """For each time the samples before and after it, and how far between them it is."""
         last = len(self.poses) - 1
         position = np.clip(times * (last / self.duration if self.duration else 0.0), 0.0, last)
         before = position.astype(np.intp)

@@ -34,6 +34,13 @@ def normalized(rotations: Array) -> Array:
     return np.where(size > TINY, rotations / np.maximum(size, TINY), IDENTITY)
 
 
+def normalize(rotations: Array) -> None:
+    """In place."""
+    size = length(rotations)
+    rotations[size <= TINY] = IDENTITY
+    rotations /= np.where(size > TINY, size, 1.0)[..., None]
+
+
 def rotate(rotations: Array, vectors: Array) -> Array:
     twice = 2.0 * cross(rotations[..., 1:], vectors)
     return vectors + rotations[..., :1] * twice + cross(rotations[..., 1:], twice)

@@ -50,7 +50,8 @@ def write_action(
 def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> None:
     count = len(values) if values.max() - values.min() > STILL else 1
     keys = np.empty((count, 2), dtype=np.float32)
-    keys[:, 0], keys[:, 1] = frames[:count], values[:count]
+    # Rounding drops the noise of the last digits, which would show as a difference between two bakes.
+    keys[:, 0], keys[:, 1] = frames[:count], np.round(values[:count], 9)
     points = curve.keyframe_points
     points.add(count)
     points.foreach_set("co", keys.ravel())

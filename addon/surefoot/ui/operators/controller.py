@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 
 from ...scene import takes
+from ...scene.contacts import fill_in_contacts
 from ...scene.copying import copy_controller
 from ...scene.lists import edit_list
 from ...scene.sessions import find_problems
@@ -74,4 +75,15 @@ class SUREFOOT_OT_copy_controller(RigAction):
         self.warn(copy_controller(rig, others, context.scene, context.view_layer))
 
 
-CLASSES = (SUREFOOT_OT_edit_list, SUREFOOT_OT_check, SUREFOOT_OT_copy_controller)
+class SUREFOOT_OT_find_contacts(RigAction):
+    """List the foot contacts that are found in this clip, so that you can correct them"""
+
+    bl_idname = "surefoot.find_contacts"
+    bl_label = "Find Contacts"
+
+    def act(self, context: Any) -> None:
+        with self.session(context) as session:
+            self.report({"INFO"}, f"Found {fill_in_contacts(session)} contacts")
+
+
+CLASSES = (SUREFOOT_OT_find_contacts, SUREFOOT_OT_edit_list, SUREFOOT_OT_check, SUREFOOT_OT_copy_controller)

@@ -42,10 +42,20 @@ class SUREFOOT_PT_skills(ControllerSection):
         column = form(layout)
         draw_fields(column, skill, "kind", "input")
         if skill.kind == "CLIP":
-            draw_fields(column, skill, "clip", "repeat", "duration", "root_motion")
+            draw_fields(column, skill, "clip", "motion", "repeat", "duration", "root_motion")
         else:
             draw_jump_clips(column, skill.jump)
-        draw_fields(column, skill, "speed", "fade", "layers", "moving_layers", "move_factor", "turn_factor")
+        draw_fields(
+            column,
+            skill,
+            "speed",
+            "fade",
+            "fade_curve",
+            "layers",
+            "moving_layers",
+            "move_factor",
+            "turn_factor",
+        )
         if skill.kind != "CLIP" and (panel := folded(layout, "Jump")):
             if skill.kind == "JUMP":
                 draw_leap(panel, skill.jump.leap, context.scene, everything=True)
@@ -75,7 +85,7 @@ class SUREFOOT_PT_machines(ControllerSection):
             draw_fields(form(layout), state, "skill", "groups")
         layout.label(text="Transitions")
         if transition := draw_list(layout, machine, "transitions", ordered=True):
-            draw_fields(form(layout), transition, "source", "target", "fade", "exit_time")
+            draw_fields(form(layout), transition, "source", "target", "fade", "fade_curve", "exit_time")
             draw_conditions(layout, transition)
 
 

@@ -30,6 +30,10 @@ class SUREFOOT_UL_items(UIList):
             split.label(text=str(properties.read(item, Key)), translate=False)
         elif kind == "Transition":
             layout.label(text=f"{item.source or '∗'} → {item.target}", translate=False)
+        elif kind in ("Sample", "ClipNote"):
+            layout.label(
+                text=getattr(item, "motion", "") or (item.clip.name if item.clip else "–"), translate=False
+            )
         elif kind == "BoneWeight":
             layout.label(text=item.bone, icon="BONE_DATA", translate=False)
         else:

@@ -5,6 +5,7 @@ from typing import Any
 from ...engine.control.controller import FORMAT
 from ...engine.control.report import report_from_text
 from ...scene.store import current_record, store_of
+from ...scene.timeline import frame_rate
 from ..operators.base import active_rig
 from ..overlay import overlay
 from .fields import Sidebar, draw_leap, paragraph
@@ -47,7 +48,13 @@ class SUREFOOT_PT_main(Sidebar):
         record = current_record(rig)
         if record and record.bake:
             layout.operator("surefoot.add_polish_layer", icon="NLA")
-            for message in report_from_text(record.report).messages[:3]:
+            report = report_from_text(record.report)
+            mean, worst, when = report.slide
+            frame = record.take.start.frame + when * frame_rate(context.scene)
+            column = layout.column(align=True)
+            column.label(text=f"Foot slide: {mean:.2%} of a leg", translate=False)
+            column.label(text=f"Worst: {worst:.2%}, frame {frame:.0f}", translate=False)
+            for message in report.messages[:3]:
                 paragraph(layout, context, message, "INFO")
 
 

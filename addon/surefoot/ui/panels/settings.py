@@ -39,6 +39,10 @@ class SUREFOOT_PT_clips(CharacterSection):
         column = form(layout)
         if idle := controller.skills.get(controller.idle):
             column.prop(idle, "clip", text="Idle")
+        for name, text in (("attack", "Attack"), ("equip", "Equip"), ("hit", "Hit"), ("die", "Death")):
+            if skill := controller.skills.get(name):
+                column.prop(skill, "clip", text=text)
+        column.separator()
         if jump := jump_of(controller):
             draw_jump_clips(column, jump)
         column.separator()

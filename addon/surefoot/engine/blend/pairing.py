@@ -1,0 +1,90 @@
+"""The timing of one action on the upper body over another that loops below it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..pose.arrays import Array, ease
+from ..schema import Choice, Link, setting
+from .layers import Layer, LayerSpace
+
+FAIR_STRETCH = 0.05
+SPARE_CYCLES = 4
+"""How many more cycles of the lower action may be added, so that the upper one needs less stretching."""
+LATEST_START = 100_000
+
+
+class Result(Choice):
+    ACTION = 0, "Action", "One baked action"
+    NLA = 1, "NLA Tracks", "A track for each half, with keys on the upper one's influence"
+
+
+@dataclass(frozen=True)
+class Pairing:
+    lower: str = setting("", "Lower Body", "The action for the hips and legs; it loops", link=Link.ACTION)
+    upper: str = setting("", "Upper Body", "The action for the spine, arms and head", link=Link.ACTION)
+    result: Result = setting(Result.ACTION, "Result", "What to make")
+    loop: bool = setting(
+        True, "Loop Upper", "Repeat the upper action, stretched a little to end with the lower; or play it once"
+    )
+    start: int = setting(
+        1,
+        "Upper Start",
+        "The frame on which the upper action starts; the lower starts with the scene",
+        high=LATEST_START,
+    )
+    fade: int = setting(4, "Fade", "The frames over which the upper action comes in and goes out", low=0)
+    soft_edge: int = setting(
+        Layer.soft_edge, "Soft Edge", "How many spine bones below the chest share both actions", low=0
+    )
+    space: LayerSpace = setting(LayerSpace.BONE, "Space", "What the upper body's turns are measured from")
+
+
+class Schedule(NamedTuple):
+    """For each frame of the result."""
+
+    lower: Array
+    """In cycles of the lower action."""
+    upper: Array
+    """In passes of the upper action."""
+    weights: Array
+
+
+def schedule(pairing: Pairing, lower: float, upper: float, delay: int) -> Schedule:
+    """From the lengths of the two actions and the upper one's delay, in frames. A single pose has length 0.
+
+    The result holds whole cycles of the lower action, and a whole number of frames.
+    """
+    upper = upper if upper > 0.0 else max(lower, 1.0)
+    lower = lower if lower > 0.0 else delay + upper
+    least = max(math.ceil((delay + upper) / lower - (FAIR_STRETCH if pairing.loop else 1e-3)), 1)
+    cycles = _fitting_cycles(least, lower, upper, delay) if pairing.loop else least
+    last = max(round(cycles * lower), delay + 1)
+    frames = np.arange(last + 1.0)
+    if pairing.loop:
+        passes, end = max(round((last - delay) / upper), 1), float(last)
+    else:
+        passes, end = 1, min(delay + upper, last)
+    fade = max(min(pairing.fade, (end - delay) / 2.0), 1e-6)
+    weights = ((frames >= delay) & (frames <= end + 1e-3)).astype(float)
+    if delay and pairing.fade:
+        weights *= ease((frames - delay) / fade)
+    if end < last and pairing.fade:
+        weights *= ease((end - frames) / fade)
+    return Schedule(frames * cycles / last, passes * np.clip((frames - delay) / (end - delay), 0, 1), weights)
+
+
+def within_pass(passes: Array) -> tuple[Array, Array]:
+    """The whole passes gone by, and the fraction of the present one. The very end stays in the last pass."""
+    whole = np.minimum(np.floor(passes + 1e-9), max(math.ceil(passes[-1] - 1e-9) - 1, 0))
+    return whole, np.maximum(passes - whole, 0.0)
+
+
+def _fitting_cycles(least: int, lower: float, upper: float, delay: int) -> int:
+    def stretch(cycles: int) -> float:
+        passes = (cycles * lower - delay) / upper
+        return max(abs(passes / max(round(passes), 1) - 1.0), FAIR_STRETCH)
+
+    return min(range(least, least + SPARE_CYCLES + 1), key=stretch)
