@@ -32,8 +32,9 @@ def read_take(path: Path | str, controller: Controller) -> TakeFile:
             check_known(name, ["format", *(entry.name for entry in settings_of(Take))], "setting", "")
         keys = KeyFormat(controller).read(rest.pop("keys", []), "keys")
         given = given_settings(Take, rest, "")
+    given["name"] = given.get("name") or path.stem
     fitted = Take(duration=keys[-1].time if keys else 0.0, fit_length="duration" not in given, keys=keys)
-    take = replace(fitted, **given | {"name": given.get("name") or path.stem})
+    take = replace(fitted, **given)
     start_fields = tuple(rest.get("start", ()))
     return TakeFile(take, bool(start_fields), start_fields)
 
