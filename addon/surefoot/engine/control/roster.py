@@ -15,14 +15,14 @@ class Roster:
     last_start: dict[str, float] = field(default_factory=dict)
     changed: bool = True
 
-    def refusal(self, skill: Skill, now: float, unmet: str = "", leaving: Run | None = None) -> str:
+    def refusal(self, skill: Skill, now: float, unmet: str, *yielding: Run | None) -> str:
         """Why the skill cannot start; empty if it can.
 
-        `unmet` says why its own condition fails. `leaving`, the loop of a state being left, never blocks.
+        `unmet` says why its own condition fails. `yielding`, such as a left state's loop, never block.
         """
         if skill.forced:
             return ""
-        others = [run.skill for run in self.running if run is not leaving]
+        others = [run.skill for run in self.running if run not in yielding]
         if any(other.fatal for other in others):
             return "the character is dead"
         for other in others:
@@ -45,13 +45,16 @@ class Roster:
         )
 
     def admit(self, run: Run) -> None:
-        """Starts a run, and stops every other that it does not overlap."""
-        for other in list(self.running):
-            if not other.skill.is_in(run.skill.overlaps):
-                self.stop(other, run.start)
+        self.make_way(run, run.start)
         self.running.append(run)
         self.last_start[run.skill.name] = run.start
         self.changed = True
+
+    def make_way(self, run: Run, now: float) -> None:
+        """Stops every other run that it does not overlap."""
+        for other in list(self.running):
+            if other is not run and not other.skill.is_in(run.skill.overlaps):
+                self.stop(other, now)
 
     def stop(self, run: Run, now: float) -> None:
         self.running.remove(run)
@@ -59,7 +62,11 @@ class Roster:
         self.changed = True
 
     def shown_on(self, layer: str) -> Run | None:
-        """The oldest run that holds a lock on the layer, or else the one that claimed it last."""
-        claims = [run for run in self.running if layer in run.layers]
-        locks = [run for run in claims if {layer, ANY_TYPE} & set(run.skill.locks_layers)]
-        return locks[0] if locks else claims[-1] if claims else None
+        """The run that claimed the layer last, up to the oldest lock on it. * locks a run's own layers."""
+        shown = None
+        for run in self.running:
+            if layer in run.layers:
+                shown = run
+            if layer in run.skill.locks_layers or (shown is run and ANY_TYPE in run.skill.locks_layers):
+                break
+        return shown
