@@ -12,7 +12,7 @@ from mathutils import Vector
 
 from ..engine.errors import SurefootError
 from ..engine.pose.arrays import Array, transform
-from .armature import pose_bones
+from .sticks import Stick, find_sticks, stick_ends
 from .studio import Studio, studio
 
 THREE_QUARTER = (-1.0, -0.45, 0.25)
@@ -37,14 +37,15 @@ def render_strip(
 
     `view` is the world direction from the character to the camera. The camera takes in the whole
     motion, or with `follow` moves along with it. `floor` is the height of an extra ground plane.
-    A rig with no mesh is drawn as sticks.
+    A rig with no mesh is drawn as sticks: blue on its left, orange on its right.
     """
     frames = list(frames)
     if not frames:
         raise SurefootError("There is nothing to render: give at least one frame")
     meshes = _meshes(rig)
+    sticks = [] if meshes else find_sticks(rig)
     with studio(view, samples) as stage, tempfile.TemporaryDirectory() as folder:
-        outlines = np.array([_outline(stage, rig, meshes, frame) for frame in frames])
+        outlines = np.array([_outline(stage, rig, meshes, sticks, frame) for frame in frames])
         centres, (wide, tall) = _framing(outlines, np.array(stage.facing.to_matrix()), follow)
         stage.scene.render.resolution_x = round(height * wide / tall)
         stage.scene.render.resolution_y = height
@@ -54,11 +55,11 @@ def render_strip(
         for frame, centre in zip(frames, centres, strict=True):
             _go_to(stage.scene, frame)
             stage.aim(Vector(centre), max(wide, tall))
-            if not meshes:
-                stage.draw_sticks(_bone_ends(stage.evaluated(rig)))
+            if sticks:
+                stage.draw_sticks(stick_ends(stage.evaluated(rig), sticks), [stick.side for stick in sticks])
             stage.render(Path(folder) / "tile.png")
             tiles.append(_read_pixels(Path(folder) / "tile.png"))
-    _write_pixels(_in_rows(tiles, min(columns, len(tiles))), Path(filepath))
+    write_pixels(_in_rows(tiles, min(columns, len(tiles))), Path(filepath))
 
 
 def _meshes(rig: Object) -> list[Object]:
@@ -76,16 +77,11 @@ def _go_to(scene: Scene, frame: float) -> None:
     scene.frame_set(int(frame // 1), subframe=frame % 1)
 
 
-def _bone_ends(rig: Object) -> Array:
-    """[bone, head or tail, 3], in the world."""
-    return transform(np.array(rig.matrix_world), np.array([[b.head, b.tail] for b in pose_bones(rig)]))
-
-
-def _outline(stage: Studio, rig: Object, meshes: list[Object], frame: float) -> Array:
+def _outline(stage: Studio, rig: Object, meshes: list[Object], sticks: list[Stick], frame: float) -> Array:
     """World points that span the character on a frame."""
     _go_to(stage.scene, frame)
-    if not meshes:
-        return _bone_ends(stage.evaluated(rig)).reshape(-1, 3)
+    if sticks:
+        return stick_ends(stage.evaluated(rig), sticks).reshape(-1, 3)
     posed = [stage.evaluated(mesh) for mesh in meshes]
     return np.concatenate([transform(np.array(m.matrix_world), np.array(m.bound_box)) for m in posed])
 
@@ -117,7 +113,7 @@ def _read_pixels(path: Path) -> Array:
     return pixels
 
 
-def _write_pixels(pixels: Array, path: Path) -> None:
+def write_pixels(pixels: Array, path: Path) -> None:
     image: Any = bpy.data.images.new("Strip", pixels.shape[1], pixels.shape[0])
     try:
         image.pixels = pixels.ravel().tolist()

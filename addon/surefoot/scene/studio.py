@@ -10,9 +10,15 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 from mathutils import Vector
 
+from ..engine.anatomy.body import Side
 from ..engine.pose.arrays import Array
 
 SKY = (0.78, 0.82, 0.88)
+STICK_COLOURS = {
+    Side.LEFT: (0.03, 0.2, 0.8, 1.0),
+    Side.RIGHT: (0.9, 0.2, 0.03, 1.0),
+    Side.CENTRE: (0.03, 0.03, 0.03, 1.0),
+}
 CAMERA_DISTANCE = 3.0
 """In widths of the view: far enough that the floor fills the bottom of the picture."""
 
@@ -30,7 +36,8 @@ class Studio:
         self.scene.camera.rotation_euler = self.facing.to_euler()
         self.sticks = self.keep(bpy.data.curves.new("Sticks", "CURVE"))
         self.sticks.dimensions = "3D"
-        self.sticks.materials.append(self._material((0.8, 0.2, 0.05, 1.0)))
+        for colour in STICK_COLOURS.values():
+            self.sticks.materials.append(self._material(colour))
         self.add(self.sticks)
         self._light()
 
@@ -63,14 +70,15 @@ class Studio:
         floor.location = centre
         return floor
 
-    def draw_sticks(self, ends: Array) -> None:
+    def draw_sticks(self, ends: Array, sides: Sequence[Side]) -> None:
         """Shows rods between pairs of world points, in place of the last ones."""
         self.sticks.splines.clear()
         self.sticks.bevel_depth = 0.012 * np.ptp(ends.reshape(-1, 3), axis=0).max()
-        for pair in ends:
-            points = self.sticks.splines.new("POLY").points
-            points.add(1)
-            for point, end in zip(points, pair, strict=True):
+        for pair, side in zip(ends, sides, strict=True):
+            rod = self.sticks.splines.new("POLY")
+            rod.material_index = list(STICK_COLOURS).index(side)
+            rod.points.add(1)
+            for point, end in zip(rod.points, pair, strict=True):
                 point.co = (*end, 1.0)
 
     def render(self, path: Path) -> None:
