@@ -25,6 +25,7 @@ class Overlay:
         self.preview: Preview | None = None
         self.stale = True
         self.paused = False
+        self.last_operator = 0
         self.handle: Any = None
 
 
@@ -43,6 +44,7 @@ def _wanted(context: Any) -> Any:
 def _draw() -> None:
     if not _wanted(bpy.context):
         return
+    _notice_operators(bpy.context)
     if overlay.stale and not bpy.app.timers.is_registered(_refresh):
         bpy.app.timers.register(_refresh, first_interval=DELAY)
     preview, space = overlay.preview, getattr(bpy.context.space_data, "overlay", None)
@@ -55,6 +57,14 @@ def _draw() -> None:
         ]
         lines = np.concatenate([drawing.segments(preview.arc), *spots])
         drawing.draw_lines(lines, BAD if preview.problem else GOOD, 2.5)
+
+
+def _notice_operators(context: Any) -> None:
+    """Settings that an operator writes, as Set Up Character does, cause no update of the scene."""
+    done = context.window_manager.operators
+    last = done[-1].as_pointer() if done else 0
+    if last != overlay.last_operator:
+        overlay.last_operator, overlay.stale = last, True
 
 
 def _refresh() -> None:
