@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import pytest
+
+from .harness import play
+
+pytestmark = pytest.mark.window
+
+SCENARIOS = Path(__file__).with_name("scenarios")
+
+
+def test_a_jump_is_previewed_clicked_adjusted_and_undone(tmp_path):
+    play(SCENARIOS / "jump.py", tmp_path)
+
+
+def test_every_panel_draws(tmp_path):
+    play(SCENARIOS / "panels.py", tmp_path)
+
+
+def test_a_traceback_from_a_panel_fails_the_scenario(tmp_path):
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        play(SCENARIOS / "broken_panel.py", tmp_path)
