@@ -1,0 +1,52 @@
+"""Runs the scripts that users copy."""
+
+import runpy
+import sys
+
+import bpy
+import numpy as np
+import pytest
+
+from surefoot.scene.store import current_record
+
+from .support import executable, readback, shots
+from .test_shipping import ROOT, run
+
+SAMPLES = ROOT / "samples"
+
+
+def assert_a_bake_moves():
+    rigs = [found for found in bpy.data.objects if found.type == "ARMATURE" and current_record(found)]
+    assert rigs, "Nothing was baked"
+    for rig in rigs:
+        hips = readback.heads(rig, [rig.surefoot.controller.body.hips], shots.baked_frames(rig))[:, 0]
+        assert np.ptp(hips, axis=0).max() > 0.5 * shots.leg_length(rig)
+
+
+@pytest.mark.parametrize("script", sorted(SAMPLES.glob("*.py")), ids=lambda script: script.stem)
+def test_each_sample_leaves_a_bake_that_moves(script, tmp_path, monkeypatch):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(script), run_name="__main__")
+    assert_a_bake_moves()
+
+
+@pytest.mark.spawns
+def test_a_sample_runs_under_the_executable_with_the_zip_installed(tmp_path):
+    blender = executable.path()
+    run(sys.executable, ROOT / "build.py", tmp_path, folder=tmp_path)
+    (archive,) = tmp_path.glob("*.zip")
+    run(
+        blender,
+        "--command",
+        "extension",
+        "install-file",
+        "-r",
+        "user_default",
+        "-e",
+        archive,
+        folder=tmp_path,
+    )
+    run(blender, "-b", "--python-exit-code", "1", "--python", SAMPLES / "jump.py", folder=tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "jump.blend"), load_ui=False)
+    assert_a_bake_moves()
