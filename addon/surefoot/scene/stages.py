@@ -10,10 +10,12 @@ from bpy.types import Object, Scene, ViewLayer
 
 from ..engine.control.stage import Mark, Stage
 from ..engine.errors import SurefootError
-from ..engine.pose.arrays import triple
+from ..engine.pose.arrays import Array, triple
 from ..engine.pose.placement import FORWARD, yaw_of
 from ..engine.schema import Link
+from .collider_choice import may_move
 from .colliders import read_world
+from .curves import read_curve
 from .mount import mount_moves
 from .properties import find, shortest
 from .timeline import frame_rate, go_to, returning
@@ -55,9 +57,16 @@ def open_stage(
             go_to(scene, start + time * fps)
             return float(rig[name])
 
+    def curve(name: str) -> Array:
+        if frozen or not may_move(objects[name]):
+            return read_curve(objects[name], scene, view_layer, frozen)
+        with returning(scene):
+            go_to(scene, start)
+            return read_curve(objects[name], scene, view_layer)
+
     with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
         yield Stage(
-            world, _gravity(scene), fps, mark, number, lambda distance: distance_text(scene, distance)
+            world, _gravity(scene), fps, mark, number, lambda distance: distance_text(scene, distance), curve
         )
 
 

@@ -75,6 +75,7 @@ class SurefootStore(PropertyGroup):
         controller: Any
         generated: Any
         pose: str
+        mount_size: float
         takes: Any
         takes_index: int
         markers: str
@@ -87,6 +88,7 @@ class SurefootStore(PropertyGroup):
         # As Set Up Character last made it: what differs from this is the user's.
         generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
         pose: props.StringProperty(**HIDDEN)
+        mount_size: props.FloatProperty(default=1.0, **HIDDEN)
         takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
         takes_index: index_property("Take")
         markers: props.StringProperty(**HIDDEN)
@@ -118,8 +120,10 @@ def current_record(rig: Object) -> SurefootRecord | None:
 
 
 def aims_at(rig: Object, target: Object) -> bool:
-    """Whether a jump of the rig's, or of its current take, lands on that object."""
+    """Whether a jump of the rig's, or of its current take, lands on that object, or its path uses it."""
     record = current_record(rig)
+    if record and target in (record.take.path.curve, *(mark.target for mark in record.take.path.marks)):
+        return True
     leaps = [skill.jump.leap for skill in store_of(rig).controller.skills]
     return any(
         leap.target == target

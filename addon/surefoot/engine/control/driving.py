@@ -10,14 +10,19 @@ from .controller import RUN, TURN
 from .progress import TICK, Progress
 
 
-def wished(character: Character, now: Progress, facing: float) -> Drive:
-    """What the inputs ask for. `facing` is the yaw at the take's start."""
-    settings = character.controller.motor
+def factors(now: Progress) -> tuple[float, float]:
+    """The lowest move factor and turn factor among the running skills."""
     move_factor = turn_factor = 1.0
     for run in now.roster.running:
         move_factor = min(move_factor, run.skill.move_factor)
         turn_factor = min(turn_factor, run.skill.turn_factor)
+    return move_factor, turn_factor
 
+
+def wished(character: Character, now: Progress, facing: float) -> Drive:
+    """What the inputs ask for. `facing` is the yaw at the take's start."""
+    settings = character.controller.motor
+    move_factor, turn_factor = factors(now)
     right, forward = now.move
     velocity = yaw = None
     if right or forward:
@@ -31,16 +36,31 @@ def wished(character: Character, now: Progress, facing: float) -> Drive:
 
 def with_root_motion(character: Character, drive: Drive, now: Progress) -> Drive:
     """A travelling clip that has the legs moves the character, for as long as it is on the ground."""
+    velocity = root_velocity(character, now)
+    if velocity is None:
+        return drive
+    yaw = heading(character.controller.motor, now.motor.yaw, drive, False, TICK)
+    return Drive(to_world(*velocity, yaw), yaw, exact=True)
+
+
+def root_velocity(character: Character, now: Progress) -> tuple[float, float] | None:
+    """To the right and forward, in the coming tick; None when no clip is moving the character."""
     showings = now.trace.showings[character.layers[0].name]
     run = showings[-1].run
-    if not run or run.flight or run.skill.loops or not run.skill.root_motion or not now.motor.grounded:
-        return drive
+    if (
+        not run
+        or run.flight
+        or run.skill.loops
+        or run.end is not None
+        or not run.skill.root_motion
+        or not now.motor.grounded
+    ):
+        return None
     clip = character.library.clip(run.skill.clip, cyclic=False)
     if clip.travel is None:
-        return drive
+        return None
     span = clip.duration - sum(run.trim)
     fractions = (min(run.passes + step / run.period, 1.0) for step in (0.0, TICK))
     before, after = (clip.travelled(run.trim[0] + span * fraction) for fraction in fractions)
     left, back, _ = ((after - before) / TICK).tolist()
-    yaw = heading(character.controller.motor, now.motor.yaw, drive, False, TICK)
-    return Drive(to_world(-left, -back, yaw), yaw, exact=True)
+    return -left, -back

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..motor.motor import MotorState
+from ..route.journey import Journey
 from .roster import Roster
 from .runs import Run
 from .skills import Fade
@@ -96,6 +97,7 @@ class Progress:
     points: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Where in each blend space the character is."""
     roster: Roster = field(default_factory=Roster)
+    journey: Journey = field(default_factory=Journey)
     places: list[Place] = field(default_factory=list)
     trace: Trace = field(default_factory=Trace)
 

@@ -5,11 +5,14 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from ..motor.motor import start_motor
+from ..route.course import lay_out
+from ..route.schedule import Schedule
 from .casting import Caster, unaimed
 from .character import Character
-from .controller import MOVE
+from .controller import MOVE, RUN
 from .defaults import placed_clip
 from .driving import wished, with_root_motion
+from .following import Follower
 from .jumping import Jumper
 from .progress import TICK, TICKS_PER_SECOND, Happening, Progress
 from .roster import TIME_SLACK
@@ -28,6 +31,9 @@ class Simulation:
     def __init__(
         self, character: Character, take: Take, stage: Stage, resume: Progress | None = None
     ) -> None:
+        course = lay_out(character, take, stage) if take.path else None
+        if course:
+            take, stage = replace(take, start=course.start), course.stage
         self.character = character
         self.take = take
         self.stage = stage
@@ -46,6 +52,9 @@ class Simulation:
         machines = [machine for machine in character.controller.machines if machine.states]
         self._switchers = [Switcher(machine, character.skills, self._caster) for machine in machines]
         self._bound = [skill for skill in character.skills.values() if skill.input]
+        self._follower = course and Follower(
+            course, Schedule(course, character, self._jumper, self.motor.gravity), character, self._request
+        )
         self.now = resume.saved() if resume else self._begun(Progress(state))
 
     def run(self, seconds: float) -> Generator[float, None, None]:
@@ -66,6 +75,8 @@ class Simulation:
         self._read_keys(now)
         if now.pressed or now.buffered:
             self._press(now)
+        if self._follower:
+            self._follow(self._follower.prepare(now), now)
         for switcher, place in zip(self._switchers, now.places, strict=True):
             switcher.update(place, now)
         if now.roster.changed:
@@ -73,8 +84,11 @@ class Simulation:
         now.pressed.clear()
         now.events.clear()
 
-        wish = wished(self.character, now, self.take.start.facing)
-        drive = with_root_motion(self.character, wish, now)
+        if self._follower and not now.journey.over:
+            drive = wish = self._follower.drive(now)
+        else:
+            wish = wished(self.character, now, self.take.start.facing)
+            drive = with_root_motion(self.character, wish, now)
         for run in now.roster.running:
             if run.flight:
                 drive = self._jumper.steer(run, run.flight, drive, now)
@@ -121,6 +135,13 @@ class Simulation:
             now.pressed.add(key.name)
         now.inputs[key.name] = value
         now.trace.inputs.setdefault(key.name, []).append((now.time, value))
+
+    def _follow(self, moving: bool, now: Progress) -> None:
+        """The path holds move and run, as a player would."""
+        if now.move != (0.0, moving):
+            self._set_input(Key(name=MOVE, forward=float(moving)), now)
+        if now.inputs[RUN] != now.journey.running:
+            self._set_input(Key(name=RUN, value=float(now.journey.running)), now)
 
     def _obey(self, key: Key, number: int, now: Progress) -> None:
         skill = (
@@ -170,6 +191,8 @@ class Simulation:
             return True
         if now.lost or now.time - now.last_grounded > LONGEST_FALL:
             return False
+        if self._follower and (self._follower.is_busy(now) or any(now.move)):
+            return True
         unfinished = any(not run.skill.loops and run.passes < 1.0 for run in now.roster.running)
         fading = any(
             now.time < shown[-1].start + shown[-1].fade + TICK for shown in now.trace.showings.values()

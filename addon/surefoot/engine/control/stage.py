@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..errors import SurefootError
 from ..motor.world import World
+from ..pose.arrays import Array
 from ..schema import Triple
 
 
@@ -13,6 +15,10 @@ class Mark(NamedTuple):
 
     position: Triple
     yaw: float
+
+
+def _no_curve(name: str) -> Array:
+    raise SurefootError(f'There is no curve called "{name}": choose another path')
 
 
 @dataclass(frozen=True)
@@ -25,3 +31,5 @@ class Stage:
     number: Callable[[str, float], float]
     """A custom property of the armature by name, at a time of the take."""
     distance_text: Callable[[float], str] = lambda distance: f"{distance:.3g} m"
+    curve: Callable[[str], Array] = _no_curve
+    """World points [n, 3] along a curve object, by name, at the take's start."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..route.settings import Route
 from ..schema import Choice, Link, Names, Triple, Unit, setting
 from .controller import MOVE
 from .jump import Leap
@@ -45,7 +46,7 @@ class Key:
 
 @dataclass(frozen=True)
 class Start:
-    frame: float = setting(1.0, "Start Frame", "The frame of the take's time 0")
+    frame: float = setting(1.0, "Start Frame", "The frame of the take's time 0", low=-1e6, high=1e6)
     position: Triple = setting((0.0, 0.0, 0.0), "Position", "Where the soles start", unit=Unit.LENGTH)
     facing: float = setting(0.0, "Facing", "Anticlockwise from above; 0 faces −Y", unit=Unit.ANGLE)
     velocity: Triple = setting((0.0, 0.0, 0.0), "Velocity", "How fast it is moving already", unit=Unit.SPEED)
@@ -62,6 +63,7 @@ class Take:
         False, "Fit Length", "End the take when the last thing that it asks for is over"
     )
     keys: tuple[Key, ...] = setting((), "Keys", "Inputs and requests, in time")
+    path: Route = setting(Route(), "Path", "A curve or marks to follow, which set the start and the moves")
 
     def with_request(self, key: Key, within: float) -> "Take":
         """With `key` in place of any request for the same thing `within` seconds of it."""
