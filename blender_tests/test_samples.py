@@ -7,12 +7,14 @@ import bpy
 import numpy as np
 import pytest
 
+from surefoot.scene.anatomy import find_body
 from surefoot.scene.store import current_record
 
 from .support import executable, readback, shots
 from .test_shipping import ROOT, run
 
 SAMPLES = ROOT / "samples"
+BLEND_SAMPLE = SAMPLES / "blend_actions.py"
 
 
 def assert_a_bake_moves():
@@ -23,7 +25,19 @@ def assert_a_bake_moves():
         assert np.ptp(hips, axis=0).max() > 0.5 * shots.leg_length(rig)
 
 
-@pytest.mark.parametrize("script", sorted(SAMPLES.glob("*.py")), ids=lambda script: script.stem)
+def test_the_blend_sample_waves_while_it_runs(scene, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(BLEND_SAMPLE), run_name="__main__")
+    rig = bpy.context.object
+    body = find_body(rig)
+    joints = readback.heads(rig, [body.head, body.legs[0].end, *(arm.end for arm in body.arms)], range(1, 40))
+    assert np.ptp(joints[:, 1, 1]) > 0.3
+    assert joints[:, 2:, 2].max() > joints[:, 0, 2].max()
+
+
+@pytest.mark.parametrize(
+    "script", sorted(set(SAMPLES.glob("*.py")) - {BLEND_SAMPLE}), ids=lambda script: script.stem
+)
 def test_each_sample_leaves_a_bake_that_moves(script, tmp_path, monkeypatch):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     monkeypatch.chdir(tmp_path)

@@ -1,5 +1,6 @@
 """From a simulated take to the poses of its frames: mix, place, plant."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +29,18 @@ class Performance(NamedTuple):
     slide: Slide
 
 
-def perform(simulation: Simulation, times: Array, opening: Poses | None = None) -> Performance:
+def perform(
+    simulation: Simulation,
+    times: Array,
+    opening: Poses | None = None,
+    layer_weights: Mapping[str, Array] | None = None,
+) -> Performance:
     """The poses at evenly spaced `times`. They go on from `opening`, a pose in character space."""
     character, trace = simulation.character, simulation.now.trace
     figure, output = character.figure, character.controller.output
     soles, yaws, in_flight = simulation.motor.sample_path(trace.path, TICK, times)
     poses, contacts, resting = mix(
-        character, trace, times, _opening_clip(figure, opening) if opening else None
+        character, trace, times, _opening_clip(figure, opening) if opening else None, layer_weights
     )
     carry(poses, soles, Placement(soles, yaws).rotation)
 

@@ -5,11 +5,11 @@ from collections.abc import Generator
 from dataclasses import replace
 from typing import TypeVar
 
-import bpy
 import numpy as np
 from bpy.types import Action
 
 from ..engine.control.controller import Travel
+from ..engine.control.handovers import handovers
 from ..engine.control.progress import Happening
 from ..engine.control.report import Report, make_report
 from ..engine.control.simulation import Simulation
@@ -19,15 +19,17 @@ from ..engine.performance import Performance, perform
 from ..engine.pose.arrays import Array
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT
-from . import properties, stack, takes
+from . import companions, layer_weights, properties, props, stack, takes
 from .actions.channels import read_pose, transform_channels
 from .actions.slots import curves_for
 from .actions.write import STILL, fingerprint, round_arcs, write_action
+from .cautions import cautions
 from .mount import mount_moves, parent_space
 from .sessions import Session
+from .shape_keys import bake_shape_keys
 from .stack import Made
 from .starts import read_start
-from .store import SurefootRecord, add_record, pose_from_text, pose_to_text
+from .store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
 from .timeline import go_to, returning
 
 T = TypeVar("T")
@@ -55,6 +57,7 @@ def bake(
     old = record.bake if record else None
     opening = _opening(session, take, record)
     with session.simulation(take) as simulation:
+        take = simulation.take  # A path sets the start.
         last_key = max((key.time for key in take.keys), default=0.0)
         for done in simulation.run(last_key if take.fit_length else take.duration):
             yield STEPPING_SHARE * done
@@ -63,22 +66,31 @@ def bake(
             take = replace(take, duration=simulation.now.time)
         times = np.arange(max(math.ceil(take.duration * session.fps - 1e-3), 1) + 1) / session.fps
         finish(simulation.run(times[-1]))
-        messages = _messages(simulation, session.fps, new_key)
+        messages = [*_messages(simulation, session.fps, new_key), *cautions(session.cast)]
+        frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
+        props.check_props(session.rig, moves)
         yield STEPPING_SHARE
-        performance = perform(simulation, times, opening)
+        weights = layer_weights.keyed_weights(session.rig, frames)
+        performance = perform(simulation, times, opening, layer_weights=weights)
     yield 0.9
 
     report = make_report(simulation.now.trace, messages, performance.slide)
-    action = _write(session, performance, take.start.frame + times * session.fps, old)
+    action = _write(session, performance, frames, old)
     session.keep_set_up()
+    _remember_extras(session)
     record = record or add_record(session.rig)
     properties.write(record.take, take)
     record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
+    replaced = stack.replaced_bakes(session.rig, old, take.start.frame)
     stack.install(session.rig, action, old, take.start.frame, stack.current_values(session.rig, action))
+    layer_weights.carry_over(session.rig, replaced, action)
     edited = old is not None and fingerprint(old) != record.fingerprint
     record.bake, record.fingerprint = action, fingerprint(action)
     if old:
-        report.messages.extend(retire(old, edited))
+        report.messages.extend(stack.retire(old, edited))
+    report.messages.extend(companions.withdraw(session.rig, record.name))
+    bake_shape_keys(session.rig, session.cast.skeleton, performance.poses, frames, record)
+    props.bake_props(session.rig, session.scene, moves, times, frames, record)
     record.report = report.to_text()
     action.name = f"{session.rig.name} {take.name}"
     takes.show_markers(session.scene, session.rig)
@@ -89,15 +101,12 @@ def bake(
     return report
 
 
-def retire(old: Action, edited: bool) -> list[str]:
-    """Removes a bake that has been replaced, unless the user has worked on it or uses it elsewhere."""
-    if edited:
-        stack.tag(old, Made.EDITED).use_fake_user = True
-        old.name = f"{old.name} (edited)"
-        return [f'You had edited the last bake, so it is kept as "{old.name}"']
-    if not old.users:
-        bpy.data.actions.remove(old)
-    return []
+def _remember_extras(session: Session) -> None:
+    """One that a clip has brought in since set-up would otherwise start from whatever this bake shows."""
+    store, figure = store_of(session.rig), session.cast.character.figure
+    if figure.skeleton.extras:
+        pose = pose_from_text(store.pose, figure.skeleton, figure.reference)
+        store.pose = pose_to_text(pose, figure.skeleton)
 
 
 def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Poses | None:

@@ -28,6 +28,7 @@ from .armature import read_skeleton
 from .mount import Mount, read_mount
 from .posing import RigKinematics
 from .properties import find
+from .shape_keys import shape_extras
 from .store import pose_from_text
 
 SAMPLES_PER_SECOND = 120
@@ -60,7 +61,8 @@ def open_cast(
     actions = {*others, *(find_action(name) for name in linked(controller, Link.ACTION))}
     keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
     skeleton = read_skeleton(rig)
-    skeleton = replace(skeleton, extras=tuple(find_extras(rig, "", keyed, skeleton)))
+    extras = (*find_extras(rig, "", keyed, skeleton), *shape_extras(rig, actions, skeleton))
+    skeleton = replace(skeleton, extras=extras)
     mount = read_mount(rig)
     reference = read_pose(rig, skeleton)
     if pose:

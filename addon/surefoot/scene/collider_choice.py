@@ -7,6 +7,7 @@ import bpy
 from bpy.types import Object, ViewLayer
 
 from ..engine.errors import SurefootError
+from .store import store_of
 
 SOLID_TYPES = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD"})
 RIGIFY_WIDGET = "WGT-"
@@ -24,8 +25,8 @@ def chosen_objects(view_layer: ViewLayer, collection_name: str, also: Iterable[O
         candidates = list(collection.all_objects)
     else:
         candidates = [found for found in view_layer.objects if found.visible_get(view_layer=view_layer)]
-    shapes = _bone_shapes()
-    scenery = [found for found in candidates if found not in shapes and not is_characters(found)]
+    carried = _bone_shapes() | _props()
+    scenery = [found for found in candidates if found not in carried and not is_characters(found)]
     return [found for found in dict.fromkeys([*scenery, *also]) if may_have_faces(found)]
 
 
@@ -82,6 +83,12 @@ def _targets(owner: Object) -> Iterator[Object]:
             target = getattr(holder, "target", None)
             if target is not None:
                 yield target
+
+
+def _props() -> set[Object | None]:
+    controllers = [store_of(rig).controller for rig in bpy.data.objects if rig.pose]
+    named = {event.prop for each in controllers for skill in each.skills for event in skill.events}
+    return {part for prop in named if prop for part in (prop, *prop.children_recursive)}
 
 
 def _bone_shapes() -> set[Object | None]:

@@ -1,6 +1,7 @@
 """Set Up Character: finds the body and the clips, and builds a controller from them."""
 
 import json
+import math
 from dataclasses import replace
 
 import bpy
@@ -8,9 +9,7 @@ import numpy as np
 from bpy.types import Action, Object, Scene, ViewLayer
 
 from ..engine.anatomy.clip_names import Role, pick_clips, spare_skills, upper_partners
-from ..engine.anatomy.masks import upper_body_branches
 from ..engine.anatomy.stance import Stance
-from ..engine.blend.layers import BoneWeight, Layer
 from ..engine.blend.notes import ClipNote
 from ..engine.control import defaults
 from ..engine.control.controller import FORMAT, Controller
@@ -27,13 +26,14 @@ from .actions.slots import curves_for
 from .anatomy import find_body
 from .armature import object_bone, pose_bones, read_skeleton
 from .characters import find_action, open_cast
+from .layers import body_layers
 from .measuring import Size, measure
-from .mount import parent_space
+from .mount import mount_moves, parent_space, read_mount
 from .stack import Made, made_as, playing_actions
 from .store import pose_from_text, pose_to_text, read_controller, readable_store
 from .timeline import frame_rate
 
-JUMP_HEIGHT = 0.55
+JUMP_HEIGHT = 0.56
 """Of the character's height."""
 HIGHEST_DEFAULT_JUMP = 100.0
 """Under the Earth's gravity a higher jump would run into the timeout."""
@@ -68,13 +68,15 @@ def keep(rig: Object, controller: Controller, generated: Controller, pose: str) 
     store = readable_store(rig)
     properties.write(store.controller, controller)
     properties.write(store.generated, generated)
-    store.pose, store.format = pose, FORMAT
+    store.pose, store.mount_size, store.format = pose, read_mount(rig).size, FORMAT
 
 
 def needs_set_up(rig: Object) -> bool:
     """It never was, or the object has been scaled or tipped over since."""
     store = readable_store(rig)
     if not store.format:
+        return True
+    if not math.isclose(store.mount_size, read_mount(rig).size, rel_tol=1e-3) and not mount_moves(rig):
         return True
     stored = np.array(json.loads(store.pose)["bones"][""])
     now = read_pose(rig, Skeleton((object_bone(rig),)))
@@ -103,15 +105,11 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     clips, spare, notes = _choose_clips(rig)
     baked = bool(old) and any(made_as(action) == Made.BAKE for action in playing_actions(rig))
     body = old.body if old and baked and _fits(old, rig) else find_body(rig)
-    upper = upper_body_branches(read_skeleton(rig), with_edits(Controller(body=body)).body)
     fresh = Controller(
         body=body,
         clip_rate=old.clip_rate if old else frame_rate(scene),
         inputs=defaults.INPUTS,
-        layers=(
-            Layer(defaults.LOWER_BODY, whole_body=True),
-            Layer(defaults.UPPER_BODY, whole_body=True, bones=tuple(BoneWeight(name) for name in upper)),
-        ),
+        layers=body_layers(read_skeleton(rig), with_edits(Controller(body=body)).body),
         clips=notes,
         skills=defaults.default_skills(clips, spare, 1.0),
         machines=defaults.default_machines(),

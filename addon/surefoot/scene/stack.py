@@ -1,4 +1,4 @@
-"""Where a bake goes in an armature's NLA: above the user's own animation, and below a polish layer."""
+"""Where a bake goes in the NLA: above the user's own animation, and below a polish layer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, AnimData, NlaStrip, NlaTrack, Object
+from bpy.types import Action, AnimData, Key, NlaStrip, NlaTrack, Object
 
 from ..engine.errors import SurefootError
 from ..engine.pose.skeleton import Extra
@@ -27,6 +27,9 @@ from .actions.write import write_keys
 
 TAG = "surefoot"
 
+Animated = Object | Key
+"""An armature, a prop, or a mesh's shape keys."""
+
 
 class Made(StrEnum):
     """What an action of ours is. None of them is ever picked as a clip."""
@@ -34,6 +37,7 @@ class Made(StrEnum):
     BAKE = "bake"
     EDITED = "edited"
     POLISH = "polish"
+    BLEND = "blend"
     HOLD = "hold"
     """Keeps the channels that only a bake keys as they were before it starts; the NLA would reset them."""
 
@@ -47,11 +51,11 @@ def tag(action: Action, made: Made) -> Action:
     return action
 
 
-def check_editable(rig: Object) -> None:
-    animation = rig.animation_data
+def check_editable(owner: Animated) -> None:
+    animation = owner.animation_data
     if animation and animation.use_tweak_mode:
         raise SurefootError(
-            f'"{rig.name}" is tweaking an NLA strip: leave Tweak Mode (Tab in the NLA editor)'
+            f'"{owner.name}" is tweaking an NLA strip: leave Tweak Mode (Tab in the NLA editor)'
         )
     if solo := animation and next((track for track in animation.nla_tracks if track.is_solo), None):
         raise SurefootError(
@@ -59,76 +63,133 @@ def check_editable(rig: Object) -> None:
         )
 
 
-def strips_of(rig: Object) -> list[tuple[NlaTrack, NlaStrip]]:
+def strips_of(owner: Animated) -> list[tuple[NlaTrack, NlaStrip]]:
     """Those that play, from the bottom up."""
-    animation = rig.animation_data
+    animation = owner.animation_data
     tracks = (
         [track for track in animation.nla_tracks if not track.mute] if animation and animation.use_nla else []
     )
     return [(track, strip) for track in tracks for strip in track.strips if strip.action and not strip.mute]
 
 
-def playing_actions(rig: Object) -> list[Action]:
-    active = rig.animation_data.action if rig.animation_data else None
-    return [action for action in (*(strip.action for _, strip in strips_of(rig)), active) if action]
+def playing_actions(owner: Animated) -> list[Action]:
+    active = owner.animation_data.action if owner.animation_data else None
+    return [action for action in (*(strip.action for _, strip in strips_of(owner)), active) if action]
 
 
-def actions_below(rig: Object, bake: Action | None, start: float) -> list[Action]:
+def stacked_actions(owner: Animated) -> list[Action]:
+    """Also those that are muted."""
+    animation = owner.animation_data
+    if animation is None:
+        return []
+    stripped = (strip.action for track in animation.nla_tracks for strip in track.strips)
+    return [action for action in (*stripped, animation.action) if action]
+
+
+def actions_below(owner: Animated, bake: Action | None, start: float) -> list[Action]:
     """What plays up to a take's start: the user's own actions, and bakes of takes that began sooner."""
-    above = _above(rig, bake, start)
-    return [action for action in playing_actions(rig) if action not in above and made_as(action) != Made.HOLD]
+    above = _above(owner, bake, start)
+    return [
+        action for action in playing_actions(owner) if action not in above and made_as(action) != Made.HOLD
+    ]
 
 
 @contextmanager
-def only_below(rig: Object, bake: Action | None, start: float) -> Iterator[None]:
+def only_below(owner: Animated, bake: Action | None, start: float) -> Iterator[None]:
     """Silences the take's bake, and all that would be above it."""
-    above, animation = _above(rig, bake, start), animation_of(rig)
-    strips = [strip for _, strip in strips_of(rig) if strip.action in above]
+    above, animation = _above(owner, bake, start), animation_of(owner)
+    strips = [strip for _, strip in strips_of(owner) if strip.action in above]
     active, slot = animation.action, slot_of(animation)
     try:
         for strip in strips:
             strip.mute = True
         if active in above:
-            assign(rig, None)
+            assign(owner, None)
         yield
     finally:
         for strip in strips:
             strip.mute = False
         if active in above:
-            assign(rig, active, slot)
+            assign(owner, active, slot)
+
+
+def replaced_bakes(owner: Animated, old: Action | None, start: float) -> list[Action]:
+    """Those that stop playing when a take that begins at `start` is baked in place of `old`."""
+    return [action for action in _above(owner, old, start) if made_as(action) != Made.POLISH]
 
 
 def install(
-    rig: Object, bake: Action, old: Action | None, start: float, held: dict[tuple[str, int], float]
+    owner: Animated, bake: Action, old: Action | None, start: float, held: dict[tuple[str, int], float]
 ) -> None:
     """Makes `bake` play from `start` on, in place of `old`. `held` has values from before any bake."""
-    animation = animation_of(rig)
-    for action in _above(rig, old, start):
-        if made_as(action) != Made.POLISH:
-            withdraw(rig, action)
+    animation = animation_of(owner)
+    for action in replaced_bakes(owner, old, start):
+        withdraw(owner, action)
     if animation.action and made_as(animation.action) != Made.POLISH:
-        _push_down(rig, until=start)
-    polish = [track for track, strip in strips_of(rig) if made_as(strip.action) == Made.POLISH]
+        _push_down(owner, until=start)
+    polish = [track for track, strip in strips_of(owner) if made_as(strip.action) == Made.POLISH]
     if animation.action or polish:
-        strip = add_strip(rig, _new_track(animation, bake.name, below=next(iter(polish), None)), bake)
+        strip = add_strip(owner, _new_track(animation, bake.name, below=next(iter(polish), None)), bake)
         strip.extrapolation = "HOLD_FORWARD"
     else:
-        assign(rig, bake)
-        _blend_active(animation, "REPLACE")
-    _hold(rig, bake, start, held)
+        activate(owner, bake)
+    _hold(owner, bake, start, held)
 
 
-def withdraw(rig: Object, action: Action) -> None:
+def withdraw(owner: Animated, action: Action) -> None:
     """Takes an action of ours out of the stack."""
-    animation = animation_of(rig)
+    animation = animation_of(owner)
     if animation.action == action:
-        assign(rig, None)
+        assign(owner, None)
     for track in list(animation.nla_tracks):
         strips = [strip for strip in track.strips if strip.action == action]
         for strip in strips:
             track.strips.remove(strip)
         if strips and not track.strips:
             animation.nla_tracks.remove(track)
+
+
+def retire(old: Action, edited: bool) -> list[str]:
+    """Removes a bake that has been replaced, unless the user has worked on it or uses it elsewhere."""
+    if edited:
+        tag(old, Made.EDITED).use_fake_user = True
+        old.name = f"{old.name} (edited)"
+        return [f'You had edited the last bake, so it is kept as "{old.name}"']
+    if not old.users:
+        bpy.data.actions.remove(old)
+    return []
+
+
+def release(owner: Animated) -> None:
+    """Once no bake is left, nothing has to be held before it."""
+    actions = stacked_actions(owner)
+    if not any(made_as(action) == Made.BAKE for action in actions):
+        for hold in (action for action in actions if made_as(action) == Made.HOLD):
+            withdraw(owner, hold)
+            retire(hold, edited=False)
+
+
+def set_aside(owner: Animated, made: Made) -> None:
+    """Keeps the active action on a muted track, and mutes the tracks that hold actions `made` that way."""
+    animation = animation_of(owner)
+    for track, strip in strips_of(owner):
+        track.mute |= made_as(strip.action) == made
+    if animation.action and stacked_actions(owner).count(animation.action) == 1:
+        _push_down(owner, until=None)
+        animation.nla_tracks[-1].mute = True
+    assign(owner, None)
+
+
+def activate(owner: Animated, action: Action) -> None:
+    assign(owner, action)
+    _blend_active(animation_of(owner), "REPLACE")
+
+
+def add_track(owner: Animated, action: Action) -> NlaStrip:
+    """Plays the action on a new top track, holding its first and last pose."""
+    strip = add_strip(owner, _new_track(animation_of(owner), action.name), action)
+    strip.extrapolation = "HOLD"
+    return strip
 
 
 def add_polish_layer(rig: Object) -> Action:
@@ -157,10 +218,10 @@ def add_polish_layer(rig: Object) -> Action:
     return polish
 
 
-def current_values(rig: Object, action: Action) -> dict[tuple[str, int], float]:
+def current_values(owner: Animated, action: Action) -> dict[tuple[str, int], float]:
     """What the channels that an action keys hold right now."""
-    channels = [(curve.data_path, curve.array_index) for curve in curves_for(action, rig)]
-    return {(path, index): read_extra(rig, Extra("", path, index)) for path, index in channels}
+    channels = [(curve.data_path, curve.array_index) for curve in curves_for(action, owner)]
+    return {(path, index): read_extra(owner, Extra("", path, index)) for path, index in channels}
 
 
 def keep_moved_object(rig: Object, moved: dict[str, Any]) -> None:
@@ -173,23 +234,23 @@ def keep_moved_object(rig: Object, moved: dict[str, Any]) -> None:
                     curve.update()
 
 
-def _above(rig: Object, bake: Action | None, start: float) -> list[Action]:
+def _above(owner: Animated, bake: Action | None, start: float) -> list[Action]:
     return [
         action
-        for action in playing_actions(rig)
+        for action in playing_actions(owner)
         if action == bake
         or made_as(action) == Made.POLISH
         or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
-    ] + ([bake] if bake and bake not in playing_actions(rig) else [])
+    ] + ([bake] if bake and bake not in playing_actions(owner) else [])
 
 
-def _push_down(rig: Object, until: float | None) -> None:
+def _push_down(owner: Animated, until: float | None) -> None:
     """Moves the active action to a new top track, where it plays as it did."""
-    animation = animation_of(rig)
+    animation = animation_of(owner)
     action = animation.action
     assert action
-    strip = add_strip(rig, _new_track(animation, action.name), action, slot_of(animation))
-    curves = curves_for(action, rig)
+    strip = add_strip(owner, _new_track(animation, action.name), action, slot_of(animation))
+    curves = curves_for(action, owner)
     if until is not None and (
         action.use_frame_range or any(c.modifiers or c.extrapolation != "CONSTANT" for c in curves)
     ):
@@ -202,7 +263,7 @@ def _push_down(rig: Object, until: float | None) -> None:
         strip.use_animated_influence = True
         strip.influence = animation.action_influence
         strip.keyframe_insert("influence", frame=strip.frame_start)
-    assign(rig, None)
+    assign(owner, None)
 
 
 def _new_track(animation: AnimData, name: str, below: NlaTrack | None = None) -> NlaTrack:
@@ -223,22 +284,22 @@ def _blend_active(animation: Any, blend: str) -> None:
     animation.action_influence = 1.0
 
 
-def _hold(rig: Object, bake: Action, start: float, values: dict[tuple[str, int], float]) -> None:
-    strips = strips_of(rig)
+def _hold(owner: Animated, bake: Action, start: float, values: dict[tuple[str, int], float]) -> None:
+    strips = strips_of(owner)
     if not strips:
         return
     found = next(((track, strip) for track, strip in strips if made_as(strip.action) == Made.HOLD), None)
     old = found[1].action if found else None
     if old:
         values = values | {(c.data_path, c.array_index): c.evaluate(start) for c in all_curves(old)}
-    users = [action for action in actions_below(rig, bake, start) if made_as(action) != Made.BAKE]
-    covered = {(c.data_path, c.array_index) for action in users for c in playing(curves_for(action, rig))}
+    users = [action for action in actions_below(owner, bake, start) if made_as(action) != Made.BAKE]
+    covered = {(c.data_path, c.array_index) for action in users for c in playing(curves_for(action, owner))}
     wanted = {channel: value for channel, value in values.items() if channel not in covered}
     if wanted.keys() == {(c.data_path, c.array_index) for c in (all_curves(old) if old else ())}:
         return
 
-    hold = tag(bpy.data.actions.new(f"{rig.name} Before Take"), Made.HOLD)
-    maker = CurveMaker(hold, rig)
+    hold = tag(bpy.data.actions.new(f"{owner.name} Before Take"), Made.HOLD)
+    maker = CurveMaker(hold, owner)
     for (path, index), value in wanted.items():
         write_keys(maker.new(path, index, ""), np.array([start - 1.0]), np.array([value]))
     if found and old:
@@ -248,14 +309,14 @@ def _hold(rig: Object, bake: Action, start: float, values: dict[tuple[str, int],
             bpy.data.actions.remove(old)
     else:
         ours = [track for track, strip in strips if made_as(strip.action) in (Made.BAKE, Made.POLISH)]
-        track = _track_under(rig, next(iter(ours), None))
-    track.name = hold.name = f"{rig.name} Before Take"
-    add_strip(rig, track, hold)
+        track = _track_under(owner, next(iter(ours), None))
+    track.name = hold.name = f"{owner.name} Before Take"
+    add_strip(owner, track, hold)
 
 
-def _track_under(rig: Object, upper: NlaTrack | None) -> NlaTrack:
+def _track_under(owner: Animated, upper: NlaTrack | None) -> NlaTrack:
     """Blender cannot add a track at the very bottom, so there the upper one's strips move up instead."""
-    animation = animation_of(rig)
+    animation = animation_of(owner)
     if upper is None or upper != animation.nla_tracks[0]:
         return _new_track(animation, "", below=upper)
     moved = animation.nla_tracks.new(prev=upper)
@@ -263,7 +324,7 @@ def _track_under(rig: Object, upper: NlaTrack | None) -> NlaTrack:
     moved.name = name
     for strip in list(upper.strips):
         assert strip.action
-        copy = add_strip(rig, moved, strip.action, slot_of(strip))
+        copy = add_strip(owner, moved, strip.action, slot_of(strip))
         copy.blend_type, copy.extrapolation = strip.blend_type, strip.extrapolation
         upper.strips.remove(strip)
     return upper

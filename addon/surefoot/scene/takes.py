@@ -12,7 +12,7 @@ from ..engine.control.progress import Happening
 from ..engine.control.report import Report, report_from_text
 from ..engine.control.take import LONGEST_TAKE, Key, Take
 from ..engine.errors import SurefootError
-from . import properties, stack
+from . import companions, properties, stack
 from .markers import Placed, key_frames, place_markers
 from .store import SurefootRecord, current_record, readable_store, store_of
 from .timeline import frame_rate
@@ -38,7 +38,9 @@ def remove_take(scene: Scene, rig: Object) -> None:
     """Its bake stays in the file as an ordinary action, but no longer plays."""
     record, store = require_record(rig), store_of(rig)
     bake, number = record.bake, min(store.takes_index, len(store.takes) - 1)
+    name = record.name
     properties.remove_item(store.takes, number, "takes")
+    companions.withdraw(rig, name)
     store.takes_index = max(number - 1, 0)
     if bake:
         stack.withdraw(rig, bake)

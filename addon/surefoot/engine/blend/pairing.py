@@ -27,7 +27,9 @@ class Pairing:
     upper: str = setting("", "Upper Body", "The action for the spine, arms and head", link=Link.ACTION)
     result: Result = setting(Result.ACTION, "Result", "What to make")
     loop: bool = setting(
-        True, "Loop Upper", "Repeat the upper action, stretched a little to end with the lower; or play it once"
+        True,
+        "Loop Upper",
+        "Repeat the upper action, stretched a little to end with the lower; or play it once",
     )
     start: int = setting(
         1,

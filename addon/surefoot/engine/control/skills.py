@@ -34,6 +34,11 @@ class Repeat(Choice):
 class Event:
     name: str = setting("event", "Name", "What conditions and markers call it")
     at: float = setting(0.5, "At", "How far through the skill it fires", unit=Unit.FACTOR, low=0.0, high=1.0)
+    prop: str = setting("", "Prop", "An object that moves to another bone at this moment", link=Link.OBJECT)
+    bone: str = setting("", "To Bone", "The bone that takes the prop; empty puts it back", link=Link.BONE)
+    snap: bool = setting(
+        True, "Snap", "Sit on the new bone as on the last one; otherwise it is picked up where it is"
+    )
 
 
 def _factor(label: str, tip: str) -> float:

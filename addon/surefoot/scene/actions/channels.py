@@ -82,14 +82,14 @@ def read_pose(rig: Object, skeleton: Skeleton) -> Poses:
     return pose
 
 
-def owner_of(rig: Object, extra: Extra) -> ID:
+def owner_of(rig: ID, extra: Extra) -> ID:
     if not extra.owner:
         return rig
     mesh: Any = bpy.data.objects[extra.owner].data
     return mesh.shape_keys
 
 
-def read_extra(rig: Object, extra: Extra) -> float:
+def read_extra(rig: ID, extra: Extra) -> float:
     owner = owner_of(rig, extra)
     value: Any = owner.path_resolve(extra.path)
     if isinstance(value, str):
@@ -117,7 +117,7 @@ def find_extras(owner: ID, name: str, keyed: Iterable[tuple[str, int]], skeleton
     return found
 
 
-def write_extra(rig: Object, extra: Extra, value: float) -> None:
+def write_extra(rig: ID, extra: Extra, value: float) -> None:
     owner: Any = owner_of(rig, extra)
     old = owner.path_resolve(extra.path)
     if hasattr(old, "__len__") and not isinstance(old, str):

@@ -9,11 +9,12 @@ from bpy.types import Action, FCurve, Object
 from ...engine.pose.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
-from .channels import channel_values, holder_of, owner_of, to_quaternions, transform_channels
+from .channels import channel_values, holder_of, to_quaternions, transform_channels
+from .partners import shape_curves
 from .slots import curves_for
 
-LINEAR = 1
-"""Blender's number for linear interpolation, as `foreach_get` gives it."""
+CONSTANT, LINEAR, BEZIER = 0, 1, 2
+"""Blender's numbers for kinds of interpolation, as `foreach_get` gives them."""
 
 
 def playing(curves: Iterable[FCurve]) -> list[FCurve]:
@@ -33,13 +34,12 @@ def sample_curve(curve: FCurve, frames: Array) -> Array | float:
     """A curve's values at `frames`; a single number if it is flat."""
     keys = key_values(curve)
     if len(keys) and not curve.modifiers and curve.extrapolation == "CONSTANT":
-        modes = np.empty(len(keys), dtype=np.int32)
+        values, modes = keys[:, 1], [0] * len(keys)
         curve.keyframe_points.foreach_get("interpolation", modes)
-        values = keys[:, 1]
-        straight = modes.tolist()[:-1].count(LINEAR) == len(keys) - 1
-        if _is_flat(values) and (straight or _has_flat_handles(curve, values[0])):
+        kinds = set(modes[:-1])
+        if _is_flat(values) and (kinds <= {CONSTANT, LINEAR} or _has_flat_handles(curve, values[0])):
             return float(values[0])
-        if straight or np.isin(np.clip(frames, keys[0, 0], keys[-1, 0]), keys[:, 0]).all():
+        if kinds == {LINEAR} or np.isin(np.clip(frames, keys[0, 0], keys[-1, 0]), keys[:, 0]).all():
             return np.interp(frames, keys[:, 0], values)
     return np.array([curve.evaluate(frame) for frame in frames.tolist()])
 
@@ -70,7 +70,7 @@ def sample_action(action: Action, rig: Object, skeleton: Skeleton, frames: Array
 
     for owner in {extra.owner for extra in skeleton.extras}:
         extras = {(e.path, e.component): (n, e) for n, e in enumerate(skeleton.extras) if e.owner == owner}
-        for curve in playing(curves_for(action, owner_of(rig, next(iter(extras.values()))[1]))):
+        for curve in playing(shape_curves(action, rig, owner) if owner else curves_for(action, rig)):
             if found := extras.get((curve.data_path, curve.array_index)):
                 poses.extras[:, found[0]] = sample_curve(curve, frames)
     return poses

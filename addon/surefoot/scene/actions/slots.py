@@ -102,6 +102,14 @@ class CurveMaker:
         return curve
 
 
+def add_curve(action: Action, owner: ID, path: str) -> FCurve:
+    """To an action that animates `owner` already."""
+    holder: Any = action
+    if HAS_SLOTS:
+        holder = next(bag for bag in _bags(action) if bag.slot_handle == best_slot(action, owner).handle)
+    return holder.fcurves.new(path)
+
+
 def _bags(action: Action) -> list[Any]:
     strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
     return [bag for strip in strips for bag in strip.channelbags]

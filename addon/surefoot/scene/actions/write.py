@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Container
+from typing import Any
 
 import bpy
 import numpy as np
@@ -11,11 +12,14 @@ from ...engine.pose.arrays import Array, stretches
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from .channels import channel_values, owner_of, transform_channels
-from .read import LINEAR, key_values
+from .read import BEZIER, CONSTANT, LINEAR, key_values
 from .slots import CurveMaker, all_curves
 
-CONSTANT, BEZIER = 0, 2
 FREE_HANDLE = 0
+KEY_PROPERTIES = (
+    *("co", "type", "interpolation", "easing", "back", "amplitude", "period"),
+    *("handle_left_type", "handle_right_type", "handle_left", "handle_right"),
+)
 STILL = 1e-6
 """A channel that changes by less than this is constant, and gets one key."""
 
@@ -59,6 +63,27 @@ def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = Fals
     curve.update()
 
 
+def copy_keys(source: FCurve, curve: FCurve) -> None:
+    """Makes an empty curve play as `source` does."""
+    curve.extrapolation, curve.mute = source.extrapolation, source.mute
+    curve.keyframe_points.add(len(source.keyframe_points))
+    for key, copy in zip(source.keyframe_points, curve.keyframe_points, strict=True):
+        for name in KEY_PROPERTIES:
+            setattr(copy, name, getattr(key, name))
+    for modifier in source.modifiers:
+        _copy_modifier(modifier, curve.modifiers.new(modifier.type))
+    curve.update()
+
+
+def _copy_modifier(modifier: Any, copy: Any) -> None:
+    for entry in modifier.bl_rna.properties:
+        if not entry.is_readonly:
+            setattr(copy, entry.identifier, getattr(modifier, entry.identifier))
+    for point in getattr(modifier, "control_points", ()):
+        added = copy.control_points.add(point.frame)
+        added.min, added.max = point.min, point.max
+
+
 def round_arcs(curve: FCurve, in_flight: Array) -> None:
     """Makes a curve with a key on every frame an exact parabola between the frames in flight."""
     points = curve.keyframe_points
@@ -83,6 +108,7 @@ def fingerprint(action: Action, ignored_prefix: str = "surefoot.") -> str:
     for curve in all_curves(action):
         if not curve.data_path.startswith(ignored_prefix):
             total = zlib.crc32(bytes([curve.mute, len(curve.modifiers) % 256]), total)
-            for attribute in ("co", "handle_right"):
+            # Only the travel has handles that matter, and reading them costs as much as the keys.
+            for attribute in ("co", "handle_right") if curve.data_path == "location" else ("co",):
                 total = zlib.crc32(key_values(curve, attribute).data, total)
     return f"{total:08x}"

@@ -7,6 +7,7 @@ from bpy import props
 from ...scene import takes
 from ...scene.contacts import fill_in_contacts
 from ...scene.copying import copy_controller
+from ...scene.layer_weights import keys_following_layers
 from ...scene.lists import edit_list
 from ...scene.sessions import find_problems
 from .base import RigAction
@@ -35,7 +36,8 @@ class SUREFOOT_OT_edit_list(RigAction):
     def act(self, context: Any) -> None:
         rig = self.rig(context)
         takes.apply_marker_moves(context.scene, rig)
-        edit_list(rig, self.owner, self.field, self.change, self.index)
+        with keys_following_layers(rig):
+            edit_list(rig, self.owner, self.field, self.change, self.index)
         if self.field == "keys":
             takes.show_markers(context.scene, rig)
 

@@ -68,7 +68,7 @@ class SUREFOOT_PT_skills(ControllerSection):
         if panel := folded(layout, "Events"):
             for event, top, box in draw_boxes(panel, skill, "events", "Add Event"):
                 top.prop(event, "name", text="")
-                draw_fields(form(box), event, "at")
+                draw_fields(form(box), event, "at", "prop", *(("bone", "snap") if event.prop else ()))
         if panel := folded(layout, "Inheritance"):
             draw_fields(form(panel), skill, "extends", *(("own",) if skill.extends else ()))
 

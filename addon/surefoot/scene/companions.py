@@ -1,0 +1,58 @@
+"""The actions that a bake leaves on other things than the armature: on shape keys, and on props."""
+
+import json
+
+import bpy
+from bpy.types import Action, Object
+
+from ..engine.pose.skeleton import Extra
+from ..engine.schema import Link, linked
+from . import stack
+from .actions.channels import write_extra
+from .actions.partners import shaped_meshes
+from .actions.slots import resolves
+from .actions.write import fingerprint
+from .stack import Animated, Made
+from .store import SurefootRecord, read_controller, store_of
+
+TAKE, FINGERPRINT, BEFORE = "surefoot_take", "surefoot_fingerprint", "surefoot_before"
+
+
+def install(owner: Animated, action: Action, record: SurefootRecord) -> None:
+    """Makes `action` play from the start of the record's take, above the owner's own animation."""
+    before = stack.current_values(owner, action)
+    action[TAKE], action[FINGERPRINT] = record.name, fingerprint(action)
+    action[BEFORE] = json.dumps([[*channel, value] for channel, value in before.items()])
+    action.name = f"{owner.name} {record.take.name}"
+    stack.install(owner, stack.tag(action, Made.BAKE), None, record.take.start.frame, before)
+
+
+def withdraw(rig: Object, take: str) -> list[str]:
+    """Takes out those of the record `take`, and of takes whose bakes no longer play. Returns messages."""
+    playing = stack.playing_actions(rig)
+    takes = {take, *(other.name for other in store_of(rig).takes if other.bake not in playing)}
+    messages = []
+    owners: list[Animated] = [*shaped_meshes(rig).values(), *_possible_props(rig, takes)]
+    for owner in owners:
+        stacked = dict.fromkeys(reversed(stack.stacked_actions(owner)))
+        for action in [a for a in stacked if a.get(TAKE) in takes and stack.made_as(a) == Made.BAKE]:
+            stack.withdraw(owner, action)
+            stack.release(owner)
+            _restore(owner, action)
+            messages += stack.retire(action, fingerprint(action) != action[FINGERPRINT])
+    return messages
+
+
+def _possible_props(rig: Object, takes: set[str]) -> list[Object]:
+    """A duplicate of the rig has takes of the same names, so its props are left out."""
+    animated = [found for found in bpy.data.objects if found.animation_data and found.is_editable]
+    twins = [found for found in animated if found != rig and takes & set(store_of(found).takes.keys())]
+    theirs = {name for twin in twins for name in linked(read_controller(twin), Link.OBJECT)}
+    theirs -= set(linked(read_controller(rig), Link.OBJECT)) if twins else set()
+    return [found for found in animated if found.name_full not in theirs]
+
+
+def _restore(owner: Animated, action: Action) -> None:
+    for path, component, value in json.loads(action[BEFORE]):
+        if resolves(owner, path):
+            write_extra(owner, Extra("", path, component), value)

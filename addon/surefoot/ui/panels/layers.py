@@ -1,0 +1,54 @@
+"""Layers, and Blend Actions."""
+
+from typing import Any
+
+from ..operators.base import active_rig
+from .controller import ControllerSection
+from .fields import Sidebar, draw_fields, form, paragraph
+from .lists import draw_list
+
+
+class SUREFOOT_PT_layers(ControllerSection):
+    bl_label = "Layers"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        layout.operator("surefoot.body_layers", icon="MOD_MASK")
+        layer = draw_list(layout, controller, "layers", ordered=True)
+        if layer is None:
+            return
+        if layer == controller.layers[0]:
+            paragraph(layout, context, "The first layer shows wherever no other does.")
+            return
+        column = form(layout)
+        keyable = column.column()
+        keyable.use_property_decorate = True
+        keyable.prop(layer, "weight")
+        draw_fields(
+            column, layer, "weight_input", "mode", *(("base_clip",) if layer.mode == "ADDITIVE" else ())
+        )
+        draw_fields(column, layer, "space", "soft_edge", "shape_keys", "whole_body")
+        layout.label(text="Bones")
+        if entry := draw_list(layout, layer, "bones"):
+            draw_fields(form(layout), entry, "bone", "weight", "branch")
+        buttons = layout.column(align=True)
+        buttons.operator("surefoot.layer_add_selected", icon="BONE_DATA")
+        buttons.operator("surefoot.layer_add_selected", text="Add Branch", icon="OUTLINER").branch = True
+        buttons.operator("surefoot.layer_add_collection", icon="GROUP_BONE")
+        layout.operator("surefoot.layer_select", icon="RESTRICT_SELECT_OFF")
+
+
+class SUREFOOT_PT_blend_actions(Sidebar):
+    bl_label = "Blend Actions"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_rig(context) is not None
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        paragraph(layout, context, "One action for the legs, another for the arms.")
+        layout.operator("surefoot.blend_actions", text="Blend Actions…", icon="ACTION")
+
+
+CLASSES = (SUREFOOT_PT_layers, SUREFOOT_PT_blend_actions)
