@@ -5,11 +5,15 @@ import re
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix, Vector
 
 from blender_tests.support import paths, readback, shots
+from surefoot.engine.control.simulation import Simulation
 from surefoot.engine.control.take import Take
 from surefoot.engine.route.settings import MarkKind, Waypoint
 from surefoot.scene import properties
+from surefoot.scene.baking import finish
+from surefoot.scene.preview import Previewer
 from surefoot.scene.sessions import open_session
 from surefoot.scene.store import current_record, read_controller
 
@@ -82,11 +86,9 @@ def test_a_circle_is_walked_once_at_an_even_speed(rig, speed, state):
 
 def test_modifiers_shape_the_path(rig):
     way = paths.curve([(0, -y / 4, 0) for y in range(25)])
-    bend = way.modifiers.new("Bend", "SIMPLE_DEFORM")
-    bend.deform_method, bend.deform_axis, way.rotation_euler.y = "BEND", "X", np.pi / 2
-    way.data.transform(way.matrix_basis.to_3x3().inverted().to_4x4())
-    way.modifiers.new("Wave", "HOOK").object = shots.empty("Hook", (0, 0, 2))
-    way.modifiers["Wave"].vertex_indices_set(range(12, 25))
+    way.modifiers.new("Pull", "HOOK").object = shots.empty("Hook", (0, 0, 0))
+    way.modifiers["Pull"].vertex_indices_set(range(12, 25))
+    bpy.data.objects["Hook"].location.x = 2.0
     line = paths.drawn(way)
     way.modifiers.new("Wall", "SCREW").screw_offset = 1.0
     follow(path="Way")
@@ -180,17 +182,17 @@ def test_the_roof_shot_and_again_with_the_marks_moved(name):
     follow()
     # The origin of some rigs is not at their soles.
     origin = walked(rig)[0]
+    origin_at_end = (*Matrix.Rotation(1.2, 2) @ Vector(origin[:2]), origin[2])
     for _ in range(2):
         frames, objects = shots.baked_frames(rig), bpy.data.objects
         landing, last = readback.travel(rig, [120, frames[-1]])
-        slack = np.linalg.norm(origin[:2]) * 2
-        assert np.linalg.norm(landing - origin - objects["Land"].location) < 0.01 + slack
-        assert np.linalg.norm(last - origin - objects["End"].location) < 0.01 + slack
+        assert np.linalg.norm(landing - origin - objects["Land"].location) < 0.01
+        assert np.linalg.norm(last - origin_at_end - objects["End"].location) < 0.01
         assert shots.event_frames(rig, "landing") == pytest.approx([120], abs=0.02)
         assert np.diff(yaws(rig, frames)[[0, -1]]) == pytest.approx(1.2, abs=1e-3)
         assert skill in ("", *shots.report(rig).status(121 / 24).skills)
         assert not shots.report(rig).messages
-        objects["Land"].location += type(objects["Land"].location)((size, -0.4 * size, 0))
+        objects["Land"].location += Vector((size, -0.4 * size, 0))
         objects["End"].location.x -= 3 * size
         follow()
     assert len(rig.surefoot.takes) == 1
@@ -243,10 +245,10 @@ def test_hops_from_a_standstill_over_stones(rig):
     shots.floor(height=-3.0)
     for number in range(3):
         shots.box(f"Stone {number}", (-0.5, -2 * number - 0.5, -3), (0.5, -2 * number + 0.5, 0.3 * number))
-    hops = Waypoint("Stone 1", MarkKind.LANDING), Waypoint("Stone 2", MarkKind.LANDING, True, 60)
+    hops = Waypoint("Stone 1", MarkKind.LANDING), Waypoint("Stone 2", MarkKind.LANDING, True, 66)
     paths.set_path(rig, Waypoint("Stone 0"), *hops)
     follow()
-    assert readback.travel(rig, [60, 70]) == pytest.approx(np.array([(0, -4, 0.6)] * 2), abs=0.01)
+    assert readback.travel(rig, [66, 70]) == pytest.approx(np.array([(0, -4, 0.6)] * 2), abs=0.01)
 
 
 def test_selected_objects_become_marks_nearest_first(rig):
@@ -269,17 +271,43 @@ def test_survives_a_take_file_and_a_saved_tick(rig, tmp_path):
     rig.surefoot.takes_index = 0
     bpy.ops.surefoot.simulate()
     assert readback.keys_of(rig.animation_data.action) == keys
-    with open_session(rig, bpy.context.scene, bpy.context.view_layer) as session:
-        with session.simulation(take) as simulation:
-            saves = []
-            for seconds in (1.0, 4.0, 4.5, 5.3, 9.0):
-                list(simulation.run(seconds))
-                saves.append(simulation.now.saved())
-            for saved in saves:
-                with session.simulation(take) as resumed:
-                    resumed.now = saved
-                    list(resumed.run(9.0))
-                assert resumed.now.trace.path == simulation.now.trace.path
+    with (
+        open_session(rig, bpy.context.scene, bpy.context.view_layer) as session,
+        session.simulation(take) as whole,
+    ):
+        saves = []
+        for seconds in (1.0, 4.0, 4.5, 5.3, 9.0):
+            finish(whole.run(seconds))
+            saves.append(whole.now.saved())
+        for saved in saves:
+            resumed = Simulation(whole.character, take, whole.stage, saved)
+            finish(resumed.run(9.0))
+            assert resumed.now.trace.path == whole.now.trace.path
+
+
+def test_the_jump_preview_follows_the_path(rig):
+    way = paths.circle(3.0)
+    follow(path="Way")
+    readback.go_to(50)
+    preview = Previewer().preview(rig, bpy.context.scene, bpy.context.view_layer)
+    assert preview.lands
+    assert paths.gaps(preview.arc, paths.drawn(way)).max() < 0.01
+
+
+def test_a_pinned_mark_is_met_after_a_hit_and_a_jump_on_the_way(rig):
+    shots.empty("End", STRAIGHT[1])
+    paths.curve(STRAIGHT)
+    paths.set_path(rig, Waypoint("End", pinned=True, frame=200), curve="Way")
+    for frame, name in ((30, "hit"), (90, "jump")):
+        readback.go_to(frame)
+        bpy.ops.surefoot.add_key(kind="SKILL", name=name)
+    follow()
+    assert miss(rig, "End", 200) < 0.01 < miss(rig, "End", 196)
+
+
+def _off_the_edge():
+    shots.floor(5.0)
+    paths.curve(STRAIGHT)
 
 
 def _two_splines():
@@ -299,6 +327,7 @@ def _deleted():
         (lambda: shots.empty("Way", (0, 0, 0)), {}, "is no curve"),
         (lambda: paths.curve(STRAIGHT).data.splines.clear(), {}, "is empty"),
         (lambda: paths.curve([(0, 0, 0), (0, 0, 3)]), {}, "no length"),
+        (_off_the_edge, {}, 'no ground under "Way"'),
         (_two_splines, {}, "several splines"),
         (lambda: paths.curve(STRAIGHT), {"speed": 0.0}, "above zero"),
         (lambda: paths.curve(STRAIGHT), {"speed": 0.001}, "an hour at most"),

@@ -89,7 +89,7 @@ def _simulated(session: Session) -> Preview:
     with session.simulation(take, frozen=True) as simulation:
         finish(simulation.run(key.time))
         here = simulation.now.motor
-        simulation.run_out()
+        simulation.run_out(whole_path=False)
         trace, number = simulation.now.trace, simulation.keys.index(key)
         flight = next((run.flight for run in trace.runs if run.key == number), None)
         arc = np.empty((0, 3))

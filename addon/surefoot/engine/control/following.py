@@ -10,7 +10,7 @@ from ..motor.motor import Drive
 from ..route.course import ON_MARK, Course, Station, detour
 from ..route.journey import Journey
 from ..route.line import nearest_along
-from ..route.pace import timetable
+from ..route.pace import timetable, turn_time
 from ..route.schedule import Schedule
 from .character import Character
 from .driving import factors, root_velocity
@@ -129,14 +129,13 @@ class Follower:
     def _carried_along(self, journey: Journey, now: Progress) -> Drive:
         """Along the line at the speed that the running skills give or allow, but not past a stop."""
         line = journey.detour or self._course.line
-        move_factor, _ = factors(now)
+        move_factor, change = factors(now)[0], self._settings.acceleration * TICK
         if rolling := root_velocity(self._character, now):
-            speed = max(rolling[1], 0.0)
+            speed = max(rolling[1], journey.speed - change, 0.0)
         else:
             holding = now.time < journey.leave_at or move_factor == 1.0
             limit = float(np.interp(journey.distance, line.distances, line.limits))
             wanted = 0.0 if holding else min(move_factor * (journey.cruise or self._course.speed), limit)
-            change = self._settings.acceleration * TICK
             speed = min(max(wanted, journey.speed - change), journey.speed + change)
         while not journey.detour and self._rolls_past(journey, speed):
             self._arrive(journey, now)
@@ -168,6 +167,8 @@ class Follower:
             journey.cruise = self._schedule.cruise(journey, now.time)
         pace = self._schedule.pace(journey, journey.cruise or self._course.speed)
         line = journey.detour or self._course.line
+        if station.stops and station.due is None and station.facing is not None and journey.station:
+            pace = pace.lasting(turn_time(math.remainder(station.facing - now.motor.yaw, math.tau), agility))
         journey.rows, journey.row = timetable(line, pace, now.motor.yaw, station.facing, agility, TICK), 0
         if len(journey.rows):
             fastest = min(journey.cruise, float(pace.speeds.max()))
@@ -206,6 +207,13 @@ class Follower:
             now.note(Happening.WARNING, PATH, text)
 
     def _check_on_mark(self, station: Station, journey: Journey, now: Progress) -> None:
+        if (
+            station.spot[2] - now.motor.soles[2] > self._settings.height
+            and not self._course.stage.world.movers
+        ):
+            raise SurefootError(
+                f'Cannot reach "{station.name}": the path leads below it; add a jump or a ramp'
+            )
         if math.dist(now.motor.soles[:2], station.spot[:2]) > ON_MARK + journey.speed * TICK:
             obstacle = now.motor.blocker or journey.brushed or now.motor.support
             raise SurefootError(

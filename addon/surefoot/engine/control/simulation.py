@@ -65,9 +65,9 @@ class Simulation:
             if self.now.tick % REPORT_EVERY == 0:
                 yield self.now.tick / ticks
 
-    def run_out(self) -> None:
+    def run_out(self, whole_path: bool = True) -> None:
         """Steps until all that the take asks for has happened and faded, or the character is lost."""
-        while self._is_busy() and self.now.time < LONGEST_TAKE:
+        while self._is_busy(whole_path) and self.now.time < LONGEST_TAKE:
             self.step()
 
     def step(self) -> None:
@@ -185,13 +185,13 @@ class Simulation:
             run.flight and run.flight.contact is None for run in now.roster.running
         )
 
-    def _is_busy(self) -> bool:
+    def _is_busy(self, whole_path: bool) -> bool:
         now = self.now
         if now.next_key < len(self.keys):
             return True
         if now.lost or now.time - now.last_grounded > LONGEST_FALL:
             return False
-        if self._follower and (self._follower.is_busy(now) or any(now.move)):
+        if whole_path and self._follower and (self._follower.is_busy(now) or any(now.move)):
             return True
         unfinished = any(not run.skill.loops and run.passes < 1.0 for run in now.roster.running)
         fading = any(

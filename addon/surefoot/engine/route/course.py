@@ -18,7 +18,7 @@ from ..schema import Triple
 from .ground import cleared, on_ground
 from .line import Agility, Line, distances_along, make_line, nearest_along, smooth_step
 from .pace import braked
-from .settings import MarkKind, Waypoint
+from .settings import MarkKind, Route, Waypoint
 
 ON_MARK = 0.01
 """The promise, in scene units, whatever the character's size."""
@@ -65,7 +65,7 @@ def lay_out(character: Character, take: Take, stage: Stage) -> Course:
     else:
         points, numbers = np.array([one.spot[:2] for one in stations]), list(range(len(stations)))
     speed = route.speed or motor.walk_speed
-    _check_length(float(distances_along(points)[-1]), speed, route.curve, agility)
+    _check_length(float(distances_along(points)[-1]), speed, route, agility)
 
     stations = _with_stops(stations, stage, character)
     jumps = {at for at, one in enumerate(stations) if one.flown}
@@ -117,18 +117,19 @@ def _agility(character: Character) -> Agility:
     )
 
 
-def _check_length(length: float, speed: float, curve: str, agility: Agility) -> None:
+def _check_length(length: float, speed: float, route: Route, agility: Agility) -> None:
     if not length > agility.cut:
         raise SurefootError(
-            f'"{curve}" has no length seen from above: draw it along the ground'
-            if curve
+            f'"{route.curve}" has no length seen from above: draw it along the ground'
+            if route.curve
             else "The path needs a curve, or at least two marks in different places"
         )
     if speed <= 0.0:
         raise SurefootError("The speed is zero: give the path a speed, or the character a walk speed")
-    if length / speed > LONGEST_TAKE:
+    seconds = length / speed + sum(mark.hold for mark in route.marks)
+    if seconds > LONGEST_TAKE:
         raise SurefootError(
-            f"The path would take {length / speed / 60:.0f} minutes, and a take lasts an hour at most: "
+            f"The path would take {seconds / 60:.0f} minutes, and a take lasts an hour at most: "
             "raise the speed or shorten the path"
         )
 
@@ -160,14 +161,27 @@ def _stations(character: Character, take: Take, stage: Stage) -> list[Station]:
 
 def _with_stops(stations: list[Station], stage: Stage, character: Character) -> list[Station]:
     """On the ground, and knowing where it has to stand."""
-    placed = []
-    for station, following in zip(stations, [*stations[1:], None], strict=True):
+    placed: list[Station] = []
+    spots = _grounded(stations, stage, character)
+    for station, spot, following in zip(stations, spots, [*stations[1:], None], strict=True):
         skill = station.skill
         rooted = skill is not None and not skill.move_factor and travel_of(character, skill) is None
         stops = not placed or following is None or (station.flown and following.flown)
-        spot = on_ground(stage.world, station.spot, character.controller.motor) or station.spot
         placed.append(station._replace(spot=spot, stops=stops or rooted or station.hold > 0.0))
     return placed
+
+
+def _grounded(stations: list[Station], stage: Stage, character: Character) -> list[Triple]:
+    """With nothing under the start, the endless floor will lie at its height."""
+    found = [on_ground(stage.world, one.spot, character.controller.motor) for one in stations]
+    if found[0] and None in found and not stage.world.movers:
+        station = stations[found.index(None)]
+        raise SurefootError(
+            f'There is no ground under "{station.name}" at X {station.spot[0]:.3g}, Y {station.spot[1]:.3g}: '
+            "move it, or extend the ground"
+        )
+    floor = (found[0] or stations[0].spot)[2]
+    return [spot or (*one.spot[:2], floor) for one, spot in zip(stations, found, strict=True)]
 
 
 def _on_curve(
@@ -189,9 +203,9 @@ def _on_curve(
     stations = [Station(name, triple(curve[0])), *marks, Station(name, triple(curve[-1]))]
     places.append(float(measured[-1]))
     # A mark at an end of the curve is that end.
-    for end, inner in ((-1, -2), (0, 1)):
-        if marks and len(stations) > 2 and abs(places[end] - places[inner]) < agility.cut:
-            del stations[end], places[end]
+    for outer, inner in ((-1, -2), (0, 1)):
+        if marks and len(stations) > 2 and abs(places[outer] - places[inner]) < agility.cut:
+            del stations[outer], places[outer]
 
     offsets = np.array([one.spot[:2] for one in stations]) - at(np.array(places))
     parts = [np.array([stations[0].spot[:2]])]

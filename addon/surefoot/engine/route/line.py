@@ -81,7 +81,7 @@ def nearest_along(points: Array, distances: Array, spot: Array, slack: float = 0
     shares = np.clip(shares, 0.0, 1.0)
     gaps = np.linalg.norm(points[:-1] + sides * shares[:, None] - spot, axis=1)
     side = int(np.argmax(gaps <= gaps.min() + slack))
-    while side + 1 < len(gaps) and gaps[side + 1] < gaps[side]:
+    while side + 1 < len(gaps) and shares[side] == 1.0 and gaps[side + 1] < gaps[side]:
         side += 1
     return float(distances[side] + shares[side] * (distances[side + 1] - distances[side]))
 
@@ -121,11 +121,14 @@ def _rounded(points: Array, cuts: Array) -> tuple[Array, Array]:
     ways = sides / lengths[:, None]
     before, after = np.vstack([ways[:1], ways]), np.vstack([ways, ways[-1:]])
     sine = 0.5 * np.linalg.norm(after - before, axis=1)
-    room = 0.5 * np.minimum(np.append(0.0, lengths), np.append(lengths, 0.0))
-    reach = np.minimum(room, 2.0 * cuts / (sine + 1e-12))
+    halves = 0.5 * np.array([np.append(0.0, lengths), np.append(lengths, 0.0)])
+    allowed = 2.0 * cuts / (sine + 1e-12)
+    reach = np.minimum(halves.min(axis=0), allowed)
     share = np.linspace(0.0, 1.0, CORNER_SAMPLES)[:, None]
     offsets = after[:, None] * share**2 - before[:, None] * (1.0 - share) ** 2
-    bends = np.where(reach > 0.0, sine / np.maximum(reach * (1.0 - sine**2), 1e-12), 0.0)
+    # Judged by both sides, so that unevenly spaced points do not pass for a tight bend.
+    spread = np.minimum(halves.mean(axis=0), allowed)
+    bends = np.where(reach > 0.0, sine / np.maximum(spread * (1.0 - sine**2), 1e-12), 0.0)
     return points[:, None] + reach[:, None, None] * offsets, bends
 
 

@@ -20,6 +20,12 @@ class Pace(NamedTuple):
     def duration(self) -> float:
         return float(self.times[-1])
 
+    def lasting(self, seconds: float) -> "Pace":
+        """Standing at its end for as long as it takes to last that long."""
+        if seconds <= self.duration:
+            return self
+        return Pace(*map(np.append, self, (self.distances[-1], 0.0, seconds)))
+
     def sample(self, times: Array) -> tuple[Array, Array]:
         """Distances and speeds. After the end it goes on at its last speed."""
         at = np.searchsorted(self.times, times, side="right") - 1
@@ -59,6 +65,11 @@ def paced(
     return Pace(distances, speeds, np.append(0.0, np.cumsum(steps)))
 
 
+def turn_time(angle: float, agility: Agility) -> float:
+    """For a turn that eases in and out."""
+    return 1.5 * abs(angle) / agility.turn_speed
+
+
 def timetable(line: Line, pace: Pace, yaw: float, facing: float | None, agility: Agility, dt: float) -> Array:
     """Rows of x, y, yaw, distance and speed after each step of `dt`, until the end is reached or passed.
 
@@ -69,13 +80,10 @@ def timetable(line: Line, pace: Pace, yaw: float, facing: float | None, agility:
         return np.zeros((0, 5))
     distances, speeds = pace.sample(times)
     yaws = np.interp(distances, line.distances, line.yaws)
-
-    def seconds_for(turn: float) -> float:
-        return max(1.5 * abs(turn) / agility.turn_speed, dt)
-
     turn = math.remainder(yaw - line.yaw_at(float(pace.distances[0])), math.tau)
-    yaws += turn * (1.0 - smooth_step(times / seconds_for(turn)))
+    yaws += turn * (1.0 - smooth_step(times / max(turn_time(turn, agility), dt)))
     if facing is not None:
         turn = math.remainder(facing - yaws[-1], math.tau)
-        yaws += turn * smooth_step(1.0 + (times - pace.duration) / min(seconds_for(turn), pace.duration))
+        seconds = min(max(turn_time(turn, agility), dt), pace.duration)
+        yaws += turn * smooth_step(1.0 + (times - pace.duration) / seconds)
     return np.column_stack([line.at(distances), yaws, distances, speeds])

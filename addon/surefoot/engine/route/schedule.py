@@ -20,6 +20,8 @@ SLOWEST = 0.3
 """Of the walk speed."""
 FASTEST = 1.3
 """Of the run speed."""
+HURRIED = 0.8
+"""Of the fastest speed: above this it jumps flatter to save time."""
 RESERVE = 1.25
 """How much further the speed may go to keep a frame that it has promised."""
 ON_TIME = 1e-4
@@ -37,7 +39,7 @@ class Schedule:
         motor = character.controller.motor
         self._slowest = min(SLOWEST * motor.walk_speed, course.speed) or SLOWEST * course.speed
         self._fastest = max(FASTEST * motor.run_speed, course.speed)
-        self._flights = {at: self._flight(at) for at, one in enumerate(self._stations) if one.flown}
+        self._flights = {at: self._flight_times(at) for at, one in enumerate(self._stations) if one.flown}
 
     @property
     def jump(self) -> Skill:
@@ -88,7 +90,7 @@ class Schedule:
         """For a launch at that time. Raises if the landing's frame cannot be met from there."""
         due = self._stations[landing].due
         if due is None:
-            return self._flights[landing]
+            return self._flights[landing][0]
         shortest, _, longest = self._flight_range(landing)
         self._check(landing, due, launch + shortest - TICK, launch + longest + TICK, TICK)
         return due - launch
@@ -120,8 +122,8 @@ class Schedule:
         for number in range(journey.station, pin + 1):
             station = self._stations[number]
             if station.flown:
-                seconds += self._flights[number] + (0.0 if journey.speed else self.wind_up(0.0))
-                speed = self._gap(number) / self._flights[number]
+                seconds += self._flight_at(number, cruise) + (0.0 if journey.speed else self.wind_up(0.0))
+                speed = self._gap(number) / self._flight_at(number, cruise)
             else:
                 pace = self.pace(journey, cruise)
                 seconds, speed = seconds + pace.duration, float(pace.speeds[-1])
@@ -141,8 +143,11 @@ class Schedule:
         seconds = ((skill.duration or length) / skill.speed) or TICK
         if travel is None:
             return seconds, 0.0, 0.0
-        ahead = np.diff(travel).clip(0.0)
-        return seconds, float(ahead.sum()), float(ahead[-1]) * len(ahead) / seconds
+        times = np.arange(math.ceil(seconds / TICK - 1e-6) + 1) * TICK
+        speeds = np.diff(np.interp(times, np.linspace(0.0, seconds, len(travel)), travel)) / TICK
+        braking = self._character.controller.motor.acceleration * times
+        speeds = np.maximum.accumulate(np.append(speed, speeds.clip(0.0)) + braking)[1:] - braking[1:]
+        return float(times[-1]), float(speeds.sum()) * TICK, float(speeds[-1])
 
     def _leaving_speed(self, number: int, cruise: float) -> float:
         """The most that it may have at a station, so as to manage what comes after."""
@@ -155,21 +160,25 @@ class Schedule:
             if station.stops:
                 return min(cruise, math.sqrt(room))
             if at + 1 in self._flights:
-                launch = self._gap(at + 1) / self._flights[at + 1]
+                launch = self._gap(at + 1) / self._flight_at(at + 1, cruise)
                 return launch if at == number else min(cruise, math.sqrt(launch**2 + room))
         return cruise
 
     def _gap(self, landing: int) -> float:
         return math.dist(self._stations[landing - 1].spot[:2], self._stations[landing].spot[:2])
 
-    def _flight(self, landing: int) -> float:
+    def _flight_at(self, landing: int, cruise: float) -> float:
+        return float(np.interp(cruise, (HURRIED * self._fastest, self._fastest), self._flights[landing]))
+
+    def _flight_times(self, landing: int) -> tuple[float, float]:
+        """At ease and in a hurry. Only a pinned landing is worth a flatter jump."""
         take_off, due = self._stations[landing - 1], self._stations[landing].due
         shortest, natural, longest = self._flight_range(landing)
         if take_off.due is None or due is None:
-            return natural
+            return natural, natural if due is None else shortest
         launch = take_off.due + (take_off.hold + self.wind_up(0.0) if take_off.stops else 0.0)
         self._check(landing, due, launch + shortest, launch + longest)
-        return due - launch
+        return due - launch, due - launch
 
     def _flight_range(self, landing: int) -> tuple[float, float, float]:
         """The shortest, the most natural and the longest time that the jump to a station can take."""
