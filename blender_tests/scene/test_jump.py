@@ -184,10 +184,12 @@ def test_goes_on_from_travelling_mocap(name):
     bpy.ops.surefoot.setup_character()
     frame = 150 if name == "cmu" else 20
     hips, leg = [read_controller(rig).body.hips], shots.leg_length(rig)
+    feet = readback.heads(rig, shots.balls(rig), [frame])
     before = readback.heads(rig, hips, [frame - 1, frame])[:, 0]
     jump(height=0.2 * leg)
     after = readback.heads(rig, hips, [frame - 1, frame, frame + 1])[:, 0]
     assert after[:2] == pytest.approx(before, abs=0.03 * leg)
+    assert readback.heads(rig, shots.balls(rig), [frame]) == pytest.approx(feet, abs=0.01 * leg)
     step = before[1] - before[0]
     assert np.linalg.norm((after[2] - after[1] - step)[:2]) < 0.6 * np.linalg.norm(step)
 

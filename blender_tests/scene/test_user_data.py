@@ -160,3 +160,28 @@ def test_bone_names_may_hold_anything():
     bpy.ops.surefoot.simulate_jump(height=0.5)
     hips = readback.heads(rig, [read_controller(rig).body.hips], [1, 7])[:, 0, 2]
     assert hips[1] < hips[0] - 0.1
+
+
+def euler_bones(rig):
+    for bone in rig.pose.bones:
+        bone.rotation_mode = "XYZ"
+
+
+def no_colliders(rig):
+    rig.surefoot.controller.motor.colliders = bpy.data.collections.new("Nothing")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (euler_bones, "another rotation mode"),
+        (no_colliders, '"Nothing" is empty'),
+        (lambda rig: setattr(rig.data, "pose_position", "REST"), "rest position"),
+        (lambda rig: rig.constraints.new("LIMIT_LOCATION"), "may hold the object back"),
+    ],
+)
+def test_what_would_spoil_a_bake_is_named(spoil, message):
+    rig = shots.ready("sample")
+    spoil(rig)
+    bpy.ops.surefoot.simulate_jump()
+    assert message in " ".join(shots.report(rig).messages)

@@ -30,9 +30,10 @@ def place_markers(scene: Scene, rig: Any, wanted: Iterable[Placed]) -> None:
             continue
         scene.timeline_markers.remove(marker)
 
-    taken, placed = {marker.name for marker in scene.timeline_markers}, []
+    rigs = [other for other in scene.objects if other.type == "ARMATURE" and other != rig]
+    taken, placed = {entry.name for other in rigs for entry in ledger(other)}, []
     for entry in wanted:
-        clashes = entry.take and entry.name in taken
+        clashes = entry.name in taken
         marker = scene.timeline_markers.new(
             f"{rig.name} {entry.name}" if clashes else entry.name, frame=entry.frame
         )

@@ -27,6 +27,11 @@ class Mount:
     def _scale(self) -> Array:
         return np.cbrt(np.linalg.det(self.parent[..., :3, :3]))[..., None] * self.delta_scale
 
+    @property
+    def size(self) -> float:
+        """How much it scales the object."""
+        return float(np.abs(self._scale).mean())
+
     def to_world(self, poses: Poses) -> Poses:
         """Changes `poses` in place, and returns them."""
         poses.location[:, OBJECT] = transform(self.parent, poses.location[:, OBJECT] + self.delta_location)

@@ -92,7 +92,12 @@ def plain_property(entry: Setting, **options: Any) -> Any:
     if entry.type is int:
         return props.IntProperty(default=entry.default, **options)
     make: Any = props.FloatVectorProperty if entry.kind is Kind.TRIPLE else props.FloatProperty
-    return make(default=entry.default, **options, **UNITS[spec.unit])
+    return make(
+        default=entry.default,
+        precision=1 if spec.unit in (Unit.ANGLE, Unit.MASS) else 3,
+        **options,
+        **UNITS[spec.unit],
+    )
 
 
 def read(group: Any, settings: type[T]) -> T:

@@ -1,5 +1,7 @@
 """When feet bear weight, and how fast a clip that stays in place means to move."""
 
+import math
+
 import numpy as np
 
 from ..pose.arrays import Array, dot, length, stretches, unit
@@ -10,6 +12,10 @@ STILL = 0.45
 """Legs per second; a low foot that is slower is planted."""
 BRIEF = 0.06
 """Seconds; shorter contacts, and shorter breaks in them, are noise."""
+WALKING = (0.85, 0.65, 3.8)
+"""A walk has a foot down for the first share of its cycle, or for the second below that many legs/s."""
+DOUBLE_SUPPORT = 0.06
+"""Seconds; longer than a frame, so that some frame shows both feet down."""
 
 
 def still_contacts(feet: Array, clearance: Array, step: float, leg: float) -> Array:
@@ -28,10 +34,15 @@ def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> A
     speed = float(np.median(backward @ direction))
     if speed < 0.15 * leg:
         return np.zeros(3)
-    # The middle of a stance is too short a view; the whole of it gives the stride.
+    # The lowest part of a stance is too short a view; the whole of it gives the stride.
     bearing = gait_contacts(feet, clearance, direction * speed, step, leg)
     velocities = -_velocities(feet, step)[:, :, 1][bearing]
-    return velocities.mean(axis=0) if len(velocities) else np.zeros(3)
+    if not len(velocities):
+        return np.zeros(3)
+    typical = np.argsort(velocities @ direction)[
+        len(velocities) // 5 : len(velocities) - len(velocities) // 5
+    ]
+    return velocities[typical].mean(axis=0)
 
 
 def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, leg: float) -> Array:
@@ -40,12 +51,33 @@ def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, l
     Hand-made cycles seldom keep a foot at an even speed or height, so a foot bears weight while it is
     near its own lowest and going backward.
     """
-    backward = -dot(_velocities(feet, step), velocity).max(axis=-1, initial=-np.inf) / dot(velocity, velocity)
+    backward = -dot(_velocities(feet, step), velocity).max(axis=-1) / dot(velocity, velocity)
     height = (clearance - clearance.min(axis=0)) / leg
     lowest = height <= height.min(axis=1, keepdims=True) + 1e-9
     bearing = (backward > 0.4) & ((height < LOW) | (lowest & (height < 1.6 * LOW)))
-    looped = _cleaned(np.tile(bearing[:-1], (3, 1)), step)
+    looped, heights = (np.tile(part[:-1], (3, 1)) for part in (bearing, height))
+    for foot, foot_heights in zip(looped.T, heights.T, strict=True):
+        for first, last in stretches(~foot):
+            foot[first:last] = foot_heights[first:last].max() < LOW and (last - first) * step < 3 * BRIEF
+    looped = _cleaned(looped, step)
+    supported = looped.any(axis=1).mean()
+    if supported > WALKING[0] or (supported > WALKING[1] and length(velocity) < WALKING[2] * leg):
+        _hand_over(looped, step)
     return looped[len(feet) - 1 :][: len(feet)]
+
+
+def _hand_over(contacts: Array, step: float) -> None:
+    """In a walk some foot is always down, and the next is down for a moment before the last one leaves."""
+    overlap = math.ceil(DOUBLE_SUPPORT / step)
+    spans = sorted((*span, foot) for foot, flags in enumerate(contacts.T) for span in stretches(flags))
+    _, held_until, holder = spans[0]
+    for first, last, foot in spans[1:]:
+        lacking = first - held_until + overlap
+        if lacking > 0:
+            contacts[held_until : held_until + lacking // 2, holder] = True
+            contacts[max(first - (lacking + 1) // 2, 0) : first, foot] = True
+        if last > held_until:
+            held_until, holder = last, foot
 
 
 def _velocities(feet: Array, step: float) -> Array:

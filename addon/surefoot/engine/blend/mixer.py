@@ -144,11 +144,13 @@ def _fade_from(opening: Clip, times: Array, result: Mix) -> None:
     weights = 1.0 - fade_in(times[early], 0.0, OPENING_FADE)
     poses = result.poses[early]
     poses.rotation[:] = rotations.mix(poses.rotation, opening.poses.rotation, weights[:, None])
+    # A foot that starts in the air gets the whole fade to come down.
+    result.contacts[early] += (1.0 - result.contacts[early]) * weights[:, None]
+    result.contacts[early] *= opening.contacts
     for mine, theirs in (
         (poses.location, opening.poses.location),
         (poses.scale, opening.poses.scale),
         (poses.extras, opening.poses.extras),
-        (result.contacts[early], opening.contacts),
         (result.resting[early], np.zeros(1)),
     ):
         mine += (theirs - mine) * weights.reshape(-1, *[1] * (mine.ndim - 1))

@@ -15,6 +15,9 @@ RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""
 LONGEST_STRIDE = 1.12
 SLOWEST_RATE = 0.6
+QUICKER_ON_SLOPES = 0.8
+"""Steps up and down hill are shorter and quicker: by this much at 45°."""
+SLOPE_SECONDS = 0.15
 FORGOTTEN = 0.4
 """Seconds after which a new walk starts afresh rather than in step with the last."""
 SAME_POINT = 1e-3
@@ -60,7 +63,13 @@ class Gait:
         if leader:
             now.last_strode = now.time
             if now.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
-                now.stride_rate = _rate(pace, math.hypot(*now.motor.velocity[:2]), leader.skill)
+                speed = math.hypot(*now.motor.velocity[:2])
+                rise = (
+                    now.motor.soles[2] - now.trace.path[-2].soles[2]
+                ) / TICK - now.motor.platform_velocity[2]
+                slope = min(abs(rise) / speed, 1.0) if speed and now.trace.path[-2].grounded else 0.0
+                now.slope += (slope - now.slope) * TICK / SLOPE_SECONDS
+                now.stride_rate = _rate(pace, speed, leader.skill) * (1.0 + QUICKER_ON_SLOPES * now.slope)
         now.stride += now.stride_rate * TICK
         now.trace.strides.append(now.stride)
 

@@ -22,6 +22,9 @@ GAIT_ROLES = {
     Role.RUN_RIGHT: (TO_RIGHT, 3.5),
 }
 """Each role's direction, and its legs per second should the clip not show a speed."""
+BRISK = 1.35
+"""The walk is placed again at this share of its speed: it quickens before it turns into a run."""
+SLOWEST_RUN = 1.8
 CREEP = 0.1
 """The slowest clip of each direction is placed again at this share of its speed, so that it plays alone."""
 
@@ -35,7 +38,7 @@ class Locomotion(NamedTuple):
 def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
     def speed_of(clip: str, guess: float) -> float:
         speed = math.hypot(*library.clip(clip, cyclic=True).velocity) or guess * library.figure.leg
-        return float(f"{speed:.3g}")
+        return _rounded(speed)
 
     lines: dict[tuple[int, int], dict[str, float]] = {}
     for role, (direction, guess) in GAIT_ROLES.items():
@@ -44,17 +47,27 @@ def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
     if AHEAD not in lines:
         return Locomotion((), speed_of(made_gaits.WALK, 1.7), speed_of(made_gaits.RUN, 5.0))
 
-    walk, run = (lines[AHEAD].get(clips.get(role, "")) for role in (Role.WALK, Role.RUN))
-    run = run or lines[AHEAD].get(clips.get(Role.SPRINT, ""))
+    ahead, walk_clip = lines[AHEAD], clips.get(Role.WALK, "")
     # One clip has to do for both where the other is missing.
-    walk = walk or 0.5 * min(lines[AHEAD].values())
-    speeds = walk, run if run and run > walk else 1.8 * walk
+    walk = ahead.get(walk_clip) or 0.5 * min(ahead.values())
+    faster = {
+        clip: max(speed, _rounded(SLOWEST_RUN * walk)) for clip, speed in ahead.items() if clip != walk_clip
+    }
+    speeds = walk, next(iter(faster.values()), _rounded(SLOWEST_RUN * walk))
+    spots = {direction: list(line.items()) for direction, line in lines.items()}
+    walks = [(walk_clip, walk), (walk_clip, _rounded(BRISK * walk))] if walk_clip else []
+    spots[AHEAD] = [*walks[: 1 + bool(faster)], *faster.items()]
     if len(lines) == 1:
-        samples = tuple(Sample(clip, x=speed) for clip, speed in lines[AHEAD].items())
+        samples = tuple(Sample(clip, x=speed) for clip, speed in spots[AHEAD])
         return Locomotion((Motion(LOCOMOTION, Space.LINE, SPEED, samples=samples),), *speeds)
     placed = []
-    for (right, forward), line in lines.items():
-        slowest = min(line, key=line.__getitem__)
-        for clip, speed in ((slowest, float(f"{CREEP * walk:.3g}")), *line.items()):
+    for (right, forward), line in spots.items():
+        slowest = min(line, key=lambda spot: spot[1])[0]
+        for clip, speed in ((slowest, _rounded(CREEP * walk)), *line):
             placed.append(Sample(clip, x=right * speed, y=forward * speed))
     return Locomotion((Motion(LOCOMOTION, Space.PLANE, RIGHT, FORWARD, samples=tuple(placed)),), *speeds)
+
+
+def _rounded(speed: float) -> float:
+    """Three digits: they read well, and are the same at whatever frame rate the clips were imported."""
+    return float(f"{speed:.3g}")

@@ -18,6 +18,8 @@ SWING_SECONDS = 0.7
 FLIGHT_SECONDS = 0.25
 """How long a correction takes to wear off, between steps and in the air."""
 MOMENTUM_SECONDS = 0.25
+HOVER = 0.07
+"""Legs; a locked foot is pulled down onto the ground by at most this."""
 STEP_LIFT = 0.08
 
 OFFSET, LEVEL, TWIST, TILT = slice(0, 3), 3, 4, slice(5, 7)
@@ -47,7 +49,7 @@ def foot_path(
     if plants:
         frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
         corrections[frames] = _locks(_footprints(figure, leg, ball, plants, work), plants, frames, ball, work)
-        corrections[frames, 2] = -(clearance * work.begun)[frames]
+        corrections[frames, 2] = -(np.minimum(clearance, HOVER * figure.leg) * work.begun)[frames]
         planted[frames] = True
         _bridge(corrections, plants, work)
     for plant, following in pairwise(plants):
@@ -108,6 +110,8 @@ def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
         seconds = (last - first + 1) * step
         if seconds > SWING_SECONDS or not (earlier and later):
             seconds = SWING_SECONDS if work.grounded[first:last].all() else FLIGHT_SECONDS
+        if not earlier:
+            seconds = min(seconds, last * step)  # The first frame stays as it is.
         elapsed = np.arange(1, min(last - first, round(seconds / step) + 1) + 1) * step
         held = (1.0 - ease(elapsed / seconds))[:, None]
         coasted = (elapsed * np.maximum(1.0 - elapsed / min(seconds, MOMENTUM_SECONDS), 0.0) ** 2 / step)[

@@ -34,12 +34,14 @@ def place_limb(
     if end_orientation is not None:
         end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
     turns = zip(limb.controls, (upper_turn, lower_turn, end_turn), strict=True)
-    turn_chain(poses, joints, [(bone, turn) for bone, turn in turns if bone != limb.goal])
+    # Blender's own IK starts from the pose of the bones that it solves, so those are left as they are.
+    if limb.goal is None or not figure.skeleton.bones[limb.controls[1]].constrained:
+        turn_chain(poses, joints, [(bone, turn) for bone, turn in turns if bone != limb.goal])
     if limb.goal is None:
         return
     knee = head(joints, limb.lower)
     reached = head(joints, limb.upper) + rotations.rotate(upper_turn, knee - head(joints, limb.upper))
-    reached = reached + rotations.rotate(lower_turn, wrist - knee)
+    reached = target if limb.end == limb.goal else reached + rotations.rotate(lower_turn, wrist - knee)
     goal = head(joints, limb.goal)
     lever = rotations.rotate(end_turn, goal - head(joints, limb.end))
     move_bone(figure.skeleton, poses, joints, limb.goal, reached + lever - goal)

@@ -14,6 +14,8 @@ from .limbs import knee_direction, place_limb, wrist_of
 
 SOFTNESS = 0.012
 """The last share of a leg's length, over which it straightens slowly."""
+LOOSE_REACH = 1.12
+"""A foot that is no part of the leg's chain may come this far off it before the hips give way."""
 DEEPEST_DROP = 0.5
 HIGHEST_HEEL = np.radians(35.0)
 
@@ -70,9 +72,8 @@ def _pitch_body(figure: Figure, poses: Poses, joints: Joints, feet: list[FootPat
 
 def _longest(leg: Chain, joints: Joints) -> Array:
     """How far a leg reaches without snapping straight; never less than its pose does already."""
-    return np.maximum(
-        (1.0 - SOFTNESS) * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper))
-    )
+    share = LOOSE_REACH if leg.end == leg.goal else 1.0 - SOFTNESS
+    return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))
 
 
 def _heel_roll(hip: Array, instep: Array, foot: FootPath, longest: Array, work: Footwork) -> Array:

@@ -6,7 +6,7 @@ from ...engine.control.jump import Leap
 from ...engine.schema import settings_of
 from ...scene import properties
 from ...scene.baking import Job
-from ...scene.requests import chosen_leap, jump_key, request_here
+from ...scene.requests import chosen_leap, jump_key, keep_leap, request_here
 from ...scene.stack import add_polish_layer
 from ..panels.fields import draw_leap
 from .baking import LongAction
@@ -28,7 +28,10 @@ class SUREFOOT_OT_simulate_jump(LongAction):
             leap = chosen_leap(session, {entry.name: properties.read_setting(self, entry) for entry in given})
             # Adjust Last Operation shows what was used, even if the jump fails.
             properties.write(self.properties, leap)
-            return (yield from request_here(session, jump_key(session, leap))).messages
+            report = yield from request_here(session, jump_key(session, leap))
+            if self.options.is_repeat:
+                keep_leap(session, leap)
+            return report.messages
 
     def draw(self, context: Any) -> None:
         draw_leap(self.layout, self.properties, context.scene, everything=True)
