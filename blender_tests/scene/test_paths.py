@@ -96,6 +96,12 @@ def test_modifiers_shape_the_path(rig):
     assert paths.gaps(walked(rig), line).max() < 0.01
 
 
+def test_copies_that_touch_are_one_path(rig):
+    paths.curve([(0, 0, 0), (2, 0, 0)]).modifiers.new("Copies", "ARRAY").count = 3
+    follow(path="Way")
+    assert walked(rig)[-1] == pytest.approx((6, 0, 0), abs=1e-3)
+
+
 @pytest.mark.parametrize("height", [-8.0, -0.6, 5.0])
 def test_a_curve_above_or_below_the_ground_is_walked_on_it(rig, height):
     shots.floor()

@@ -1,5 +1,6 @@
 """Reads the line that a curve object draws."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -38,6 +39,7 @@ def _centre_line(found: Object, scene: Scene, view_layer: ViewLayer) -> Array:
             points, edges = _wire(bare, view_layer)
     if not edges:
         raise SurefootError(f'"{found.name}" is empty: give it at least two points')
+    edges += _joints(points, edges)
     order = _chained(edges)
     if len(order) <= len(edges):
         raise SurefootError(
@@ -77,6 +79,14 @@ def _wire(bare: Any, view_layer: ViewLayer) -> tuple[Array, list[tuple[int, int]
         return transform(np.array(shown.matrix_world), points), [edge.vertices[:] for edge in mesh.edges]
     finally:
         shown.to_mesh_clear()
+
+
+def _joints(points: Array, edges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Edges between loose ends that touch, as those of an Array modifier's copies do."""
+    ends = np.flatnonzero(np.bincount(np.ravel(edges)) == 1).tolist()
+    slack = 1e-5 * float(np.ptp(points, axis=0).max())
+    neighbours = zip(ends[1::2], ends[2::2], strict=False)
+    return [(one, other) for one, other in neighbours if math.dist(points[one], points[other]) <= slack]
 
 
 def _chained(edges: list[tuple[int, int]]) -> list[int]:

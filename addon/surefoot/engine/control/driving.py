@@ -9,6 +9,9 @@ from .character import Character
 from .controller import RUN, TURN
 from .progress import TICK, Progress
 
+TURN_EASING = 0.12
+"""Seconds in which a turn comes up to its full speed, so that the arms are not flung round."""
+
 
 def factors(now: Progress) -> tuple[float, float]:
     """The lowest move factor and turn factor among the running skills."""
@@ -24,14 +27,21 @@ def wished(character: Character, now: Progress, facing: float) -> Drive:
     settings = character.controller.motor
     move_factor, turn_factor = factors(now)
     right, forward = now.move
-    velocity = yaw = None
+    velocity, rate = None, 0.0
+    top = settings.turn_speed * turn_factor * (1.0 if now.motor.grounded else settings.air_turn)
+    gain = settings.turn_speed / TURN_EASING
     if right or forward:
         x, y = to_world(right, forward, now.motor.yaw if settings.strafe else facing)
         speed = (settings.run_speed if now.inputs[RUN] else settings.walk_speed) * move_factor
-        velocity, yaw = (x * speed, y * speed) if move_factor else None, math.atan2(x, -y)
+        velocity = (x * speed, y * speed) if move_factor else None
+        left = math.remainder(math.atan2(x, -y) - now.motor.yaw, math.tau)
+        # As fast as still lets it slow down in time.
+        rate = math.copysign(min(math.sqrt(1.4 * gain * abs(left)), 0.5 * abs(left) / TICK), left)
     if settings.strafe:
-        yaw = now.motor.yaw - now.inputs[TURN] * turn_factor * TICK
-    return Drive(velocity, yaw, turn_factor)
+        rate = -now.inputs[TURN] * turn_factor
+    rate = min(max(rate, -top, now.turn_rate - gain * TICK), top, now.turn_rate + gain * TICK)
+    now.turn_rate = rate if abs(rate) > 1e-7 else 0.0
+    return Drive(velocity, now.motor.yaw + rate * TICK if now.turn_rate else None, turn_factor)
 
 
 def with_root_motion(character: Character, drive: Drive, now: Progress) -> Drive:
