@@ -22,7 +22,7 @@ PAIRS = {
 
 
 def clips(name):
-    return [next(action for action in bpy.data.actions if action.name.startswith(n)) for n in PAIRS[name]]
+    return [layering.imported(bpy.context.object, clip) for clip in PAIRS[name]]
 
 
 def blend(lower, upper, **settings):

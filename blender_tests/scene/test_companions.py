@@ -129,8 +129,8 @@ def test_a_drawn_sword_moves_from_sheath_to_hand_and_back_when_the_event_is_gone
     for _ in range(2):
         draw()
         drawn = shots.event_frames(rig, "event")[0] - 1e-3
-        assert np.abs(grips(rig, sword, "Sheath.R", FRAMES[FRAMES < drawn]) - grip).max() < 1e-4
-        assert np.abs(grips(rig, sword, "Handle.R", FRAMES[FRAMES > drawn]) - grip).max() < 1e-4
+        assert np.abs(grips(rig, sword, "Sheath.R", FRAMES[drawn > FRAMES]) - grip).max() < 1e-4
+        assert np.abs(grips(rig, sword, "Handle.R", FRAMES[drawn < FRAMES]) - grip).max() < 1e-4
         assert len(stacked_actions(sword)) == 1
     assert (sword.parent_bone or sword.constraints[0].subtarget) == "Sheath.R"
 
@@ -148,8 +148,8 @@ def test_a_loose_prop_is_picked_up_where_it_lies_and_is_no_obstacle():
     lying = np.array(sword.matrix_world)
     draw()
     taken = np.ceil(shots.event_frames(rig, "event")[0] - 1e-3)
-    assert np.abs(readback.matrices(sword, [""], FRAMES[FRAMES <= taken]) - lying).max() < 1e-4
-    assert np.ptp(grips(rig, sword, "Handle.R", FRAMES[FRAMES >= taken]), axis=0).max() < 1e-4
+    assert np.abs(readback.matrices(sword, [""], FRAMES[taken >= FRAMES]) - lying).max() < 1e-4
+    assert np.ptp(grips(rig, sword, "Handle.R", FRAMES[taken <= FRAMES]), axis=0).max() < 1e-4
     path = readback.travel(rig, [1, 73])
     assert np.linalg.norm(path[1] - path[0]) > 2.5 * read_controller(rig).motor.run_speed
 
@@ -164,3 +164,16 @@ def test_a_prop_that_cannot_move_is_named_and_nothing_is_baked():
     with pytest.raises(RuntimeError, match="Copy Location"):
         draw()
     assert rig.animation_data.action is None
+
+
+def test_undoing_a_second_bake_brings_the_props_first_one_back():
+    _, _, event = armed("parent")
+    draw()
+    event.at, before = 0.9, readback.all_keys()
+    bpy.ops.ed.undo_push()
+    bpy.ops.surefoot.simulate("EXEC_DEFAULT", True)
+    assert readback.all_keys() != before
+    bpy.ops.ed.undo()
+    readback.go_to(40)
+    assert readback.all_keys() == before
+    assert bpy.data.objects["Blade"].animation_data.action.name in before

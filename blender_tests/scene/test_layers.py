@@ -8,7 +8,6 @@ from blender_tests.support import layering, readback, shots
 from blender_tests.support.layering import degrees_apart, run, turns
 from surefoot.engine.pose import rotations
 from surefoot.scene.actions.channels import bone_path
-from surefoot.scene.actions.slots import assign
 from surefoot.scene.store import current_record, read_controller
 
 FRAMES = np.arange(1, 74)
@@ -65,7 +64,7 @@ def test_an_additive_layer_adds_the_difference_from_its_base_pose(space):
 def test_in_character_space_the_chest_keeps_aiming_while_the_hips_swing():
     rig = shots.ready("quaternius")
     body = read_controller(rig).body
-    layering.attack_with(rig, bpy.data.actions["Pistol_Aim_Neutral"], "Upper Body").repeat = "HOLD"
+    layering.attack_with(rig, layering.imported(rig, "Pistol_Aim_Neutral"), "Upper Body").repeat = "HOLD"
     swings = {}
     for space in ("BONE", "CHARACTER"):
         upper_layer(rig).space = space
@@ -178,7 +177,6 @@ def test_masks_from_selected_bones_a_branch_and_a_collection():
 
 def test_one_click_brings_the_body_layers_back():
     rig = shots.ready("sample")
-    assign(rig, None)
     original = read_controller(rig).layers
     rig.surefoot.controller.layers.clear()
     layering.layer(rig, "Face")

@@ -20,6 +20,11 @@ def action(name, owner, curves, frames=(1, 25)):
     return made
 
 
+def imported(rig, name):
+    """Before Blender 4.4 the importer adds the armature's name to a clip's."""
+    return bpy.data.actions.get(name) or bpy.data.actions[f"{name}_{rig.name}"]
+
+
 def layer(rig, name, **settings):
     bpy.ops.surefoot.edit_list(owner="surefoot.controller", field="layers", change="ADD")
     made = rig.surefoot.controller.layers[-1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-from bpy.types import Action
+from bpy.types import Action, Object
 
 from ..engine.control.controller import Travel
 from ..engine.control.handovers import handovers
@@ -81,16 +81,11 @@ def bake(
     record = record or add_record(session.rig)
     properties.write(record.take, take)
     record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
-    replaced = stack.replaced_bakes(session.rig, old, take.start.frame)
-    stack.install(session.rig, action, old, take.start.frame, stack.current_values(session.rig, action))
-    layer_weights.carry_over(session.rig, replaced, action)
-    edited = old is not None and fingerprint(old) != record.fingerprint
-    record.bake, record.fingerprint = action, fingerprint(action)
-    if old:
-        report.messages.extend(stack.retire(old, edited))
-    report.messages.extend(companions.withdraw(session.rig, record.name))
-    bake_shape_keys(session.rig, session.cast.skeleton, performance.poses, frames, record)
-    props.bake_props(session.rig, session.scene, moves, times, frames, record)
+    report.messages.extend(_install(session.rig, record, action, take.start.frame))
+    with companions.replacing(session.rig, record.name) as notes:
+        report.messages.extend(notes)
+        bake_shape_keys(session.rig, session.cast.skeleton, performance.poses, frames, record)
+        props.bake_props(session.rig, session.scene, moves, times, frames, record)
     record.report = report.to_text()
     action.name = f"{session.rig.name} {take.name}"
     takes.show_markers(session.scene, session.rig)
@@ -99,6 +94,17 @@ def bake(
     )
     go_to(session.scene, session.scene.frame_current_final)
     return report
+
+
+def _install(rig: Object, record: SurefootRecord, action: Action, start: float) -> list[str]:
+    """Makes `action` the record's bake, in place of the last one. Returns messages."""
+    old = record.bake
+    edited = old is not None and fingerprint(old) != record.fingerprint
+    replaced = stack.replaced_bakes(rig, old, start)
+    stack.install(rig, action, old, start, stack.current_values(rig, action))
+    layer_weights.carry_over(rig, replaced, action)
+    record.bake, record.fingerprint = action, fingerprint(action)
+    return stack.retire(old, edited) if old else []
 
 
 def _remember_extras(session: Session) -> None:

@@ -1,6 +1,8 @@
 """The actions that a bake leaves on other things than the armature: on shape keys, and on props."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import bpy
 from bpy.types import Action, Object
@@ -27,20 +29,43 @@ def install(owner: Animated, action: Action, record: SurefootRecord) -> None:
     stack.install(owner, stack.tag(action, Made.BAKE), None, record.take.start.frame, before)
 
 
-def withdraw(rig: Object, take: str) -> list[str]:
-    """Takes out those of the record `take`, and of takes whose bakes no longer play. Returns messages."""
+@contextmanager
+def replacing(rig: Object, take: str) -> Iterator[list[str]]:
+    """Takes out those of the record `take`, and of takes whose bakes no longer play. Yields messages.
+
+    They are freed only afterwards. If a new action got the address of the old, undo would take its owner
+    for unchanged, and leave it pointing at freed memory.
+    """
     playing = stack.playing_actions(rig)
     takes = {take, *(other.name for other in store_of(rig).takes if other.bake not in playing)}
-    messages = []
     owners: list[Animated] = [*shaped_meshes(rig).values(), *_possible_props(rig, takes)]
-    for owner in owners:
-        stacked = dict.fromkeys(reversed(stack.stacked_actions(owner)))
-        for action in [a for a in stacked if a.get(TAKE) in takes and stack.made_as(a) == Made.BAKE]:
-            stack.withdraw(owner, action)
-            stack.release(owner)
-            _restore(owner, action)
-            messages += stack.retire(action, fingerprint(action) != action[FINGERPRINT])
-    return messages
+    found = [
+        (owner, action)
+        for owner in owners
+        for action in dict.fromkeys(reversed(stack.stacked_actions(owner)))
+        if action.get(TAKE) in takes and stack.made_as(action) == Made.BAKE
+    ]
+    messages, spent = [], []
+    for owner, action in found:
+        stack.withdraw(owner, action)
+        _restore(owner, action)
+    for action in dict.fromkeys(action for _, action in found):
+        if fingerprint(action) != action[FINGERPRINT]:
+            messages += stack.retire(action, edited=True)
+        elif not action.users:
+            action.name = "Surefoot Replaced"
+            spent.append(action)
+    yield messages
+    for action in spent:
+        bpy.data.actions.remove(action)
+    for owner, _ in found:
+        stack.release(owner)
+
+
+def withdraw(rig: Object, take: str) -> list[str]:
+    """For a take that is gone. Returns messages."""
+    with replacing(rig, take) as messages:
+        return messages
 
 
 def _possible_props(rig: Object, takes: set[str]) -> list[Object]:

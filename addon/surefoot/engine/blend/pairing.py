@@ -69,11 +69,11 @@ def schedule(pairing: Pairing, lower: float, upper: float, delay: int) -> Schedu
         passes, end = max(round((last - delay) / upper), 1), float(last)
     else:
         passes, end = 1, min(delay + upper, last)
-    fade = max(min(pairing.fade, (end - delay) / 2.0), 1e-6)
+    fade = min(pairing.fade, (end - delay) // 2)
     weights = ((frames >= delay) & (frames <= end + 1e-3)).astype(float)
-    if delay and pairing.fade:
+    if delay and fade:
         weights *= ease((frames - delay) / fade)
-    if end < last and pairing.fade:
+    if end < last and fade:
         weights *= ease((end - frames) / fade)
     return Schedule(frames * cycles / last, passes * np.clip((frames - delay) / (end - delay), 0, 1), weights)
 
