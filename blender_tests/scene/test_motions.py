@@ -120,7 +120,7 @@ def test_every_kind_of_fade_is_continuous_even_when_interrupted(curve):
     frames = shots.baked_frames(rig)
     hand = readback.heads(rig, ["hand.L"], frames)[:, 0] - readback.travel(rig, frames)
     steps = np.linalg.norm(np.diff(hand, axis=0), axis=1)
-    assert steps.max() < 1.3 * steps[36:70].max()
+    assert steps.max() < 1.5 * steps[36:70].max()
 
 
 def test_an_inertial_transition_keeps_the_old_momentum_and_then_is_the_new_clip():

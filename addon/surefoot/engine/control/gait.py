@@ -1,11 +1,11 @@
-"""The clocks and weights of playing clips. Walks and runs share a phase that keeps pace with the ground."""
+"""The clocks of playing clips. Walks and runs share a phase that keeps pace with the ground."""
 
 import math
 from typing import NamedTuple
 
 from ..blend import made_gaits
-from ..blend.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, clip_weights, nested
-from ..pose.placement import to_character
+from ..blend.motions import Weights
+from .blending import Blender
 from .character import Character
 from .progress import TICK, Progress
 from .runs import Run
@@ -20,7 +20,6 @@ QUICKER_ON_SLOPES = 0.8
 SLOPE_SECONDS = 0.15
 FORGOTTEN = 0.4
 """Seconds after which a new walk starts afresh rather than in step with the last."""
-SAME_POINT = 1e-3
 
 
 class Pace(NamedTuple):
@@ -33,17 +32,13 @@ class Pace(NamedTuple):
 class Gait:
     def __init__(self, character: Character) -> None:
         self._library = character.library
-        self._spaces = character.spaces
-        motions = {name: space.motion for name, space in self._spaces.items()}
-        self._within = {name: list(nested(motions, name)) for name in motions}
+        self._blender = Blender(character)
         self._last_pace: tuple[Weights, Pace | None] = ((), None)
 
     def begin(self, run: Run, now: Progress) -> float:
         """Returns the length of one pass at its own rate."""
         skill, cyclic = run.skill, run.skill.repeat is Repeat.LOOP
-        if skill.motion and not any(other.skill.motion == skill.motion for other in now.roster.running):
-            self._follow(skill.motion, now, at_once=True)
-        weights = self._weights(skill.motion, now) if skill.motion else ((_lone_clip(skill), 1.0),)
+        weights = self._blender.begin(run, now) if skill.motion else ((_lone_clip(skill), 1.0),)
         run.mixes.append((now.time, weights))
         run.strides = cyclic and self._pace(weights) is not None
         if cyclic and (run.strides or skill.motion) and now.time - now.last_strode > FORGOTTEN:
@@ -55,8 +50,7 @@ class Gait:
         """Moves blend spaces and the shared phase on by a tick. The phase runs on while a walk fades out."""
         leader = None
         for run in now.roster.running:
-            if run.skill.motion and self._follow(run.skill.motion, now):
-                run.mixes.append((now.time, self._weights(run.skill.motion, now)))
+            if run.skill.motion and self._blender.step(run, now):
                 run.strides = run.skill.repeat is Repeat.LOOP and self._pace(run.mixes[-1][1]) is not None
             if run.strides and (leader is None or len(run.layers) >= len(leader.layers)):
                 leader = run
@@ -64,44 +58,15 @@ class Gait:
             now.last_strode = now.time
             if now.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
                 speed = math.hypot(*now.motor.velocity[:2])
-                rise = (
-                    now.motor.soles[2] - now.trace.path[-2].soles[2]
-                ) / TICK - now.motor.platform_velocity[2]
-                slope = min(abs(rise) / speed, 1.0) if speed and now.trace.path[-2].grounded else 0.0
-                now.slope += (slope - now.slope) * TICK / SLOPE_SECONDS
+                now.slope += (_slope(now, speed) - now.slope) * TICK / SLOPE_SECONDS
                 now.stride_rate = _rate(pace, speed, leader.skill) * (1.0 + QUICKER_ON_SLOPES * now.slope)
         now.stride += now.stride_rate * TICK
         now.trace.strides.append(now.stride)
 
     def passes(self, run: Run, now: Progress) -> float:
-        return (
-            run.passes + now.stride_rate * TICK
-            if run.strides
-            else max((now.time - run.start) / run.period, run.passes)
-        )
-
-    def _follow(self, name: str, now: Progress, at_once: bool = False) -> bool:
-        """Eases the points of a motion, and those within it, toward their signals. Says if any moved."""
-        moved = False
-        for motion in self._within[name]:
-            wanted = (_signal(motion.x, now), _signal(motion.signals[-1], now))
-            point = now.points.get(motion.name)
-            if at_once or point is None:
-                now.points[motion.name], moved = wanted, True
-            elif math.dist(point, wanted) > SAME_POINT * math.hypot(*wanted) + 1e-6:
-                keep = math.exp(-TICK / motion.smoothing) if motion.smoothing else 0.0
-                now.points[motion.name] = (
-                    wanted[0] + (point[0] - wanted[0]) * keep,
-                    wanted[1] + (point[1] - wanted[1]) * keep,
-                )
-                moved = True
-        return moved
-
-    def _weights(self, name: str, now: Progress) -> Weights:
-        def point_of(motion: str) -> Point:
-            return now.points.get(motion, (0.0, 0.0))
-
-        return clip_weights(self._spaces, name, point_of)
+        if run.strides:
+            return run.passes + now.stride_rate * TICK
+        return max((now.time - run.start) / run.period, run.passes)
 
     def _pace(self, weights: Weights) -> Pace | None:
         """None if no clip of the blend steps. A clip that stands shortens the stride but not the period."""
@@ -129,8 +94,8 @@ def _lone_clip(skill: Skill) -> str:
     return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
 
 
-def _signal(name: str, now: Progress) -> float:
-    x, y, z = now.motor.velocity
-    if name in (RIGHT, FORWARD):
-        return to_character(x, y, now.motor.yaw)[name == FORWARD]
-    return math.hypot(x, y) if name == SPEED else z if name == VERTICAL else now.inputs[name]
+def _slope(now: Progress, speed: float) -> float:
+    """How steeply it has just gone up or down, from 0 to 1."""
+    before = now.trace.path[-2]
+    rise = (now.motor.soles[2] - before.soles[2]) / TICK - now.motor.platform_velocity[2]
+    return min(abs(rise) / speed, 1.0) if speed and before.grounded else 0.0

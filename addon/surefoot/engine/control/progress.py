@@ -93,6 +93,7 @@ class Progress:
     """A jump or fall has timed out, and it has not landed since."""
     stride: float = 0.0
     stride_rate: float = 0.0
+    turn_rate: float = 0.0
     slope: float = 0.0
     last_strode: float = float("-inf")
     points: dict[str, tuple[float, float]] = field(default_factory=dict)

@@ -59,5 +59,7 @@ class Run:
     end: float | None = None
     fired: int = 0
     """How many of its events have fired, counting on through every pass."""
+    aim: Weights = ()
+    """The mix that its blend space asks for."""
     mixes: list[tuple[float, Weights]] = field(default_factory=list)
     """(time, the weight of each clip), whenever that changed."""

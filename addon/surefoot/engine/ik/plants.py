@@ -15,6 +15,7 @@ STRAIN = 0.45
 SETTLE = 0.14
 """Legs between a planted foot and where the pose wants it, beyond which it steps: in motion, and at rest."""
 TWIST = np.radians(55.0)
+FLICKER = 0.11
 STEP_SECONDS = 0.25
 SCAN = 256
 
@@ -34,6 +35,10 @@ def find_plants(
 ) -> list[list[Plant]]:
     """For each foot, its plants in order. `balls` is [frame, foot, 2], on ground that stands still."""
     down = contacts.copy()
+    for flags in down.T:
+        for first, last in stretches(~flags):
+            # Blending two gaits can break a contact for a moment, which is no time for a step.
+            flags[first:last] = first > 0 and last < len(flags) and (last - first + 1) * step < FLICKER
     step_frames = max(round(STEP_SECONDS / step), 2)
 
     def entry(foot: int, first: int, last: int) -> tuple[int, int, Plant]:
@@ -41,13 +46,13 @@ def find_plants(
         return _strained_at(plant, balls[:, foot], yaws, resting, step_frames, leg), foot, plant
 
     # In order of time, so that a foot knows whether its neighbour is in the middle of a step.
-    queue = [entry(foot, *span) for foot, flags in enumerate(contacts.T) for span in stretches(flags)]
+    queue = [entry(foot, *span) for foot, flags in enumerate(down.T) for span in stretches(flags)]
     heapq.heapify(queue)
     plants: list[list[Plant]] = [[] for _ in contacts.T]
     while queue:
         frame, foot, plant = heapq.heappop(queue)
         if frame < plant.last and foot ^ 1 < down.shape[1]:
-            frame += int(np.append(down[frame : frame + step_frames, foot ^ 1], True).argmax())
+            frame = _when_supported(down[:, foot ^ 1], frame, step_frames)
         if frame >= plant.last - step_frames:
             plants[foot].append(plant)
             continue
@@ -55,6 +60,12 @@ def find_plants(
         down[frame : frame + step_frames, foot] = False
         heapq.heappush(queue, entry(foot, frame + step_frames, plant.last))
     return [sorted(found) for found in plants]
+
+
+def _when_supported(other: Array, frame: int, step_frames: int) -> int:
+    """A step waits a little for the other foot of its pair to be down throughout."""
+    starts = range(frame, frame + 2 * step_frames + 2)
+    return next((start for start in starts if other[start - 1 : start + step_frames + 1].all()), frame)
 
 
 def _anchor(balls: Array, resting: Array, first: int, last: int, step: float, leg: float) -> int:
