@@ -14,6 +14,7 @@ from ..engine.control.take import Take
 from ..engine.errors import SurefootError
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import Skeleton
+from ..engine.retarget.settings import Retargeting
 from . import properties
 from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
@@ -76,6 +77,9 @@ class SurefootStore(PropertyGroup):
         generated: Any
         pose: str
         mount_size: float
+        retargeting: Any
+        standing: str
+        retarget_report: str
         takes: Any
         takes_index: int
         markers: str
@@ -89,6 +93,10 @@ class SurefootStore(PropertyGroup):
         generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
         pose: props.StringProperty(**HIDDEN)
         mount_size: props.FloatProperty(default=1.0, **HIDDEN)
+        retargeting: props.PointerProperty(type=group_class(Retargeting), **HIDDEN)
+        # The pose when first used in a retarget, so that no result depends on an earlier one.
+        standing: props.StringProperty(**HIDDEN)
+        retarget_report: props.StringProperty(**HIDDEN)
         takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
         takes_index: index_property("Take")
         markers: props.StringProperty(**HIDDEN)

@@ -1,0 +1,1 @@
+"""Puts one rig's motion on another."""
