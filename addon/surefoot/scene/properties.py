@@ -92,11 +92,12 @@ def plain_property(entry: Setting, **options: Any) -> Any:
     if entry.type is int:
         return props.IntProperty(default=entry.default, **options)
     make: Any = props.FloatVectorProperty if entry.kind is Kind.TRIPLE else props.FloatProperty
+    is_turn = entry.kind is Kind.TRIPLE and spec.unit is Unit.ANGLE
     return make(
         default=entry.default,
         precision=1 if spec.unit in (Unit.ANGLE, Unit.MASS) else 3,
         **options,
-        **UNITS[spec.unit],
+        **({"subtype": "EULER"} if is_turn else UNITS[spec.unit]),
     )
 
 
