@@ -74,7 +74,7 @@ def open_cast(
 
     with closing(RigKinematics(rig, skeleton)) as kinematics:
         standing = mount.to_world(reference.copy())
-        axes = _level_axes(standing, mount)
+        axes = level_axes(standing, mount)
         frame = Frame(skeleton, controller.body, kinematics)
         figure, home = stand(frame, controller.stance, standing, axes, bool(idle and idle.clip))
 
@@ -107,8 +107,8 @@ def find_action(name: str) -> Action:
     return action
 
 
-def _level_axes(pose: Poses, mount: Mount) -> Array:
+def level_axes(pose: Poses, mount: Mount) -> Array:
     """The object's axes, unless none of them points up, as when the object itself is the hips."""
     axes = pose.basis(OBJECT)[0, :3, :3]
-    is_level = (np.abs(axes[2]) / np.linalg.norm(axes, axis=0)).max() > 0.9999
+    is_level = (np.abs(axes[2]) / np.linalg.norm(axes, axis=0)).max() > 0.999999
     return axes if is_level else mount.parent[:3, :3]

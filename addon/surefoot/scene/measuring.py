@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, ViewLayer
 
+from ..engine.anatomy.figure import Figure
 from ..engine.anatomy.stance import outline
 from ..engine.pose.arrays import Array, length, transform
 from ..engine.pose.kinematics import head
@@ -38,7 +39,7 @@ def character_meshes(rig: Object, view_layer: ViewLayer) -> list[Object]:
 def measure(cast: Cast, view_layer: ViewLayer) -> Size:
     """`cast` must have a sole depth of zero, which puts its lowest joint at height zero."""
     figure = cast.character.figure
-    skin = _skin(cast, view_layer)
+    skin = np.concatenate([np.empty((0, 3)), *posed_meshes(cast.rig, figure, view_layer).values()])
     points = skin if len(skin) else outline(figure, figure.standing)
     feet = [head(figure.standing, bone)[0] for leg in figure.flat_feet for bone in (leg.end, leg.ball)]
     near = (
@@ -61,13 +62,12 @@ def measure(cast: Cast, view_layer: ViewLayer) -> Size:
     return Size(height, max(0.16 * height, 1.2 * stance), -soles)
 
 
-def _skin(cast: Cast, view_layer: ViewLayer) -> Array:
+def posed_meshes(rig: Object, figure: Figure, view_layer: ViewLayer) -> dict[Object, Array]:
     """The vertices of its visible meshes in the reference pose, in character space."""
-    figure, rig = cast.character.figure, cast.rig
     meshes = [mesh for mesh in character_meshes(rig, view_layer) if mesh.visible_get(view_layer=view_layer)]
     if not meshes:
-        return np.empty((0, 3))
-    poser, points = Poser(rig, figure.skeleton), []
+        return {}
+    poser, points = Poser(rig, figure.skeleton), {}
     with poser.restoring():
         for _ in poser.each(figure.reference):
             view_layer.update()
@@ -76,8 +76,7 @@ def _skin(cast: Cast, view_layer: ViewLayer) -> Array:
                 evaluated: Any = mesh.evaluated_get(view_layer.depsgraph)
                 values = np.empty(3 * len(evaluated.data.vertices), dtype=np.float32)
                 evaluated.data.vertices.foreach_get("co", values)
-                points.append(
-                    transform(to_character @ np.array(evaluated.matrix_world), values.reshape(-1, 3))
-                )
+                placed = to_character @ np.array(evaluated.matrix_world)
+                points[mesh] = transform(placed, values.reshape(-1, 3))
     view_layer.update()
-    return np.concatenate(points)
+    return points

@@ -13,9 +13,13 @@ from ..engine.pose.kinematics import Joints, forward
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT, Skeleton
 from .actions.channels import bone_path, channel_values, read_extra, transform_channels, write_extra
+from .actions.slots import assign
+from .actions.write import write_action
 from .armature import pose_bones
 
 SIZES = {"location": 3, "scale": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4}
+WORTH_KEYING = 12
+"""Frames."""
 
 
 class Poser:
@@ -23,7 +27,7 @@ class Poser:
 
     def __init__(self, rig: Object, skeleton: Skeleton) -> None:
         self._rig: Any = rig
-        self._skeleton = skeleton
+        self.skeleton = skeleton
         self._order = np.array([skeleton.index[bone.name] for bone in pose_bones(rig)])
         self._rows = np.argsort(self._order)
         self._unusual = [
@@ -39,7 +43,7 @@ class Poser:
         for channel in self._unusual:
             if channel.attribute not in columns:
                 columns[channel.attribute] = np.tile(self._read(channel.attribute), (len(poses), 1, 1))
-            values = channel_values(self._skeleton, poses, channel)
+            values = channel_values(self.skeleton, poses, channel)
             columns[channel.attribute][:, self._rows[channel.bone - 1]] = values
         for frame in range(len(poses)):
             self._write(
@@ -51,7 +55,7 @@ class Poser:
     def restoring(self) -> Iterator[None]:
         """Afterwards the rig's channels are exactly as they were."""
         columns = {name: self._read(name) for name in SIZES}
-        extras = [read_extra(self._rig, extra) for extra in self._skeleton.extras]
+        extras = [read_extra(self._rig, extra) for extra in self.skeleton.extras]
         placed = {name: getattr(self._rig, name)[:] for name in SIZES}
         try:
             yield
@@ -74,7 +78,7 @@ class Poser:
     def _write(self, columns: dict[str, Array], extras: list[float]) -> None:
         for name, values in columns.items():
             self._rig.pose.bones.foreach_set(name, values.ravel())
-        for extra, value in zip(self._skeleton.extras, extras, strict=True):
+        for extra, value in zip(self.skeleton.extras, extras, strict=True):
             if read_extra(self._rig, extra) != value:
                 write_extra(self._rig, extra, value)
         self._rig.update_tag(refresh={"OBJECT", "DATA"})
@@ -112,20 +116,47 @@ class _Understudy:
         self._copy.hide_viewport = False
         self._scene = bpy.data.scenes.new("Surefoot Evaluation")
         self._scene.collection.objects.link(self._copy)
+        self._layer: Any = self._scene.view_layers[0]
         self._own = [number for number, extra in enumerate(skeleton.extras) if not extra.owner]
         self._poser = Poser(
             self._copy, Skeleton(skeleton.bones, tuple(skeleton.extras[n] for n in self._own))
         )
 
     def joints(self, poses: Poses, bones: list[int]) -> Joints:
-        layer: Any = self._scene.view_layers[0]
         rows = np.array(bones[1:]) - 1
         found = np.empty((len(rows), len(poses), 4, 4))
-        for frame in self._poser.each(Poses(*poses.arrays[:3], poses.extras[:, self._own])):
-            layer.update()
-            found[:, frame] = self._poser.matrices(self._copy.evaluated_get(layer.depsgraph))[rows]
+        for frame in self._show(Poses(*poses.arrays[:3], poses.extras[:, self._own])):
+            found[:, frame] = self._poser.matrices(self._copy.evaluated_get(self._layer.depsgraph))[rows]
         placed = poses.basis(OBJECT)
         return {OBJECT: placed, **dict(zip(bones[1:], placed @ found, strict=True))}
+
+    def _show(self, poses: Poses) -> Iterator[int]:
+        """Setting a pose makes Blender copy the whole rig; playing keys does not."""
+        for frame in self._poser.each(poses[: len(poses) if len(poses) < WORTH_KEYING else 1]):
+            self._layer.update()
+            yield frame
+        if len(poses) < WORTH_KEYING:
+            return
+        skeleton = self._poser.skeleton
+        varies = {
+            part: np.ptp(getattr(poses, part), axis=0).any(axis=-1)
+            for part in ("location", "rotation", "scale")
+        }
+        paths = {
+            channel.path for channel in transform_channels(skeleton) if varies[channel.part][channel.bone]
+        }
+        paths |= {extra.path for extra in skeleton.extras}
+        action = write_action(
+            "Surefoot Evaluation", self._copy, skeleton, poses, np.arange(len(poses)), paths=paths
+        )
+        try:
+            assign(self._copy, action)
+            for frame in range(1, len(poses)):
+                self._scene.frame_set(frame)
+                yield frame
+        finally:
+            assign(self._copy, None)
+            bpy.data.actions.remove(action)
 
     def remove(self) -> None:
         bpy.data.objects.remove(self._copy)

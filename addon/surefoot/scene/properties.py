@@ -127,15 +127,18 @@ def read_setting(group: Any, entry: Setting) -> Any:
 def write(group: Any, value: Any) -> None:
     """Changes only what differs, which keeps files small and library overrides few."""
     for entry in settings_of(type(value)):
-        new = getattr(value, entry.name)
-        if entry.kind is Kind.GROUP:
-            write(getattr(group, entry.name), new)
-        elif entry.kind is Kind.LIST:
-            _write_items(getattr(group, entry.name), new, entry)
-        elif read_setting(group, entry) != new:
-            link = entry.spec.link
-            is_pointer = link in POINTERS and group.bl_rna.properties[entry.name].type == "POINTER"
-            setattr(group, entry.name, find(link, new) if link and is_pointer else _stored(entry, new))
+        write_setting(group, entry, getattr(value, entry.name))
+
+
+def write_setting(group: Any, entry: Setting, new: Any) -> None:
+    if entry.kind is Kind.GROUP:
+        write(getattr(group, entry.name), new)
+    elif entry.kind is Kind.LIST:
+        _write_items(getattr(group, entry.name), new, entry)
+    elif read_setting(group, entry) != new:
+        link = entry.spec.link
+        is_pointer = link in POINTERS and group.bl_rna.properties[entry.name].type == "POINTER"
+        setattr(group, entry.name, find(link, new) if link and is_pointer else _stored(entry, new))
 
 
 def find(link: Link, name: str) -> Any:

@@ -182,7 +182,7 @@ def set_aside(owner: Animated, made: Made) -> None:
 
 def activate(owner: Animated, action: Action) -> None:
     assign(owner, action)
-    _blend_active(animation_of(owner), "REPLACE")
+    blend_active(animation_of(owner), "REPLACE")
 
 
 def add_track(owner: Animated, action: Action) -> NlaStrip:
@@ -190,6 +190,13 @@ def add_track(owner: Animated, action: Action) -> NlaStrip:
     strip = add_strip(owner, _new_track(animation_of(owner), action.name), action)
     strip.extrapolation = "HOLD"
     return strip
+
+
+def stash(rig: Object, action: Action, slot: Any) -> None:
+    """Keeps an action that nothing else uses on a muted track, so that it is saved with the file."""
+    track = animation_of(rig).nla_tracks.new()
+    add_strip(rig, track, action, slot)
+    track.name, track.mute = action.name, True
 
 
 def add_polish_layer(rig: Object) -> Action:
@@ -214,7 +221,7 @@ def add_polish_layer(rig: Object) -> Action:
     polish = tag(bpy.data.actions.new(f"{rig.name} Polish"), Made.POLISH)
     CurveMaker(polish, rig)
     assign(rig, polish)
-    _blend_active(animation, "COMBINE")
+    blend_active(animation, "COMBINE")
     return polish
 
 
@@ -279,7 +286,7 @@ def _new_track(animation: AnimData, name: str, below: NlaTrack | None = None) ->
     return track
 
 
-def _blend_active(animation: Any, blend: str) -> None:
+def blend_active(animation: Any, blend: str) -> None:
     animation.action_blend_type, animation.action_extrapolation = blend, "HOLD_FORWARD"
     animation.action_influence = 1.0
 

@@ -62,9 +62,8 @@ def foot_path(
     turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, corrections[:, TWIST]))
     shift = corrections[:, OFFSET] + corrections[:, LEVEL, None] * UP
     depth = _depth(figure, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
-    return FootPath(
-        ball + shift + (_lift(depth, planted, work) * upright)[:, None] * UP, turn, planted, ground
-    )
+    ball = ball + shift + (_lift(depth, planted, work) * upright)[:, None] * UP
+    return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
 
 
 def _footprints(figure: Figure, leg: int, ball: Array, plants: list[Plant], work: Footwork) -> Footprints:
@@ -110,7 +109,7 @@ def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
         seconds = (last - first + 1) * step
         if seconds > SWING_SECONDS or not (earlier and later):
             seconds = SWING_SECONDS if work.grounded[first:last].all() else FLIGHT_SECONDS
-        if not earlier:
+        if not earlier and work.goes_on:
             seconds = min(seconds, last * step)  # The first frame stays as it is.
         elapsed = np.arange(1, min(last - first, round(seconds / step) + 1) + 1) * step
         held = (1.0 - ease(elapsed / seconds))[:, None]

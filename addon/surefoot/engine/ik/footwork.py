@@ -29,6 +29,10 @@ class Footwork:
     """Without it, the floor is the ground."""
     moved: Placement | None = None
     """How the ground itself has moved, if it has."""
+    levels: Array | None = None
+    """[frame, leg]: where there is no ground to ask, its height above the floor under each foot."""
+    goes_on: bool = True
+    """Whether the first frame has to stay as it is."""
 
     @property
     def step(self) -> float:
@@ -40,7 +44,7 @@ class Footwork:
     @cached_property
     def begun(self) -> Array:
         """The first frame goes on from what played before, so corrections of height come in by this."""
-        return ease((self.times - self.times[0]) / SETTLING_SECONDS)
+        return ease((self.times - self.times[0]) / SETTLING_SECONDS + (not self.goes_on))
 
     def platform(self, frames: Array | slice = slice(None)) -> Placement:
         if self.moved is None:

@@ -27,9 +27,22 @@ def place_limb(
 
     Both the FK controls and the IK goal are posed, so it works whichever of them the rig is switched to.
     """
-    upper_turn, lower_turn = solve_two_bone(
-        head(joints, limb.upper), head(joints, limb.lower), wrist, target, pole, softness
-    )
+    turns = solve_two_bone(head(joints, limb.upper), head(joints, limb.lower), wrist, target, pole, softness)
+    turn_limb(figure, poses, limb, joints, wrist, target, turns, end_orientation)
+
+
+def turn_limb(
+    figure: Figure,
+    poses: Poses,
+    limb: Chain,
+    joints: Joints,
+    wrist: Array,
+    target: Array,
+    solved: tuple[Array, Array],
+    end_orientation: Array | None = None,
+) -> None:
+    """As `place_limb`, with the whole turns of the upper and the lower bone `solved` already."""
+    upper_turn, lower_turn = solved
     end_turn = lower_turn
     if end_orientation is not None:
         end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
@@ -56,9 +69,9 @@ def wrist_of(limb: Chain, before: Joints, after: Joints) -> Array:
 
 
 def knee_direction(figure: Figure, leg: Chain, joints: Joints) -> Array:
-    """The way a knee points: as it is bent, or where it is straight, as it was made to bend."""
+    """The way a knee or elbow points: as it is bent, or where it is straight, as it was made to bend."""
     standing = _bend(leg, figure.standing)
-    is_hind = figure.legs.index(leg) < 2
+    is_hind = leg in figure.legs[:2]
     made = np.where(
         length(standing)[:, None] > CLEARLY_BENT, unit(standing), FORWARD if is_hind else -FORWARD
     )

@@ -28,6 +28,8 @@ class Bone:
     local_location: bool = True
     rotation_mode: str = "QUATERNION"
     constrained: bool = False
+    ik_limits: Array | None = None
+    """[(lowest, highest), axis] in radians, if it has any limit or lock for IK."""
 
 
 class Extra(NamedTuple):

@@ -1,0 +1,82 @@
+"""The pose in which a rig is compared with another: its rest pose, stood upright on its own floor."""
+
+import numpy as np
+
+from ..anatomy.figure import Figure, Frame
+from ..anatomy.stance import OVER_ORIGIN, Stance, lowest_joint, stand
+from ..pose import rotations
+from ..pose.arrays import UP, Array, length, unit
+from ..pose.editing import carry, move_object_alone
+from ..pose.kinematics import Joints, head
+from ..pose.placement import Placement
+from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
+
+TILTED = np.cos(np.radians(20.0))
+ON_FLOOR = 0.15
+"""Legs."""
+
+
+def calibrate(frame: Frame, shown: Poses, axes: Array, turn: float) -> tuple[Figure, Placement]:
+    """`shown` is a world-space pose of the rig as the user has it, which says where its floor is.
+
+    A rest pose that is no pose at all, with the legs running up along the spine, gives way to `shown`.
+    """
+    skeleton, everything = frame.skeleton, range(len(frame.skeleton))
+    rest, carriers = shown.copy(), skeleton.lineage(frame.hips_mover)[1:]
+    if frame.number(frame.body.root) != frame.hips_mover:
+        carriers.append(frame.number(frame.body.root))
+    posed = [bone for bone in everything if bone not in carriers]
+    rest.location[:, posed], rest.rotation[:, posed] = 0.0, rotations.IDENTITY
+
+    joints, as_shown = frame.kinematics(rest, everything), frame.kinematics(shown, everything)
+    if len(frame.legs) == 2:
+        legs, spine = _axes(frame, joints)
+        if legs @ spine < 0.0:
+            return stand(frame, Stance(turn=turn), shown, axes, is_idle=False)
+        if unit(legs + spine)[2] < TILTED:
+            _move_body(frame, rest, np.zeros(3), _righting(frame, joints, as_shown, unit(legs + spine)))
+            joints = frame.kinematics(rest, everything)
+    if frame.legs:
+        _move_body(frame, rest, _way_to_floor(frame, joints, as_shown), rotations.IDENTITY)
+    return stand(frame, Stance(turn=turn), rest, axes, is_idle=False)
+
+
+def _axes(frame: Frame, joints: Joints) -> tuple[Array, Array]:
+    """Up the legs, and up the spine."""
+    centre = frame.centre(joints)[0]
+    ankles = np.mean([head(joints, leg.end)[0] for leg in frame.legs], axis=0)
+    top = frame.number(frame.body.head, frame.body.chest)
+    return unit(centre - ankles), unit(head(joints, top)[0] - centre if top != OBJECT else centre - ankles)
+
+
+def _righting(frame: Frame, joints: Joints, shown: Joints, up: Array) -> Array:
+    """Stands the body up, facing as it is shown. A rest pose that lies along an axis is meant to."""
+    nearest = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
+    turn = rotations.between(nearest if nearest @ up > TILTED else up, UP)
+    stood = {bone: np.pad(rotations.to_matrix(turn), (0, 1)) @ joints[bone] for bone in joints}
+    now, wanted = frame.facing(stood), frame.facing(shown)
+    return (
+        turn
+        if now is None or wanted is None
+        else rotations.multiply(rotations.about(UP, wanted[0] - now[0]), turn)
+    )
+
+
+def _way_to_floor(frame: Frame, joints: Joints, shown: Joints) -> Array:
+    """Nothing, if the rest pose stands on its origin, or close to where it is shown."""
+    leg = float(frame.legs[0].length(joints)[0])
+    lowest = lowest_joint(frame, joints)
+    if abs(lowest - head(joints, OBJECT)[0, 2]) < ON_FLOOR * leg:
+        return np.zeros(3)
+    way = frame.centre(shown)[0] - frame.centre(joints)[0]
+    way[2] = lowest_joint(frame, shown) - lowest
+    return way if abs(way[2]) > ON_FLOOR * leg or length(way[:2]) > OVER_ORIGIN * leg else np.zeros(3)
+
+
+def _move_body(frame: Frame, pose: Poses, offset: Array, turn: Array) -> None:
+    """About the object's origin, and without the object."""
+    if offset.any() or turn[0] < 1.0:
+        location, rotation = pose.location[:, OBJECT].copy(), pose.rotation[:, OBJECT].copy()
+        carry(pose, offset + location - rotations.rotate(turn, location), turn)
+        move_object_alone(frame.skeleton, pose, location, rotation)

@@ -1,0 +1,90 @@
+"""What a source's feet do: when they are planted, on what level, and how fast it was really recorded."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..pose.arrays import Array, length, stretches
+
+PLANT_SECONDS = 0.1
+STILL = 0.21
+NEAR_LOWEST = 0.08
+"""A ball slower than `STILL` legs a second and within this many legs of its lowest is always planted."""
+SLOW = 0.45
+SLOW_SHARE = 0.1
+"""Anywhere else it is if it is slower than `SLOW`, or than this share of its own speed in a swing."""
+LEVEL_FLOOR = 0.08
+"""Legs; plants this close to the lowest are on the same floor, which in a capture is never quite level."""
+SWING_SECONDS = 0.45
+RATES = (60.0, 120.0, 240.0)
+
+
+class Footfalls(NamedTuple):
+    planted: Array
+    """[frame, leg]"""
+    flat: Array
+    """Planted, with the heel down too."""
+    floor: float
+    levels: Array
+    """[frame, leg]: the ground under each foot, above the floor; in a step, the lower of its two ends."""
+    rate: float
+    """The frames per second that the steps suggest, if that is far more than was given."""
+
+
+def lead_in(points: Array, leg: float) -> int:
+    """1 if the first frame of `points` [frame, joint, 3] is a pose put in front of the motion, else 0."""
+    steps = length(np.diff(points[:4], axis=0)).max(axis=-1)
+    return int(len(steps) == 3 and steps[0] > 0.1 * leg and steps[0] > 6.0 * steps[1:].max())
+
+
+def find_footfalls(feet: Array, clearance: Array, rate: float, leg: float) -> Footfalls:
+    """`feet` is [frame, leg, (ankle, ball), 3]."""
+    if len(feet) < 3 or not feet.size:
+        nothing = np.zeros(clearance.shape, dtype=bool)
+        return Footfalls(nothing, nothing, 0.0, np.zeros(clearance.shape), rate)
+    # The slower of the steps before and after: a foot is planted on the frame that it arrives.
+    steps = length(np.diff(feet, axis=0)) / leg
+    level_steps = length(np.diff(feet[:, :, 1, :2], axis=0)) / leg
+    speeds, level_speeds = (
+        np.minimum(np.concatenate([s[:1], s]), np.concatenate([s, s[-1:]])) for s in (steps, level_steps)
+    )
+    swinging = SLOW_SHARE * np.percentile(speeds[..., 1], 90)
+    true_rate = _true_rate(speeds[..., 1] < swinging, feet[:, :, 1], rate, leg)
+
+    slow = speeds < max(SLOW / true_rate, min(swinging, 2.0 * SLOW / true_rate))
+    heights = feet[:, :, 1, 2] - feet[:, :, 1, 2].min(axis=0)
+    still = (level_speeds < STILL / rate) & (heights < NEAR_LOWEST * leg)
+    planted = _lasting(slow[..., 1], PLANT_SECONDS * true_rate) | _lasting(still, PLANT_SECONDS * rate)
+
+    levels = np.zeros(clearance.shape)
+    for foot, flags in enumerate(planted.T):
+        for first, last in stretches(flags):
+            levels[first:last, foot] = np.percentile(clearance[first:last, foot], 25)
+    floor = float(np.percentile(levels[planted], 5)) if planted.any() else 0.0
+    levels = np.where(levels - floor > LEVEL_FLOOR * leg, levels - floor, 0.0) * planted
+    for foot, flags in enumerate(planted.T):
+        for first, last in stretches(~flags):
+            ends = [levels[end, foot] for end in (first - 1, last) if 0 <= end < len(flags)]
+            levels[first:last, foot] = min(ends) if len(ends) == 2 else 0.0
+    return Footfalls(planted, planted & slow[..., 0] & (levels == 0.0), floor, levels, true_rate)
+
+
+def _lasting(flags: Array, frames: float) -> Array:
+    flags = flags.copy()
+    for foot in flags.T:
+        for first, last in stretches(foot):
+            foot[first:last] = last - first >= frames - 1e-6
+    return flags
+
+
+def _true_rate(slow: Array, balls: Array, rate: float, leg: float) -> float:
+    """Nobody takes three times as long over every step; the clip is playing in slow motion."""
+    swings = [
+        last - first
+        for foot, flags in enumerate(_lasting(slow, 4).T)
+        for first, last in stretches(~flags)
+        if first and last < len(flags) and length(balls[last, foot] - balls[first, foot]) > 0.4 * leg
+    ]
+    if not swings or np.median(swings) / rate < 2.6 * SWING_SECONDS:
+        return rate
+    return min(RATES, key=lambda common: abs(np.log(np.median(swings) / common / SWING_SECONDS)))

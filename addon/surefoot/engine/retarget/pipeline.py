@@ -1,0 +1,187 @@
+"""One rig's poses onto another: match, transfer, travel, plant, measure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.figure import Chain, Figure
+from ..anatomy.stance import OVER_ORIGIN
+from ..blend.in_place import LEVEL
+from ..ik.footwork import Footwork
+from ..ik.planting import Slide, measure_slide, plant_feet
+from ..pose import rotations
+from ..pose.arrays import UP, Array, dot, length, unit
+from ..pose.editing import move_bone
+from ..pose.kinematics import Joints, head
+from ..pose.poses import Poses
+from . import transfer
+from .alignment import are_twins, departures
+from .footfalls import Footfalls, find_footfalls, lead_in
+from .settings import Follow, Pair
+from .transfer import Link, Swivel
+from .travel import Feet, fitted_centre, gentler_roll
+
+
+@dataclass(frozen=True, eq=False)
+class Party:
+    """The source or the target."""
+
+    figure: Figure
+    skinned: bool
+    swivels: Mapping[int, Swivel] = field(default_factory=dict)
+
+
+class Result(NamedTuple):
+    poses: Poses
+    """In the target's character space."""
+    keyed: set[tuple[int, str]]
+    """(bone, part) of the channels that were set."""
+    lead_in: int
+    true_rate: float
+    slide: Slide
+    arm_error: float
+    leg_error: float
+    """Mean angles between the two rigs' limb segments, in radians."""
+
+
+def retarget_poses(
+    source: Party, theirs: Poses, target: Party, pairs: Sequence[Pair], rate: float, plant: bool
+) -> Result:
+    """`theirs` are in the source's character space, `rate` to a second. Their start moves to the origin."""
+    donor, figure = source.figure, target.figure
+    links = transfer.link_up(donor, figure, pairs)
+    limbs = [bone for limb in (*donor.legs, *donor.arms) for bone in limb.bones]
+    followed = [bone for link in links for bone in (link.source, link.toward)]
+    motion = donor.kinematics(theirs, [donor.hips, *limbs, *followed])
+    skip = lead_in(np.stack([head(motion, bone)[:4] for bone in followed], axis=1), donor.leg)
+    real = {bone: joint[skip:] for bone, joint in motion.items()}
+    falls = find_footfalls(donor.feet(real), donor.clearance(real), rate, donor.leg)
+    legs = _leg_numbers(donor, figure, links)
+    feet = _feet(donor, real, falls, legs, figure.leg / donor.leg)
+
+    twins = are_twins(donor, figure, [(link.source, link.target) for link in links])
+    matched = (
+        None
+        if twins
+        else (departures(donor, source.skinned, real, falls.flat), departures(figure, target.skinned))
+    )
+    turns = transfer.matched_turns(donor, figure, links, motion, matched)
+    if plant and not twins:
+        _soften_rolls(donor, figure, legs, turns)
+
+    poses, controls = figure.reference.repeated(len(theirs)), _controls(target, links, turns)
+    rigging = transfer.Rigging(figure, controls)
+    rigging.pose(poses)
+    keyed = {(control, "rotation") for control in controls} | {(figure.hips_mover, "location")}
+    for link in links:
+        moves = (twins or link.pair.follow is Follow.ALL) and link.control not in _placed(figure)
+        keyed |= {
+            (link.control, part) for part in transfer.carry_over(donor, theirs, figure, poses, link, moves)
+        }
+    centre = _scaled_centre(donor, figure, motion, skip, falls.floor)
+    if feet:
+        later = {bone: turn[skip:] for bone, turn in turns.items()}
+        centre[skip:] += fitted_centre(figure, centre[skip:], later, feet, falls.rate, plant)
+    _place_hips(figure, poses, centre, turns[figure.hips])
+    if goals := transfer.place_goals(figure, poses, turns, target.swivels):
+        keyed |= {(bone, "location") for bone in goals}
+        rigging.refine(poses)
+
+    slide = Slide()
+    if feet and len(theirs) - skip > 1:
+        work = _footwork(feet, falls.rate)
+        slide = measure_slide(figure, poses[skip:], plant_feet(figure, poses[skip:], work, lock=plant), work)
+    return Result(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, poses[skip:], links, real))
+
+
+def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> dict[int, Array]:
+    """A limb's FK and IK controls both get its turns, so that it follows whichever the rig is switched to."""
+    controls = {link.control: turns[link.target] for link in reversed(links)}
+    for limb in (*target.figure.legs, *target.figure.arms):
+        aim = target.swivels.get(limb.upper, Swivel()).aim
+        for control, joint in ((limb.goal, limb.end), (aim, limb.upper)):
+            if control and joint in turns:
+                controls[control] = turns[joint]
+    return controls
+
+
+def _placed(figure: Figure) -> set[int]:
+    """The bones whose location comes from the body's travel."""
+    return {figure.hips_mover, *(limb.goal for limb in (*figure.legs, *figure.arms) if limb.goal)}
+
+
+def _leg_numbers(source: Figure, target: Figure, links: Sequence[Link]) -> list[int | None]:
+    """For each of the target's legs, the source's leg that it follows; empty if none follows one."""
+    followed = {link.target: link.source for link in links}
+    uppers = [leg.upper for leg in source.legs]
+    numbers = [
+        uppers.index(bone) if (bone := followed.get(leg.upper)) in uppers and bone else None
+        for leg in target.legs
+    ]
+    return numbers if any(number is not None for number in numbers) else []
+
+
+def _feet(
+    source: Figure, motion: Joints, falls: Footfalls, legs: list[int | None], scale: float
+) -> Feet | None:
+    if not legs:
+        return None
+    followed, numbers = np.array([leg is not None for leg in legs]), [leg or 0 for leg in legs]
+    clearance = np.where(followed, (source.clearance(motion) - falls.floor)[:, numbers] * scale, np.inf)
+    return Feet(falls.planted[:, numbers] & followed, falls.levels[:, numbers] * scale, clearance)
+
+
+def _soften_rolls(source: Figure, figure: Figure, legs: list[int | None], turns: dict[int, Array]) -> None:
+    for number, (leg, followed) in enumerate(zip(figure.legs, legs, strict=False)):
+        if followed is not None and leg.end in turns and figure.flat_feet[number] == leg:
+            theirs = source.legs[followed]
+            instep = length(head(source.standing, theirs.ball) - head(source.standing, theirs.end))[0]
+            turns[leg.end] = gentler_roll(figure, number, turns[leg.end], instep * figure.leg / source.leg)
+
+
+def _scaled_centre(source: Figure, figure: Figure, motion: Joints, skip: int, floor: float) -> Array:
+    travel = source.centre(motion) - source.centre(source.standing) - floor * UP
+    if length(travel[skip] * LEVEL) > OVER_ORIGIN * source.leg:
+        travel -= travel[skip] * LEVEL
+    return figure.centre(figure.standing) + travel * figure.leg / source.leg
+
+
+def _place_hips(figure: Figure, poses: Poses, centre: Array, turn: Array) -> None:
+    pivot = head(figure.standing, figure.number(figure.body.hips_control, figure.body.hips))
+    place = centre + rotations.rotate(turn, pivot - figure.centre(figure.standing))
+    move_bone(figure.skeleton, poses, figure.standing, figure.hips_mover, place - pivot)
+
+
+def _footwork(feet: Feet, rate: float) -> Footwork:
+    count = len(feet.planted)
+    level, always = np.zeros(count), np.ones(count, dtype=bool)
+    return Footwork(
+        np.arange(count) / rate,
+        feet.planted,
+        level,
+        level,
+        always,
+        ~always,
+        levels=feet.levels,
+        goes_on=False,
+    )
+
+
+def _limb_errors(figure: Figure, poses: Poses, links: Sequence[Link], motion: Joints) -> list[float]:
+    followed = {link.target: link.source for link in links}
+    joints = figure.kinematics(poses, [bone for limb in (*figure.arms, *figure.legs) for bone in limb.bones])
+
+    def error(limbs: Sequence[Chain]) -> float:
+        angles = []
+        for start, end in (
+            pair for limb in limbs for pair in ((limb.upper, limb.lower), (limb.lower, limb.end))
+        ):
+            if start in followed and end in followed:
+                ours = unit(head(joints, end) - head(joints, start))
+                theirs = unit(head(motion, followed[end]) - head(motion, followed[start]))
+                angles.append(np.arccos(np.clip(dot(ours, theirs), -1.0, 1.0)).mean())
+        return float(np.mean(angles)) if angles else 0.0
+
+    return [error(figure.arms), error(figure.legs)]

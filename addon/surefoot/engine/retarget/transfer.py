@@ -1,0 +1,238 @@
+"""Turns a target's bones as its source's turn."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.figure import Chain, Figure
+from ..errors import SurefootError
+from ..pose import rotations
+from ..pose.arrays import Array, dot, length, unit
+from ..pose.editing import move_bone, turn_bone
+from ..pose.kinematics import Joints, head, location_axes, orientation
+from ..pose.poses import Poses
+from .settings import Follow, Pair
+
+PROBE = rotations.about(unit(np.array([0.6, 0.5, 0.62])), 0.3)
+
+
+class Link(NamedTuple):
+    """A `Pair` as bone numbers."""
+
+    pair: Pair
+    source: int
+    toward: int
+    target: int
+    control: int
+
+
+class Swivel(NamedTuple):
+    """The bones that tell an IK limb where its knee or elbow goes."""
+
+    aim: int | None = None
+    pole: int | None = None
+
+
+def link_up(source: Figure, target: Figure, pairs: Sequence[Pair]) -> list[Link]:
+    """Those that are complete, parents first."""
+    theirs, ours = source.skeleton.index, target.skeleton.index
+    links = {
+        pair.target: Link(
+            pair,
+            theirs[pair.source],
+            theirs.get(pair.toward, theirs[pair.source]),
+            ours[pair.target],
+            ours[pair.control or pair.target],
+        )
+        for pair in pairs
+        if pair.source in theirs and pair.target in ours and (pair.control or pair.target) in ours
+    }
+    if target.body.hips not in links:
+        raise SurefootError(
+            f'The hips "{target.body.hips}" have no source: choose one in the bone map, or press Auto Map'
+        )
+    return sorted(links.values(), key=lambda link: link.target)
+
+
+def matched_turns(
+    source: Figure,
+    target: Figure,
+    links: Sequence[Link],
+    motion: Joints,
+    departures: tuple[Array, Array] | None,
+) -> dict[int, Array]:
+    """For each target joint, its turn [frame, 4] from the calibration pose. Twins have no `departures`."""
+    used = {bone for link in links for bone in (link.source, link.toward)}
+    moved = {
+        bone: rotations.multiply(
+            orientation(motion, bone), rotations.inverse(orientation(source.standing, bone))
+        )
+        for bone in used
+    }
+    if departures:
+        moved = {bone: rotations.multiply(turn, departures[0][bone]) for bone, turn in moved.items()}
+    turns = {}
+    for link in links:
+        turn = moved[link.source]
+        if link.pair.share and link.pair.follow is Follow.TWIST:
+            axis = _direction(link.source, link.toward, motion)
+            turn = _twisted(turn, moved[link.toward], axis, link.pair.share)
+        elif link.pair.share:
+            turn = rotations.mix(turn, moved[link.toward], np.array(link.pair.share))
+        turns[link.target] = (
+            rotations.multiply(turn, rotations.inverse(departures[1][link.target])) if departures else turn
+        )
+    for link in links:
+        if link.pair.follow is Follow.AIM and departures:
+            turns[link.target] = _aimed(source, target, link, links, motion, turns)
+        if any(link.pair.correction):
+            own = orientation(target.standing, link.target)
+            correction = rotations.multiply(own, rotations.from_euler(np.array(link.pair.correction), "XYZ"))
+            turns[link.target] = rotations.multiply(
+                turns[link.target], rotations.multiply(correction, rotations.inverse(own))
+            )
+    return turns
+
+
+class Rigging:
+    """Gives each control its whole turn from the calibration pose."""
+
+    def __init__(self, figure: Figure, turns: Mapping[int, Array]) -> None:
+        bones = figure.skeleton.bones
+        self._figure = figure
+        self._turns = turns
+        self._leaders = _leaders(figure, list(turns))
+        self._indirect = any(bones[bone].constrained for bone in figure.skeleton.with_ancestors(turns))
+
+    def pose(self, poses: Poses) -> None:
+        """`poses` start as the calibration pose."""
+        self._turn(poses, self._figure.standing, self._turns)
+        self.refine(poses)
+
+    def refine(self, poses: Poses) -> None:
+        """Constraints may pass on only a part of a turn; what is left shows when they are evaluated."""
+        if not self._indirect:
+            return
+        figure, left = self._figure, {}
+        joints = figure.kinematics(poses, self._turns)
+        for control, turn in self._turns.items():
+            if not figure.skeleton.bones[control].constrained:
+                wanted = rotations.multiply(turn, orientation(figure.standing, control))
+                left[control] = rotations.multiply(wanted, rotations.inverse(orientation(joints, control)))
+        self._turn(poses, joints, left)
+
+    def _turn(self, poses: Poses, joints: Joints, turns: Mapping[int, Array]) -> None:
+        for control, turn in turns.items():
+            inherited = turns.get(self._leaders[control], rotations.IDENTITY)
+            turn_bone(poses, joints, control, rotations.multiply(rotations.inverse(inherited), turn))
+
+
+def limb_joints(target: Figure, limb: Chain, top: Array, turns: Mapping[int, Array]) -> list[Array]:
+    """Where the turns take a limb that starts at `top`: its top, middle, end and ball."""
+    joints, turn = [top], rotations.IDENTITY
+    for bone, following in ((limb.upper, limb.lower), (limb.lower, limb.end), (limb.end, limb.ball)):
+        turn = turns.get(bone, turn)
+        joints.append(
+            joints[-1]
+            + rotations.rotate(turn, head(target.standing, following) - head(target.standing, bone))
+        )
+    return joints
+
+
+def place_goals(
+    target: Figure, poses: Poses, turns: Mapping[int, Array], swivels: Mapping[int, Swivel]
+) -> list[int]:
+    """Puts IK goals and poles where the limbs' own turns lead. Returns the bones that it moved."""
+    limbs = [limb for limb in (*target.legs, *target.arms) if limb.goal and limb.upper in turns]
+    poles = {limb: swivels.get(limb.upper, Swivel()).pole for limb in limbs}
+    moved = [bone for limb in limbs for bone in (limb.goal, poles[limb]) if bone]
+    if not limbs:
+        return []
+    joints, standing = target.kinematics(poses, [*moved, *(limb.upper for limb in limbs)]), target.standing
+    for limb in limbs:
+        _, middle, end, _ = limb_joints(target, limb, head(joints, limb.upper), turns)
+        for bone, anchor, joint in ((limb.goal, end, limb.end), (poles[limb], middle, limb.lower)):
+            if bone:
+                turn = turns.get(joint, turns[limb.upper])
+                if joint == limb.lower:
+                    turn = rotations.mix(turns[limb.upper], turn, np.array(0.5))
+                place = anchor + rotations.rotate(turn, head(standing, bone) - head(standing, joint))
+                move_bone(target.skeleton, poses, joints, bone, place - head(joints, bone))
+    return moved
+
+
+def carry_over(
+    source: Figure, theirs: Poses, target: Figure, poses: Poses, link: Link, moves: bool
+) -> set[str]:
+    """A bone's own scale, and if it `moves` its own translation. Returns the parts that changed."""
+    changed = set()
+    growth = theirs.scale[:, link.source] / np.where(
+        source.reference.scale[:, link.source] == 0.0, 1.0, source.reference.scale[:, link.source]
+    )
+    if np.abs(growth - 1.0).max() > 1e-3:
+        # Each axis takes the scale of the source's axes that lie along it.
+        axes = [
+            rotations.to_matrix(orientation(f.standing, bone))[0]
+            for f, bone in ((source, link.source), (target, link.target))
+        ]
+        poses.scale[:, link.control] *= growth @ (axes[0].T @ axes[1]) ** 2
+        changed.add("scale")
+    bone = source.skeleton.bones[link.source]
+    axes_of_shift = location_axes(source.skeleton, link.source, source.standing[bone.parent])[0]
+    shift = (theirs.location[:, link.source] - source.reference.location[:, link.source]) @ axes_of_shift.T
+    if moves and not bone.connected and length(shift).max() > 1e-5 * source.leg:
+        move_bone(target.skeleton, poses, target.standing, link.control, shift * (target.leg / source.leg))
+        changed.add("location")
+    return changed
+
+
+def _leaders(target: Figure, controls: list[int]) -> dict[int, int]:
+    """For each control, the nearest one whose turn it inherits, or −1. Constraints hide that, so it tries."""
+    trials = target.reference.repeated(len(controls))
+    for number, control in enumerate(controls):
+        turn_bone(trials[number : number + 1], target.standing, control, PROBE)
+    joints = target.kinematics(trials, controls)
+    tried = rotations.from_matrix(np.stack([joints[control] for control in controls], axis=1))
+    standing = rotations.from_matrix(np.stack([target.standing[control] for control in controls], axis=1))
+    follows = np.abs(dot(rotations.multiply(tried, rotations.inverse(standing)), PROBE)) > 0.9995
+    np.fill_diagonal(follows, False)
+    depths = follows.sum(axis=0)
+    return {
+        control: controls[int(np.argmax(np.where(above, depths + 1, 0)))] if above.any() else -1
+        for control, above in zip(controls, follows.T, strict=True)
+    }
+
+
+def _direction(start: int, end: int, joints: Joints) -> Array:
+    return unit(head(joints, end) - head(joints, start))
+
+
+def _twisted(turn: Array, further: Array, axis: Array, share: float) -> Array:
+    change = rotations.aligned(rotations.multiply(further, rotations.inverse(turn)), rotations.IDENTITY)
+    angle = np.unwrap(2.0 * np.arctan2(dot(change[:, 1:], axis), change[:, 0]))
+    return rotations.multiply(rotations.about(axis, share * angle), turn)
+
+
+def _aimed(
+    source: Figure,
+    target: Figure,
+    link: Link,
+    links: Sequence[Link],
+    motion: Joints,
+    turns: Mapping[int, Array],
+) -> Array:
+    """Swung so that it points at the next joint as its source does."""
+    nexts = {limb.upper: limb.lower for limb in (*target.legs, *target.arms)}
+    nexts |= {limb.lower: limb.end for limb in (*target.legs, *target.arms)}
+    below = [
+        other
+        for other in links
+        if other.target == nexts.get(link.target)
+        or (link.target not in nexts and target.skeleton.bones[other.target].parent == link.target)
+    ]
+    turn = turns[link.target]
+    if len(below) != 1 or below[0].source == link.source or link.pair.share:
+        return turn
+    now = rotations.rotate(turn, _direction(link.target, below[0].target, target.standing))
+    return rotations.multiply(rotations.between(now, _direction(link.source, below[0].source, motion)), turn)

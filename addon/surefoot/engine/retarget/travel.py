@@ -1,0 +1,100 @@
+"""Where the target's hips go: travel is scaled by leg length, and then fitted to the planted feet."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.contacts import LOW
+from ..anatomy.figure import Figure
+from ..blend.in_place import LEVEL, take_away
+from ..pose import rotations
+from ..pose.arrays import UP, Array, blurred, length, stretches
+from ..pose.editing import carry, move_object_alone
+from ..pose.kinematics import head
+from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
+from .settings import RootMotion
+from .transfer import limb_joints
+
+FIT_SECONDS = 0.1
+FIT_ROUNDS = 6
+TRAVEL_SECONDS = 0.5
+DRIFT_SECONDS = 1.5
+
+
+class Feet(NamedTuple):
+    """What the source's feet do, as [frame, leg of the target], at the target's size."""
+
+    planted: Array
+    levels: Array
+    clearance: Array
+    """Above the floor; infinite for a leg that follows none."""
+
+
+def gentler_roll(figure: Figure, number: int, turn: Array, instep: float) -> Array:
+    """A foot larger than its source's `instep` tips less, so that the ankle travels as the source's does."""
+    leg = figure.legs[number]
+    own = float(length(head(figure.standing, leg.ball) - head(figure.standing, leg.end))[0])
+    if own <= instep or not instep:
+        return turn
+    tipped = rotations.between(UP, rotations.rotate(turn, UP))
+    return rotations.multiply(rotations.from_vector(rotations.to_vector(tipped) * (instep / own - 1.0)), turn)
+
+
+def fitted_centre(
+    figure: Figure, centre: Array, turns: Mapping[int, Array], feet: Feet, rate: float, lock: bool
+) -> Array:
+    """The offset of the hips from `centre` with which the legs have least to make up for.
+
+    Height is solved from the feet, as hips differ too much to go by. Horizontally the body only surges.
+    """
+    home = figure.centre(figure.standing)
+    tops = [
+        centre + rotations.rotate(turns[figure.hips], head(figure.standing, leg.upper) - home)
+        for leg in figure.legs
+    ]
+    joints = np.array(
+        [limb_joints(figure, leg, top, turns)[2:] for leg, top in zip(figure.legs, tops, strict=True)]
+    )
+    clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
+    bearing = feet.planted | (feet.clearance < LOW * figure.leg)
+    wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, 0.0))
+    radius = max(round(FIT_SECONDS * rate), 1)
+
+    offset, balls = np.zeros_like(centre), np.moveaxis(joints[:, 1, :, :2], 1, 0)
+    spans = [(foot, slice(*span)) for foot, flags in enumerate(feet.planted.T) for span in stretches(flags)]
+    for _ in range(FIT_ROUNDS):
+        errors = np.zeros((*bearing.shape, 3))
+        errors[..., 2] = wanted - clearance - offset[:, 2:]
+        for foot, span in spans if lock else ():
+            ball = balls[span, foot] + offset[span, :2]
+            errors[span, foot, :2] = ball.mean(axis=0) - ball
+        offset += blurred(_mean_where(errors, bearing), radius)
+    offset[:, :2] -= blurred(offset[:, :2], round(DRIFT_SECONDS * rate))
+    return offset
+
+
+def move_travel(figure: Figure, poses: Poses, where: RootMotion, rate: float, skip: int) -> None:
+    """Takes the body's slow drift off the hips, and gives it to the root bone, the object or nothing."""
+    if where is RootMotion.HIPS:
+        return
+    path = (figure.centre(figure.lower_joints(poses)) - figure.centre(figure.standing)) * LEVEL
+    path[skip:] = blurred(path[skip:], round(TRAVEL_SECONDS * rate))
+    take_away(figure, poses, path)
+    if where is not RootMotion.REMOVE:
+        carry(poses, path, rotations.IDENTITY)
+    if where is RootMotion.ROOT_BONE:
+        reference = figure.reference
+        move_object_alone(
+            figure.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT]
+        )
+
+
+def _mean_where(values: Array, flags: Array) -> Array:
+    """[frame, 3] over the flagged feet; frames with none lie on a line between their neighbours."""
+    frames = np.flatnonzero(flags.any(axis=1))
+    if not len(frames):
+        return np.zeros((len(flags), 3))
+    means = (values * flags[..., None])[frames].sum(axis=1) / flags[frames].sum(axis=1, keepdims=True)
+    return np.column_stack([np.interp(np.arange(len(flags)), frames, part) for part in means.T])

@@ -1,0 +1,186 @@
+"""Puts an action of one armature on another."""
+
+import json
+import math
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ..engine.errors import SurefootError
+from ..engine.pose.arrays import Array
+from ..engine.pose.poses import Poses
+from ..engine.pose.skeleton import OBJECT
+from ..engine.retarget.hands import meet_hands
+from ..engine.retarget.pipeline import Result, retarget_poses
+from ..engine.retarget.settings import Pair, Retargeting, RootMotion
+from ..engine.retarget.torso import clear_torso
+from ..engine.retarget.travel import move_travel
+from . import properties, stack
+from .actions import slots
+from .actions.channels import transform_channels
+from .actions.read import sample_action
+from .actions.write import STILL, fingerprint, write_action
+from .bone_maps import keep_map, pairs_for
+from .parties import Performer, open_performer
+from .posing import Poser
+from .setup import check_rig
+from .store import readable_store
+from .timeline import frame_rate, go_to
+from .torsos import measure_torso
+
+ORIGIN, FINGERPRINT = "surefoot_retargeted", "surefoot_fingerprint"
+MOST_FRAMES = 500_000
+
+
+class Retargeted(NamedTuple):
+    action: Action
+    slide: float
+    """In legs."""
+    arm_error: float
+    leg_error: float
+    """In degrees."""
+    unmapped: list[str]
+    messages: list[str]
+    true_rate: float = 0.0
+    """Set where the source seems to have been recorded at a higher rate than it plays at."""
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Slide {self.slide:.2%} of a leg; limb error {self.arm_error:.1f}° (arms), "
+            f"{self.leg_error:.1f}° (legs); {len(self.unmapped)} bones unmapped"
+        )
+
+
+def retarget(
+    target: Object,
+    source: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    action: Action | None = None,
+    name: str = "",
+    assign: bool = True,
+    settings: Retargeting | None = None,
+) -> Retargeted:
+    """Makes a new action for `target` from one of `source`'s, by default its active one."""
+    view_layer.update()
+    action = _checked(target, source, action)
+    settings = settings or properties.read(readable_store(target).retargeting, Retargeting)
+    first, last = slots.frame_span(action)
+    pace = (settings.source_rate or frame_rate(scene)) / frame_rate(scene)
+    frames = math.floor(first + 1e-3) + np.arange(
+        math.ceil((last - math.floor(first + 1e-3)) / pace - 1e-3) + 1.0
+    )
+    if len(frames) > MOST_FRAMES:
+        raise SurefootError(f'"{action.name}" has over {MOST_FRAMES} frames: give it a shorter manual range')
+
+    with open_performer(source, view_layer, [action]) as donor, open_performer(target, view_layer) as taker:
+        figure = taker.party.figure
+        pairs = pairs_for(target, source, figure.body, donor.party.figure.body)
+        sampled = sample_action(
+            action, source, donor.party.figure.skeleton, frames[0] + (frames - frames[0]) * pace, donor.shown
+        )
+        theirs = donor.home.inverse().poses(donor.mount.to_world(sampled))
+        result = retarget_poses(
+            donor.party, theirs, taker.party, pairs, frame_rate(scene), settings.plant_feet
+        )
+        # These depart from the source on purpose, so they come after the limb error has been measured.
+        moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
+        if settings.meet_hands:
+            meet_hands(donor.party.figure, theirs[moving], figure, result.poses[moving], step)
+        if settings.clear_torso:
+            clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
+        move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
+
+    made = _write(taker, result, frames, settings.root_motion)
+    donor.remember()
+    taker.remember()
+    keep_map(target, source, pairs)
+    outcome = _outcome(made, result, taker, pairs, frame_rate(scene))
+    if assign:
+        _show(taker, made, scene)
+        readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
+    _take_place_of_earlier(made, name or f"{action.name} ({target.name})")
+    return outcome
+
+
+def _checked(target: Object, source: Object, action: Action | None) -> Action:
+    check_rig(target)
+    stack.check_editable(target)
+    if source.type != "ARMATURE" or source == target:
+        raise SurefootError(f'"{source.name}" cannot be the source: choose another armature')
+    if source.mode == "EDIT" or not source.pose or not source.pose.bones:
+        raise SurefootError(f'"{source.name}" has no bones to read, or is in Edit Mode')
+    action = action or (source.animation_data.action if source.animation_data else None)
+    if action is None or not slots.curves_for(action, source):
+        raise SurefootError(f'"{source.name}" has no action to take: make one active on it')
+    return action
+
+
+def _write(taker: Performer, result: Result, frames: Array, travel: RootMotion) -> Action:
+    """Bones with no source stay unkeyed, unless the mapped ones hang from them and they are not at rest."""
+    skeleton = taker.party.figure.skeleton
+    poses = taker.mount.to_local(taker.home.poses(result.poses))
+    needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
+    rest = Poses.at_rest(len(skeleton))
+    paths = set()
+    for channel in transform_channels(skeleton):
+        bone, part = channel.bone, channel.part
+        if bone == OBJECT:
+            keyed = travel is RootMotion.OBJECT and part == "location"
+        elif bone in needed and (bone, part) not in result.keyed:
+            usual = getattr(rest, part)[:, bone]
+            keyed = any(
+                np.abs(getattr(pose, part)[:, bone] - usual).max() > 100 * STILL
+                for pose in (poses, taker.shown)
+            )
+        else:
+            keyed = (bone, part) in result.keyed
+        if keyed:
+            paths.add(channel.path)
+    return write_action("Surefoot Retarget", taker.rig, skeleton, poses, frames, True, paths)
+
+
+def _outcome(
+    made: Action, result: Result, taker: Performer, pairs: tuple[Pair, ...], fps: float
+) -> Retargeted:
+    skeleton = taker.party.figure.skeleton
+    mapped = {pair.target for pair in pairs if pair.source}
+    body = [skeleton.bones[bone] for bone in skeleton.branch(taker.party.figure.hips)]
+    unmapped = [
+        bone.name for bone in body if bone.deforms and not bone.constrained and bone.name not in mapped
+    ]
+    slow = result.true_rate > fps
+    messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
+    errors = math.degrees(result.arm_error), math.degrees(result.leg_error)
+    return Retargeted(made, result.slide.mean, *errors, unmapped, messages, result.true_rate * slow)
+
+
+def _show(taker: Performer, made: Action, scene: Scene) -> None:
+    """Makes it the active action, on the rig as it was before any other result posed it."""
+    rig = taker.rig
+    animation = slots.animation_of(rig)
+    earlier, slot = animation.action, slots.slot_of(animation)
+    slots.assign(rig, made)
+    if earlier and not earlier.users and not earlier.get(ORIGIN):
+        stack.stash(rig, earlier, slot)
+    elif earlier and earlier.get(ORIGIN):
+        earlier.use_fake_user = True
+    stack.blend_active(animation, "REPLACE")
+    for _ in Poser(rig, taker.party.figure.skeleton).each(taker.shown):
+        rig.location = taker.shown.location[0, OBJECT].tolist()
+    scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
+    go_to(scene, scene.frame_current_final)
+
+
+def _take_place_of_earlier(made: Action, name: str) -> None:
+    """Retargeting the same again replaces the last result, unless the user has edited it."""
+    made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made)
+    for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == name]:
+        if not earlier.library and fingerprint(earlier) == earlier.get(FINGERPRINT):
+            made.use_fake_user |= earlier.use_fake_user
+            earlier.user_remap(made)
+            bpy.data.actions.remove(earlier)
+    made.name = name

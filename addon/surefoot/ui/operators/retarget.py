@@ -1,0 +1,54 @@
+"""Retarget."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...engine.errors import SurefootError
+from ...engine.retarget.settings import Retargeting
+from ...engine.schema import Kind, settings_of
+from ...scene import properties
+from ...scene.retargeting import retarget
+from ...scene.stages import find_object
+from ...scene.store import readable_store
+from ..panels.fields import form
+from .base import RigAction
+
+OPTIONS = [entry for entry in settings_of(Retargeting) if entry.kind is not Kind.LIST]
+
+
+class SUREFOOT_OT_retarget(RigAction):
+    """Put the source's active action on this rig, with matched limbs and planted feet"""
+
+    bl_idname = "surefoot.retarget"
+    bl_label = "Retarget"
+    __annotations__ = {
+        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in OPTIONS
+    }
+
+    def act(self, context: Any) -> None:
+        rig = self.rig(context)
+        stored = readable_store(rig).retargeting
+        values = {
+            entry.name: properties.read_setting(
+                self if self.properties.is_property_set(entry.name) else stored, entry
+            )
+            for entry in OPTIONS
+        }
+        settings = replace(Retargeting(), **values)
+        if not settings.source:
+            raise SurefootError("Choose the armature to take the motion from as the Source")
+        source = find_object(settings.source, context.scene)
+        result = retarget(rig, source, context.scene, context.view_layer, settings=settings)
+        stored.source = source
+        for entry in OPTIONS:
+            properties.write_setting(self.properties, entry, values[entry.name])
+        self.warn(result.messages)
+        self.report({"INFO"}, result.summary)
+
+    def draw(self, context: Any) -> None:
+        column = form(self.layout)
+        for entry in OPTIONS[1:]:
+            column.prop(self, entry.name)
+
+
+CLASSES = (SUREFOOT_OT_retarget,)

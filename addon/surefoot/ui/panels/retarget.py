@@ -1,0 +1,67 @@
+"""Retargeting, for any armature."""
+
+import json
+from typing import Any
+
+from ...engine.control.controller import FORMAT
+from ...scene.store import store_of
+from ..operators.base import active_rig
+from .fields import Sidebar, draw_fields, form, paragraph
+
+MOST_NAMES = 8
+
+
+class SUREFOOT_PT_retarget(Sidebar):
+    bl_label = "Retarget"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        rig = active_rig(context)
+        return rig is not None and store_of(rig).format <= FORMAT
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        store = store_of(active_rig(context))
+        draw_fields(form(layout), store.retargeting, "source")
+        row = layout.row()
+        row.scale_y = 1.5
+        row.operator("surefoot.retarget", icon="ARMATURE_DATA")
+        draw_fields(
+            form(layout),
+            store.retargeting,
+            "root_motion",
+            "source_rate",
+            "plant_feet",
+            "meet_hands",
+            "clear_torso",
+        )
+        layout.operator("surefoot.make_cycle", icon="FILE_REFRESH")
+        if store.retarget_report:
+            _draw_report(layout.box(), context, json.loads(store.retarget_report))
+
+
+def _draw_report(layout: Any, context: Any, report: dict[str, Any]) -> None:
+    column = layout.column(align=True)
+    column.label(text=report["action"], icon="ACTION", translate=False)
+    rows = {
+        "Foot slide": f"{report['slide']:.2%}",
+        "Arm error": f"{report['arm_error']:.1f}°",
+        "Leg error": f"{report['leg_error']:.1f}°",
+        "Unmapped": f"{len(report['unmapped'])}",
+    }
+    for name, value in rows.items():
+        row = column.row()
+        row.label(text=name)
+        row.label(text=value, translate=False)
+    if report["unmapped"]:
+        paragraph(layout, context, ", ".join(report["unmapped"][:MOST_NAMES]))
+    for message in report["messages"]:
+        paragraph(layout, context, message, "INFO")
+    if report["true_rate"]:
+        layout.operator("surefoot.retarget", text="Retarget at Real Speed", icon="TIME").source_rate = report[
+            "true_rate"
+        ]
+
+
+CLASSES = (SUREFOOT_PT_retarget,)

@@ -1,0 +1,88 @@
+"""Retargets raw imports, and measures the result as the manual defines it."""
+
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from blender_tests.support import corpus, readback, shots
+from surefoot.engine.pose.arrays import stretches
+from surefoot.scene.actions.slots import assign, frame_span
+from surefoot.scene.anatomy import find_body
+
+
+def pair_up(target, source, clip="", fps=24):
+    """The two rigs in one file, with the target active and `clip` playing on the source."""
+    rig = shots.character(target, fps)
+    before = set(bpy.data.actions)
+    donor = next(found for found in corpus.load(source) if found.type == "ARMATURE")
+    bpy.context.scene.render.fps = fps
+    if clip:
+        assign(donor, next(a for a in bpy.data.actions if a not in before and a.name.startswith(clip)))
+    bpy.context.view_layer.objects.active = rig
+    readback.go_to(1)
+    return rig, donor
+
+
+def played_frames(rig):
+    first, last = frame_span(rig.animation_data.action)
+    return np.arange(np.ceil(first), last + 0.01)
+
+
+class Motion:
+    """The main joints of a rig over some frames: `legs` and `arms` are [frame, limb, joint, 3]."""
+
+    def __init__(self, rig, frames, body=None):
+        body = body or find_body(rig)
+        legs = [name for leg in body.legs for name in (leg.upper, leg.lower, leg.end, leg.tip or leg.end)]
+        arms = [name for arm in body.arms for name in (arm.upper, arm.lower, arm.end)]
+        points = readback.heads(rig, legs + arms, frames)
+        self.legs = points[:, : len(legs)].reshape(len(frames), -1, 4, 3)
+        self.arms = points[:, len(legs) :].reshape(len(frames), -1, 3, 3)
+        self.leg = np.median(np.linalg.norm(np.diff(self.legs[:, :, :3], axis=2), axis=-1).sum(axis=-1))
+        self.centre = self.legs[:, :, 0].mean(axis=1)
+
+
+class Figures(NamedTuple):
+    slide: float
+    arm_error: float
+    leg_error: float
+    foot_height: float
+    travel: float
+    knee_jolt: float
+
+
+def plants(source, fps):
+    """(leg, first, last) wherever the source's ball is slow and low for long enough."""
+    for leg, ball in enumerate(np.moveaxis(source.legs[:, :, 3], 1, 0)):
+        slow = np.linalg.norm(np.gradient(ball, axis=0), axis=1) * fps < 0.18 * source.leg
+        for first, last in stretches(slow & (ball[:, 2] < ball[:, 2].min() + 0.07 * source.leg)):
+            if last - first >= 0.1 * fps:
+                yield leg, first, last
+
+
+def figures(source, target, standing, fps):
+    """`standing` has the heights of the target's ankle and ball when it stands."""
+
+    def error(theirs, ours):
+        a, b = (np.diff(limbs[:, :, :3], axis=2) for limbs in (theirs, ours))
+        cosines = (a * b).sum(axis=-1) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1)
+        return np.degrees(np.arccos(np.clip(cosines, -1.0, 1.0)).mean())
+
+    def knee_jolt(motion):
+        upper, lower = np.moveaxis(np.diff(motion.legs[:, :, :3], axis=2), 2, 0)
+        bends = np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=-1), (upper * lower).sum(axis=-1))
+        return np.degrees(np.abs(np.diff(bends, 2, axis=0)).max())
+
+    feet = [target.legs[first:last, leg, 2:] for leg, first, last in plants(source, fps)]
+    slides = [np.linalg.norm(foot[:, 1, :2] - foot[0, 1, :2], axis=1) for foot in feet] or [np.zeros(1)]
+    heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet] or [0.0]
+    theirs, ours = (np.linalg.norm((m.centre[-1] - m.centre[0])[:2]) / m.leg for m in (source, target))
+    return Figures(
+        np.concatenate(slides).mean() / target.leg,
+        error(source.arms, target.arms),
+        error(source.legs, target.legs),
+        np.abs(heights).max() / target.leg,
+        abs(ours - theirs) / max(theirs, 1.0),
+        knee_jolt(target) - knee_jolt(source),
+    )
