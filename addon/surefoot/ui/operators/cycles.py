@@ -1,0 +1,61 @@
+"""Make Cycle."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy import props
+
+from ...scene.cycles import add_cycle
+from .base import RigAction
+
+FRESH: Any = {"SKIP_SAVE"}
+
+
+class SUREFOOT_OT_make_cycle(RigAction):
+    """Turn the best stride of the active action into a new action that loops, for a controller to use"""
+
+    bl_idname = "surefoot.make_cycle"
+    bl_label = "Make Cycle"
+
+    if TYPE_CHECKING:
+        start: float
+        end: float
+        root_motion: bool
+        name: str
+        source_rate: float
+    else:
+        start: props.FloatProperty(
+            name="Start", description="The first frame to search; 0 is the action's", step=100, options=FRESH
+        )
+        end: props.FloatProperty(
+            name="End", description="The last frame to search; 0 is the action's", step=100, options=FRESH
+        )
+        root_motion: props.BoolProperty(
+            name="Root Motion", description="Travel forward rather than stay in place", options=FRESH
+        )
+        name: props.StringProperty(
+            name="Name", description="Of the new action; empty names it after its gait", options=FRESH
+        )
+        source_rate: props.FloatProperty(
+            name="Source Rate",
+            description="The frames per second that the action was recorded at; 0 keeps it frame for frame",
+            min=0.0,
+            max=1000.0,
+            step=100,
+            options=FRESH,
+        )
+
+    def act(self, context: Any) -> None:
+        made = add_cycle(
+            self.rig(context),
+            context.scene,
+            context.view_layer,
+            (self.start, self.end),
+            self.root_motion,
+            self.name,
+            self.source_rate,
+        )
+        self.report({"INFO"}, made.summary)
+        self.warn(made.cautions)
+
+
+CLASSES = (SUREFOOT_OT_make_cycle,)
