@@ -27,6 +27,11 @@ _PULLS = {
 
 def find_body(rig: Object) -> Body:
     """The body map of an armature object, in whatever pose it is. Changes nothing."""
+    wiring = read_wiring(rig)
+    return detect_body(wiring, _world_matrices(rig, wiring.skeleton))
+
+
+def read_wiring(rig: Object) -> Wiring:
     skeleton = read_skeleton(rig)
     ties = [
         tie
@@ -34,7 +39,7 @@ def find_body(rig: Object) -> Body:
         for constraint in posed.constraints
         for tie in _ties(rig, skeleton, skeleton.index[posed.name], constraint)
     ]
-    return detect_body(Wiring(skeleton, tuple(ties)), _world_matrices(rig, skeleton))
+    return Wiring(skeleton, tuple(ties))
 
 
 def _world_matrices(rig: Object, skeleton: Skeleton) -> Array:

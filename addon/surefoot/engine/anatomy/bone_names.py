@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from .body import Side
-from .words import Vocabulary
+from .words import Vocabulary, words
 
 
 class Region(Enum):
@@ -59,7 +59,9 @@ _PARTS: Vocabulary[tuple[Region | None, Joint | None]] = Vocabulary(
     }
 )
 _SIDES = Vocabulary({Side.LEFT: "l left lf lt fl bl hl 左", Side.RIGHT: "r right rf rt fr br hr 右"})
+_TAILS = Vocabulary({True: "tail 尾 しっぽ"})
 _GLUED_SIDE = re.compile("(left|right)", re.IGNORECASE)
+_NAMESPACE = re.compile(r"^(.*:|mixamorig\d*_?|Bip\d+[ _])")
 _OVERRIDING = (Region.HELPER, Region.ACCESSORY, Region.WING)
 
 
@@ -84,3 +86,13 @@ def hint(name: str) -> Hint:
     joint = Joint.TWIST if Joint.TWIST in joints else joints[-1] if joints else None
     served = [found for found in regions if region == Region.HELPER != found]
     return Hint(region, joint, sides[0] if sides else None, served[-1] if served else None)
+
+
+def is_tail(name: str) -> bool:
+    return bool(_TAILS.read(name)[0])
+
+
+@lru_cache(maxsize=4096)
+def plain_name(name: str) -> str:
+    """What is left without a namespace such as `mixamorig7:`, case and punctuation."""
+    return " ".join(words(_NAMESPACE.sub("", name))) or name

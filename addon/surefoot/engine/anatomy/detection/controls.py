@@ -1,6 +1,6 @@
 """Follows a rig's constraints from its joints to the bones that an animator keys.
 
-Each function gives the object's number where the joint is its own control, or has none.
+Unless it says otherwise, each function gives the object's number where the joint is its own control, or has none.
 """
 
 from ...pose.arrays import length
@@ -22,6 +22,30 @@ def root_control(wiring: Wiring, hips: int) -> int:
 def turning_control(wiring: Wiring, joint: int) -> int:
     leader = wiring.leader(joint)
     return leader if leader != joint and wiring.is_free(leader) else OBJECT
+
+
+def joint_control(figure: StickFigure, wiring: Wiring, joint: int) -> int:
+    """The free bone that turns a joint about its head: often the joint itself; the object if none does."""
+    parent = wiring.skeleton.bones[joint].parent
+    is_rider = parent != OBJECT and parent not in figure.members and figure.coincide(parent, joint)
+    # A bone that rides on its double in another layer would leave the rest of the body behind.
+    followed = [parent if is_rider and wiring.is_free(joint) and _is_machinery(figure, joint) else joint]
+    for bone in followed:
+        followed += [
+            t.target for t in wiring.ties_of[bone] if Pull.TURN in t.pull and t.target not in followed
+        ]
+    aims = [tie.target for bone in followed for tie in wiring.ties_of[bone] if Pull.AIM in tie.pull]
+    usable = (
+        bone
+        for bone in (wiring.carriers(aims[0]) if aims else followed)
+        if wiring.is_free(bone) and figure.coincide(bone, joint) and not _is_machinery(figure, bone)
+    )
+    return next(usable, OBJECT)
+
+
+def _is_machinery(figure: StickFigure, bone: int) -> bool:
+    """Whether the bone is in a layer that animators leave alone, on a rig that is built in layers."""
+    return figure.is_layered and figure.name(bone).startswith(("DEF-", "ORG-", "MCH-"))
 
 
 def hips_control(figure: StickFigure, wiring: Wiring, trunk: Trunk) -> int:

@@ -50,6 +50,11 @@ class StickFigure:
             found[parent] = max(found[parent], found[bone] + self.distance(bone, parent))
         return found
 
+    @cached_property
+    def is_layered(self) -> bool:
+        """Whether the bones that deform are a layer of their own, as on a generated Rigify rig."""
+        return {"DEF-", "ORG-"} <= {bone.name[:4] for bone in self.tree.bones}
+
     def name(self, bone: int) -> str:
         return self.tree.bones[bone].name
 
@@ -110,9 +115,8 @@ def figure_of(wiring: Wiring, posed: Array) -> StickFigure:
 
 def _flesh(whole: StickFigure, wiring: Wiring) -> frozenset[int]:
     """On a rig built in layers, the layer that deforms; otherwise every bone but the poles."""
-    layers = {bone: whole.name(bone)[:4] for bone in whole.members}
-    if {"DEF-", "ORG-"} <= set(layers.values()):
-        return frozenset(bone for bone, layer in layers.items() if layer == "DEF-")
+    if whole.is_layered:
+        return frozenset(bone for bone in whole.members if whole.name(bone).startswith("DEF-"))
     deforming = frozenset(bone for bone in whole.members if whole.tree.bones[bone].deforms)
     copies = [tie for tie in wiring.ties if Pull.TURN in tie.pull and tie.owner in deforming]
     poles = {tie.target for tie in wiring.ties if Pull.POLE in tie.pull}

@@ -1,0 +1,1 @@
+"""Decides which bone of one rig follows which of another."""

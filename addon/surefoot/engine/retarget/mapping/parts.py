@@ -1,0 +1,142 @@
+"""A rig's body as chains of bones, ready to be laid beside another's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...anatomy.body import Body, Limb
+from ...anatomy.bone_names import Joint, Region, is_tail
+from ...anatomy.detection.controls import joint_control
+from ...anatomy.detection.digits import names_digit
+from ...anatomy.detection.stick_figure import StickFigure
+from ...anatomy.detection.wiring import Wiring
+from ...pose.arrays import TINY, length, rejection, unit
+from ...pose.skeleton import OBJECT
+
+_ON_THE_LINE = 0.06
+"""How far a twist bone may lie from its segment, of the segment's length."""
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Bones are numbers, and chains run outward from the hips. A missing bone is the object."""
+
+    figure: StickFigure
+    wiring: Wiring
+    body: Body
+
+    def bone(self, name: str) -> int:
+        return self.wiring.skeleton.index.get(name, OBJECT)
+
+    @property
+    def hips(self) -> int:
+        return self.bone(self.body.hips)
+
+    @property
+    def head(self) -> int:
+        return self.bone(self.body.head)
+
+    @property
+    def limbs(self) -> tuple[Limb, ...]:
+        return self.body.legs + self.body.arms
+
+    def between(self, top: int, bottom: int) -> list[int]:
+        """Down to and including `bottom`, from below where its line parts from `top`'s."""
+        shared = self.figure.tree.lineage(top)
+        return [bone for bone in reversed(self.figure.tree.lineage(bottom)) if bone not in shared]
+
+    @cached_property
+    def spine(self) -> list[int]:
+        """Up to and including the chest."""
+        return self.between(self.hips, self.bone(self.body.chest))
+
+    @cached_property
+    def neck(self) -> list[int]:
+        """Without the head."""
+        return self.between([self.hips, *self.spine][-1], self.head)[:-1]
+
+    @cached_property
+    def pelvis(self) -> list[int]:
+        """What carries both hind legs below the hips, and not the upper body."""
+        uppers = [self.bone(leg.upper) for leg in self.body.legs[:2]]
+        carriers = self.between(self.hips, self.figure.fork(uppers)) if len(uppers) == 2 else []
+        return [bone for bone in carriers if bone not in self.spine]
+
+    @cached_property
+    def trunk(self) -> set[int]:
+        """With the bones above the hips."""
+        return {*self.figure.tree.lineage(self.hips), *self.pelvis, *self.spine, *self.neck, self.head}
+
+    @cached_property
+    def tail(self) -> list[int]:
+        """By name; else the longest nameless chain that leaves the hips, away from the chest."""
+        figure = self.figure
+        taken = self.trunk.union(*(self.girdle(limb) + [self.bone(limb.upper)] for limb in self.limbs))
+        rump = [self.hips, *self.pelvis, *self.spine[:1], figure.parent(self.hips)]
+        starts = [child for bone in rump if bone > OBJECT for child in figure.children(bone)]
+        chains = [figure.path(start) for start in starts if start not in taken]
+        named = [chain for chain in chains if is_tail(figure.name(chain[0]))]
+        return max(named or filter(self._could_be_tail, chains), key=len, default=[])
+
+    def _could_be_tail(self, chain: list[int]) -> bool:
+        figure, said = self.figure, self.figure.hint(chain[0])
+        if len(chain) < 3 or len(self.body.legs) < 2 or said.region or said.side:
+            return False
+        left, right = (figure.distance(chain[1], self.bone(leg.upper)) for leg in self.body.legs[:2])
+        chest = [self.hips, *self.spine][-1]
+        leaves = figure.distance(chain[-1], chest) > figure.distance(chain[0], chest)
+        return leaves and abs(left - right) < 0.1 * (left + right)
+
+    def girdle(self, limb: Limb) -> list[int]:
+        """Collar bones or hip stubs: what lies between the trunk and the limb."""
+        return [
+            bone for bone in self.between(self.hips, self.bone(limb.upper))[:-1] if bone not in self.trunk
+        ]
+
+    def extremity(self, limb: Limb) -> list[int]:
+        """The foot up to its ball, or the hand with any second bone of that name."""
+        end, tip = self.bone(limb.end), self.bone(limb.tip)
+        if not end or tip:
+            return [end, *self.between(end, tip)[:-1]] if end else []
+        beyond = self.figure.path(end)[1:2]
+        named = [bone for bone in beyond if self.figure.hint(bone).joint == Joint.END]
+        return [end, *(bone for bone in named if not names_digit(self.figure.name(bone)))]
+
+    def toes(self, limb: Limb) -> list[int]:
+        """From the ball on, for as long as the foot does not split."""
+        found = [self.bone(limb.tip)] if limb.tip else []
+        while found and len(below := self.figure.children(found[-1])) == 1 and self.figure.children(below[0]):
+            found += below
+        return [bone for bone in found if self.figure.hint(bone).joint != Joint.MARKER]
+
+    def twists(self, start: int, end: int) -> dict[int, float]:
+        """The bones that split the segment between two joints or lie along it, and how far along, 0 to 1."""
+        figure = self.figure
+        way = figure.heads[end] - figure.heads[start]
+        span = max(float(length(way)), TINY)
+        beyond, links = figure.tree.branch(end), self.between(start, end)
+        found = {}
+        for bone in figure.tree.branch(start)[1:]:
+            offset, said = figure.heads[bone] - figure.heads[start], figure.hint(bone)
+            along = float(offset @ way) / span**2
+            lies_on = 0.1 < along < 0.9 and length(rejection(offset, unit(way))) < _ON_THE_LINE * span
+            is_plain = said.joint != Joint.MARKER and said.region not in (Region.HELPER, Region.ACCESSORY)
+            if bone not in beyond and (
+                said.joint == Joint.TWIST or (lies_on and (is_plain or bone in links))
+            ):
+                found[bone] = float(np.clip(along, 0.0, 1.0))
+        return found
+
+    def control(self, joint: int) -> int:
+        """The bone to key in order to turn the joint: often itself; the object if there is none."""
+        return self._known_controls.get(joint) or joint_control(self.figure, self.wiring, joint)
+
+    @cached_property
+    def _known_controls(self) -> dict[int, int]:
+        body = self.body
+        names = {body.hips: body.hips_control or body.hips, body.head: body.head_control}
+        for limb in self.limbs:
+            names |= {limb.upper: limb.upper_control, limb.lower: limb.lower_control}
+            names[limb.end] = limb.end_control
+        return {self.bone(joint): self.bone(control) for joint, control in names.items() if joint}
