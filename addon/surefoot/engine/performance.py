@@ -12,7 +12,9 @@ from .control.controller import Travel
 from .control.progress import TICK
 from .control.simulation import Simulation
 from .ik.footwork import Footwork
+from .ik.pinning import apply_pins
 from .ik.planting import Slide, measure_slide, plant_feet
+from .ik.skill_pins import skill_holds
 from .pose import rotations
 from .pose.arrays import Array, length
 from .pose.clip import Clip
@@ -27,6 +29,7 @@ class Performance(NamedTuple):
     """The object's channels are in world space."""
     in_flight: Array
     slide: Slide
+    messages: list[str]
 
 
 def perform(
@@ -46,13 +49,15 @@ def perform(
 
     work = _footwork(simulation, times, Placement(soles, yaws), in_flight, contacts, resting)
     plants = plant_feet(figure, poses, work, lock=output.plant_feet)
+    holds = skill_holds(trace, times, simulation.stage.track)
+    messages = apply_pins(figure, poses, holds, simulation.stage.fps)
     slide = measure_slide(figure, poses, plants, work)
     if opening:
         _keep_object_offset(figure, poses, opening)
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
         move_object_alone(figure.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
-    return Performance(poses, in_flight, slide)
+    return Performance(poses, in_flight, slide, messages)
 
 
 def _footwork(

@@ -3,6 +3,7 @@
 import numpy as np
 from bpy.types import Object, PoseBone
 
+from ..engine.pose.arrays import Array
 from ..engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
 
 
@@ -25,9 +26,20 @@ def read_skeleton(rig: Object, extras: tuple[Extra, ...] = ()) -> Skeleton:
                 local_location=bone.use_local_location,
                 rotation_mode=posed.rotation_mode,
                 constrained=any(constraint.enabled for constraint in posed.constraints),
+                ik_limits=_ik_limits(posed),
             )
         )
     return Skeleton(tuple(bones), extras)
+
+
+def _ik_limits(posed: PoseBone) -> Array | None:
+    spans = {}
+    for axis in "xyz":
+        if getattr(posed, f"lock_ik_{axis}"):
+            spans[axis] = (0.0, 0.0)
+        elif getattr(posed, f"use_ik_limit_{axis}"):
+            spans[axis] = (getattr(posed, f"ik_min_{axis}"), getattr(posed, f"ik_max_{axis}"))
+    return np.array([spans.get(axis, (-np.inf, np.inf)) for axis in "xyz"]).T if spans else None
 
 
 def object_bone(rig: Object) -> Bone:

@@ -19,7 +19,7 @@ from ..engine.performance import Performance, perform
 from ..engine.pose.arrays import Array
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT
-from . import companions, layer_weights, properties, props, stack, takes
+from . import companions, layer_weights, pins, properties, props, stack, takes
 from .actions.channels import read_pose, transform_channels
 from .actions.slots import curves_for
 from .actions.write import STILL, fingerprint, round_arcs, write_action
@@ -74,14 +74,15 @@ def bake(
         performance = perform(simulation, times, opening, layer_weights=weights)
     yield 0.9
 
-    report = make_report(simulation.now.trace, messages, performance.slide)
-    action = _write(session, performance, frames, old)
-    session.keep_set_up()
-    _remember_extras(session)
-    record = record or add_record(session.rig)
-    properties.write(record.take, take)
-    record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
-    report.messages.extend(_install(session.rig, record, action, take.start.frame))
+    report = make_report(simulation.now.trace, [*messages, *performance.messages], performance.slide)
+    with pins.lifted(session, report.messages):
+        action = _write(session, performance, frames, old)
+        session.keep_set_up()
+        _remember_extras(session)
+        record = record or add_record(session.rig)
+        properties.write(record.take, take)
+        record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
+        report.messages.extend(_install(session.rig, record, action, take.start.frame))
     with companions.replacing(session.rig, record.name) as notes:
         report.messages.extend(notes)
         bake_shape_keys(session.rig, session.cast.skeleton, performance.poses, frames, record)

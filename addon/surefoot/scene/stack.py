@@ -38,6 +38,7 @@ class Made(StrEnum):
     EDITED = "edited"
     POLISH = "polish"
     BLEND = "blend"
+    PINS = "pins"
     HOLD = "hold"
     """Keeps the channels that only a bake keys as they were before it starts; the NLA would reset them."""
 
@@ -199,6 +200,20 @@ def stash(rig: Object, action: Action, slot: Any) -> None:
     track.name, track.mute = action.name, True
 
 
+def add_under_polish(owner: Animated, action: Action) -> NlaStrip:
+    """Plays the action on a new track, above all but the polish layers."""
+    polish = (track for track, strip in strips_of(owner) if made_as(strip.action) == Made.POLISH)
+    return add_strip(owner, _new_track(animation_of(owner), action.name, below=next(polish, None)), action)
+
+
+def push_down_unchanged(owner: Animated, until: float) -> None:
+    """Moves the active action to a new top track. One that played alone goes on holding both its ends."""
+    alone = not strips_of(owner)
+    _push_down(owner, until)
+    if alone:
+        animation_of(owner).nla_tracks[-1].strips[0].extrapolation = "HOLD"
+
+
 def add_polish_layer(rig: Object) -> Action:
     """A new active action whose keys add to the bake, which moves to a track below it."""
     check_editable(rig)
@@ -246,7 +261,7 @@ def _above(owner: Animated, bake: Action | None, start: float) -> list[Action]:
         action
         for action in playing_actions(owner)
         if action == bake
-        or made_as(action) == Made.POLISH
+        or made_as(action) in (Made.POLISH, Made.PINS)
         or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
     ] + ([bake] if bake and bake not in playing_actions(owner) else [])
 

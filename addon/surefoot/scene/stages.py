@@ -57,6 +57,21 @@ def open_stage(
             go_to(scene, start + time * fps)
             return float(rig[name])
 
+    def track(name: str, times: Array) -> Array:
+        found = find_object(name, scene)
+        if found == rig or found in rig.children_recursive:
+            raise SurefootError(
+                f'"{name}" moves with "{rig.name}", so a skill cannot pin to it: pin the bake instead'
+            )
+        if frozen or not (found.animation_data or mount_moves(found)):
+            return np.tile(_mark_of(found).position, (len(times), 1))
+        places = []
+        with returning(scene):
+            for time in times.tolist():
+                go_to(scene, start + time * fps)
+                places.append(_mark_of(found).position)
+        return np.array(places)
+
     def curve(name: str) -> Array:
         if frozen or not may_move(objects[name]):
             return read_curve(objects[name], scene, view_layer, frozen)
@@ -66,7 +81,14 @@ def open_stage(
 
     with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
         yield Stage(
-            world, _gravity(scene), fps, mark, number, lambda distance: distance_text(scene, distance), curve
+            world,
+            _gravity(scene),
+            fps,
+            mark,
+            number,
+            track,
+            lambda distance: distance_text(scene, distance),
+            curve,
         )
 
 

@@ -12,6 +12,7 @@ from bpy.types import Action, Object, PropertyGroup
 from ..engine.control.controller import FORMAT, Controller
 from ..engine.control.take import Take
 from ..engine.errors import SurefootError
+from ..engine.ik.pins import Pinning
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import Skeleton
 from ..engine.retarget.settings import Retargeting
@@ -80,6 +81,7 @@ class SurefootStore(PropertyGroup):
         retargeting: Any
         standing: str
         retarget_report: str
+        pinning: Any
         takes: Any
         takes_index: int
         markers: str
@@ -97,6 +99,7 @@ class SurefootStore(PropertyGroup):
         # The pose when first used in a retarget, so that no result depends on an earlier one.
         standing: props.StringProperty(**HIDDEN)
         retarget_report: props.StringProperty(**HIDDEN)
+        pinning: props.PointerProperty(type=group_class(Pinning), **HIDDEN)
         takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
         takes_index: index_property("Take")
         markers: props.StringProperty(**HIDDEN)
@@ -128,7 +131,9 @@ def current_record(rig: Object) -> SurefootRecord | None:
 
 
 def aims_at(rig: Object, target: Object) -> bool:
-    """Whether a jump of the rig's, or of its current take, lands on that object, or its path uses it."""
+    """Whether a jump of the rig's, or of its current take, lands on that object, or a path or pin uses it."""
+    if any(target in (pin.target, pin.pole) for pin in store_of(rig).pinning.pins):
+        return True
     record = current_record(rig)
     if record and target in (record.take.path.curve, *(mark.target for mark in record.take.path.marks)):
         return True

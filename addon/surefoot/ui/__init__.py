@@ -4,16 +4,28 @@ import bpy
 
 from ..scene import colliders, store
 from . import overlay
-from .operators import character, clips, controller, cycles, jump, layers, paths, retarget, takes
+from .operators import character, clips, controller, cycles, jump, layers, paths, pins, retarget, takes
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
 from .panels import lists, main, motions, settings
 from .panels import paths as path_panels
+from .panels import pins as pin_panels
 from .panels import retarget as retarget_panels
 from .panels import takes as take_panels
 
-OPERATORS = (retarget, character, clips, controller, jump, paths, takes, layers, cycles)
-PANELS = (lists, main, path_panels, take_panels, retarget_panels, settings, controller_panels, layer_panels, motions)
+OPERATORS = (retarget, character, clips, controller, jump, paths, takes, layers, pins, cycles)
+PANELS = (
+    lists,
+    main,
+    path_panels,
+    take_panels,
+    retarget_panels,
+    pin_panels,
+    settings,
+    controller_panels,
+    layer_panels,
+    motions,
+)
 CLASSES = tuple(made for module in (*OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (store, colliders, overlay)
 

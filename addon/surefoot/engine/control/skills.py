@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import SurefootError
+from ..ik.pins import SkillPin
 from ..schema import Choice, Link, Names, Unit, inherited, setting
 from .conditions import Condition
 from .jump import Jump
@@ -91,6 +92,7 @@ class Skill:
     fatal: bool = setting(False, "Fatal", "Only forced skills can start while it runs")
     conditions: tuple[Condition, ...] = setting((), "Conditions", "All of these must hold for it to start")
     events: tuple[Event, ...] = setting((), "Events", "Moments that it reports as it plays")
+    pins: tuple[SkillPin, ...] = setting((), "Pins", "What reaches for or looks at objects as it plays")
     jump: Jump = setting(Jump(), "Jump", "The phases and strength of a jump or fall")
 
     @property

@@ -30,6 +30,8 @@ class Stage:
     """An object by name, at a time of the take."""
     number: Callable[[str, float], float]
     """A custom property of the armature by name, at a time of the take."""
+    track: Callable[[str, Array], Array]
+    """World points [time, 3] of an object by name, at times of the take."""
     distance_text: Callable[[float], str] = lambda distance: f"{distance:.3g} m"
     curve: Callable[[str], Array] = _no_curve
     """World points [n, 3] along a curve object, by name, at the take's start."""

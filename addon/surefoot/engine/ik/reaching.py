@@ -10,6 +10,7 @@ from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from .foot_paths import FootPath
 from .footwork import SETTLING_SECONDS, Footwork
+from .hocks import has_hock, hock_roll
 from .limbs import knee_direction, place_limb, wrist_of
 
 SOFTNESS = 0.012
@@ -29,9 +30,15 @@ def reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[FootPath
             head(joints, leg.upper),
             rotations.rotate(foot.turn, head(before, leg.end) - head(before, leg.ball)),
         )
-        roll = _heel_roll(hip, instep, foot, reach, work)
+        if has_hock(figure, leg):
+            roll = hock_roll(leg, joints, foot.ball, instep, reach)
+        else:
+            roll = _heel_roll(hip, instep, foot, reach, work)
         turns.append(rotations.multiply(roll, foot.turn))
         ankles.append(foot.ball + rotations.rotate(roll, instep))
+        if leg.ball == leg.end and work.captured:
+            # With no ball to roll over, a trailing heel just comes up.
+            ankles[-1][:, 2] += envelope(_drop(hip, ankles[-1], reach) * foot.planted, work.frames(0.05))
         needed.append(_drop(hip, ankles[-1], reach) * foot.planted)
     least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
     if least.any():

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..pose import rotations
 from ..pose.arrays import TINY, Array, cross, dot, ease, length, rejection, unit
+from .chains import Linkage
 
 CLEARLY_BENT = 0.08
 """A knee this far from the hip-to-ankle line, in limb lengths, shows which way its hinge faces."""
@@ -21,7 +22,7 @@ def solve_two_bone(
     upper, lower = middle - root, end - middle
     upper_length, lower_length = length(upper), length(lower)
     full = upper_length + lower_length
-    reach = _softened(length(target - root), length(end - root), full, softness)
+    reach = softened(length(target - root), length(end - root), full, softness)
     reach = np.maximum(reach, np.abs(upper_length - lower_length) + TINY)
 
     old_line = _first_nonzero(end - root, upper)
@@ -42,7 +43,20 @@ def solve_two_bone(
     return upper_turn, _then_toward(upper_turn, lower, line * reach[..., None] - new_upper)
 
 
-def _softened(wanted: Array, current: Array, full: Array, softness: float) -> Array:
+def solve_limb(linkage: Linkage, angles: Array, bend: Array | None = None) -> Array:
+    """For a linkage of two joints, within its limits.
+
+    `bend` is the way in which the middle joint points before solving, which a straight limb does not show.
+    """
+    placed, target = linkage.place(angles), linkage.targets[:, 0]
+    root, middle, end = placed.heads[:, 0], placed.heads[:, 1], placed.tips[:, 0]
+    bend = middle - root if bend is None else rotations.rotate(placed.turns[:, 0], bend)
+    pole = rotations.rotate(rotations.between(end - root, target - root), bend)
+    turns = np.stack(solve_two_bone(root, middle, end, target, pole), axis=1)
+    return linkage.angles_for(list(np.swapaxes(rotations.multiply(turns, placed.turns), 0, 1)))
+
+
+def softened(wanted: Array, current: Array, full: Array, softness: float) -> Array:
     """Softening starts no sooner than the current reach, so a limb that is on target stays as it is."""
     start = np.minimum(np.maximum(full * (1.0 - softness), current), full)
     room = full - start

@@ -5,6 +5,7 @@ from typing import Any
 from ...engine.control.conditions import COMPARISONS, NAMED_SUBJECTS, Subject, Test
 from .fields import Section, draw_fields, draw_leap, folded, form
 from .lists import draw_boxes, draw_list
+from .pins import draw_skill_pins
 from .settings import draw_jump_clips, draw_jump_timing
 
 
@@ -69,6 +70,8 @@ class SUREFOOT_PT_skills(ControllerSection):
             for event, top, box in draw_boxes(panel, skill, "events", "Add Event"):
                 top.prop(event, "name", text="")
                 draw_fields(form(box), event, "at", "prop", *(("bone", "snap") if event.prop else ()))
+        if panel := folded(layout, "Reach and Look At"):
+            draw_skill_pins(panel, skill, context)
         if panel := folded(layout, "Inheritance"):
             draw_fields(form(panel), skill, "extends", *(("own",) if skill.extends else ()))
 

@@ -34,6 +34,11 @@ class SUREFOOT_UL_items(UIList):
             layout.label(
                 text=getattr(item, "motion", "") or (item.clip.name if item.clip else "–"), translate=False
             )
+        elif kind == "FramePin":
+            text = f"{item.bone} → {item.target.name if item.target else '–'}"
+            layout.label(
+                text=text, icon="CON_KINEMATIC" if item.kind == "REACH" else "HIDE_OFF", translate=False
+            )
         elif kind == "BoneWeight":
             layout.label(text=item.bone, icon="BONE_DATA", translate=False)
         else:

@@ -1,0 +1,104 @@
+"""Between a figure's bones and a solver's joints."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..anatomy.figure import Chain, Figure
+from ..errors import SurefootError
+from ..pose import rotations
+from ..pose.arrays import Array, cross, dot, length, rejection, unit
+from ..pose.editing import turn_bone
+from ..pose.kinematics import Joints, head, orientation
+from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT, Skeleton
+from .chains import Joint, joint_toward
+from .limbs import knee_direction
+from .limits import Limit, hinge
+
+DEEPEST_BEND = np.radians(160.0)
+"""Of a knee or an elbow."""
+
+
+def bone_number(skeleton: Skeleton, name: str) -> int:
+    if name not in skeleton.index:
+        raise SurefootError(f'There is no bone called "{name}" to pin: choose another')
+    return skeleton.index[name]
+
+
+def limb_of(figure: Figure, bone: int) -> Chain | None:
+    """The arm or leg that has this bone, or control, for its hand, foot or toes."""
+    limbs = (*figure.arms, *figure.legs)
+    return next((limb for limb in limbs if bone in (limb.end, limb.ball, limb.controls[2], limb.goal)), None)
+
+
+def is_head(figure: Figure, bone: int) -> bool:
+    return bone != OBJECT and bone in (
+        figure.number(figure.body.head),
+        figure.number(figure.body.head_control),
+    )
+
+
+def chain_above(skeleton: Skeleton, bone: int, count: int) -> list[int]:
+    """`count` bones that end with this one, parents first. With 0, all below the nearest fork."""
+    lineage = skeleton.lineage(bone)[:-1]
+    forks = (number for number, above in enumerate(lineage) if number and len(skeleton.children[above]) > 1)
+    return lineage[: count or next(forks, None)][::-1]
+
+
+def spine_bones(figure: Figure) -> list[int]:
+    """What to turn to bend the upper body, parents first. None on a beast, whose front legs it would move."""
+    body = figure.body
+    if len(figure.legs) > 2 or not body.spine:
+        return []
+    if body.spine_control:
+        return [figure.number(body.spine_control)]
+    first, lineage = figure.number(body.spine), figure.skeleton.lineage(figure.number(body.chest, body.spine))
+    return lineage[lineage.index(first) :: -1] if first in lineage else []
+
+
+def neck_bones(figure: Figure) -> list[int]:
+    """What to turn between the chest and the head, parents first, ending with the head."""
+    body, bones = figure.body, figure.skeleton.bones
+    top, chest = figure.number(body.head_control, body.head), figure.number(body.chest, body.spine, body.hips)
+    below = figure.skeleton.lineage(chest)
+    neck = [bone for bone in figure.skeleton.lineage(top)[1:] if bone not in below]
+    if body.head_control:
+        # Controls do not hang from the chest's joint, so only their place tells which are the neck's.
+        gaps = {bone: length((bones[bone].rest - bones[top].rest)[:3, 3]) for bone in (*neck, chest)}
+        neck = [bone for bone in neck if not bones[bone].constrained and gaps[bone] < 0.9 * gaps[chest]]
+    return [*reversed(neck), top]
+
+
+def bone_joint(
+    figure: Figure, poses: Poses, joints: Joints, bone: int, parent: int, toward: Array, limit: Limit
+) -> Joint:
+    """With the bone's own IK limits, which count from its rest. Without any, `limit` counts from its pose."""
+    own = figure.skeleton.bones[bone].ik_limits
+    if own is not None:
+        posed = orientation(joints, bone)
+        neutral = rotations.multiply(posed, rotations.inverse(poses.rotation[:, bone]))
+        return Joint(parent, head(joints, bone), posed, neutral, Limit(*own))
+    for limb in (*figure.arms, *figure.legs):
+        if bone == limb.lower and limb.end in joints:
+            return _knee(figure, limb, joints, parent, toward)
+    return joint_toward(parent, head(joints, bone), toward, limit)
+
+
+def _knee(figure: Figure, limb: Chain, joints: Joints, parent: int, ankle: Array) -> Joint:
+    """A hinge that goes from straight to folded, in the plane in which the limb is bent."""
+    hip, knee = head(joints, limb.upper), head(joints, limb.lower)
+    shin = unit(ankle - knee)
+    axis = unit(rejection(cross(knee_direction(figure, limb, joints), ankle - hip), shin))
+    bend = np.arctan2(dot(cross(knee - hip, shin), axis), dot(knee - hip, shin))
+    posed = rotations.from_matrix(np.stack([axis, shin, cross(axis, shin)], axis=-1))
+    limit = hinge(np.minimum(-bend, 0.0), np.maximum(DEEPEST_BEND - bend, 0.0))
+    return Joint(parent, knee, posed, posed, limit)
+
+
+def turn_bones(figure: Figure, poses: Poses, before: Joints, bones: Sequence[int], turns: Array) -> None:
+    """Gives each bone its whole turn [frame, bone, 4], however much of its parent's the rig passes on."""
+    for number, bone in enumerate(bones):
+        now = figure.kinematics(poses, [bone]) if number else before
+        wanted = rotations.multiply(turns[:, number], orientation(before, bone))
+        turn_bone(poses, now, bone, rotations.multiply(wanted, rotations.inverse(orientation(now, bone))))

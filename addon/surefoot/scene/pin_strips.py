@@ -1,0 +1,113 @@
+"""Where pins go in the NLA: over whatever plays, and under a polish layer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene
+
+from ..engine.pose.skeleton import Extra
+from . import stack
+from .actions.channels import write_extra
+from .actions.read import playing
+from .actions.slots import (
+    CurveMaker,
+    all_curves,
+    animation_of,
+    assign,
+    curves_for,
+    frame_span,
+    resolves,
+    slot_of,
+)
+from .actions.write import fingerprint, write_keys
+from .stack import Made, made_as
+from .timeline import go_to
+
+FINGERPRINT, UNKEYED, PUSHED = "surefoot_fingerprint", "surefoot_unkeyed", "surefoot_pushed"
+
+
+def lay(rig: Object, scene: Scene, action: Action) -> None:
+    """Plays `action` within its own range. The active action moves to a track below it."""
+    animation = animation_of(rig)
+    action[FINGERPRINT] = action.get(FINGERPRINT) or fingerprint(action)
+    action[PUSHED] = bool(animation.action) and made_as(animation.action) != Made.POLISH
+    if action[PUSHED]:
+        stack.push_down_unchanged(rig, max(scene.frame_end, frame_span(action)[1]))
+    if unkeyed := _unkeyed(rig, action):
+        stack.add_under_polish(rig, unkeyed).extrapolation = "HOLD"
+    stack.add_under_polish(rig, stack.tag(action, Made.PINS)).extrapolation = "NOTHING"
+    go_to(scene, scene.frame_current_final)
+
+
+def lift(rig: Object) -> list[Action]:
+    """Takes the pins' actions out of the stack, leaving it as it was before `lay`. Returns them."""
+    ours = [action for action in dict.fromkeys(stack.stacked_actions(rig)) if made_as(action) == Made.PINS]
+    for action in ours:
+        stack.withdraw(rig, action)
+        for curve in all_curves(action) if UNKEYED in action else ():
+            if resolves(rig, curve.data_path):
+                write_extra(rig, Extra("", curve.data_path, curve.array_index), curve.evaluate(0.0))
+    if any(action.get(PUSHED) for action in ours):
+        _pull_up(rig)
+    return ours
+
+
+@contextmanager
+def replacing(rig: Object, scene: Scene) -> Iterator[list[str]]:
+    """Lifts the pins, and lays them again if the work inside fails. Yields messages, filled in afterwards.
+
+    The old actions are freed last, so that no new one gets their address, which would mislead undo.
+    """
+    old = lift(rig)
+    names = {action: action.name for action in old}
+    for action in old:
+        action.name = "Surefoot Replaced"
+    messages: list[str] = []
+    done = False
+    try:
+        yield messages
+        done = True
+    finally:
+        for action, name in names.items():
+            edited = UNKEYED not in action and fingerprint(action) != action.get(FINGERPRINT)
+            if done or UNKEYED in action:
+                action.name = name if edited else action.name
+                messages += stack.retire(action, edited)
+            else:
+                action.name = name
+                lay(rig, scene, action)
+        if old:
+            go_to(scene, scene.frame_current_final)
+
+
+def _unkeyed(rig: Object, action: Action) -> Action | None:
+    """Holds the channels that only the pins key, which the NLA would reset outside their range."""
+    below = [other for other in stack.playing_actions(rig) if made_as(other) != Made.POLISH]
+    keyed = {(c.data_path, c.array_index) for other in below for c in playing(curves_for(other, rig))}
+    values = {key: value for key, value in stack.current_values(rig, action).items() if key not in keyed}
+    if not values:
+        return None
+    held = stack.tag(bpy.data.actions.new(f"{rig.name} Unpinned"), Made.PINS)
+    held[UNKEYED] = True
+    maker = CurveMaker(held, rig)
+    for (path, index), value in values.items():
+        write_keys(maker.new(path, index, ""), np.array(frame_span(action)[:1]), np.array([value]))
+    return held
+
+
+def _pull_up(rig: Object) -> None:
+    """Makes the top strip the active action again, unless the user has moved on from there."""
+    animation = animation_of(rig)
+    top = animation.nla_tracks[-1] if animation.nla_tracks else None
+    if animation.action or top is None or top.mute or len(top.strips) != 1:
+        return
+    strip = top.strips[0]
+    if strip.action and (strip.frame_start, strip.scale, strip.repeat) == (
+        strip.action_frame_start,
+        1.0,
+        1.0,
+    ):
+        assign(rig, strip.action, slot_of(strip))
+        animation.nla_tracks.remove(top)

@@ -1,0 +1,85 @@
+"""Reach and Look At."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy import props
+
+from ...engine.ik.pins import FramePin, PinKind
+from ...engine.schema import settings_of
+from ...scene import pins, properties
+from ..panels.pins import PIN_FIELDS, draw_pin
+from .base import RigAction
+
+
+def _properties(kind: PinKind) -> dict[str, Any]:
+    return {
+        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
+        for entry in settings_of(FramePin)
+        if entry.name in ("bone", "target", *PIN_FIELDS[kind])
+    }
+
+
+class PinAction(RigAction):
+    pin_kind = PinKind.REACH
+
+    def act(self, context: Any) -> None:
+        with self.session(context) as session:
+            pin = pins.chosen_pin(session, self.pin_kind, self.properties, context.selected_objects)
+            self.warn(pins.add_pin(session, pin))
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        pin = pins.default_pin(self.rig(context), context.scene, self.pin_kind, context.selected_objects)
+        for name in ("bone", "target", "start", "end"):
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(pin, name))
+        return context.window_manager.invoke_props_dialog(self)
+
+    def draw(self, context: Any) -> None:
+        draw_pin(self.layout, self, self.pin_kind, context)
+
+
+class SUREFOOT_OT_reach(PinAction):
+    """Pin a hand, a foot, the head or any bone to an object, over whatever plays"""
+
+    bl_idname = "surefoot.reach"
+    bl_label = "Reach"
+    __annotations__ = _properties(PinKind.REACH)
+
+
+class SUREFOOT_OT_look_at(PinAction):
+    """Turn the spine, neck and head toward an object, over whatever plays"""
+
+    bl_idname = "surefoot.look_at"
+    bl_label = "Look At"
+    __annotations__ = _properties(PinKind.LOOK_AT)
+    pin_kind = PinKind.LOOK_AT
+
+
+class SUREFOOT_OT_update_pins(RigAction):
+    """Apply the pins again, after they, their targets or the animation have changed"""
+
+    bl_idname = "surefoot.update_pins"
+    bl_label = "Update Pins"
+
+    def act(self, context: Any) -> None:
+        with self.session(context) as session:
+            self.warn(pins.set_pins(session, pins.read_pins(session.rig)))
+
+
+class SUREFOOT_OT_remove_pin(RigAction):
+    """Remove the selected pin, and what it did to the animation"""
+
+    bl_idname = "surefoot.remove_pin"
+    bl_label = "Remove Pin"
+
+    if TYPE_CHECKING:
+        index: int
+    else:
+        index: props.IntProperty(default=-1, options={"HIDDEN", "SKIP_SAVE"})
+
+    def act(self, context: Any) -> None:
+        with self.session(context) as session:
+            self.warn(pins.remove_pin(session, self.index))
+
+
+CLASSES = (SUREFOOT_OT_reach, SUREFOOT_OT_look_at, SUREFOOT_OT_update_pins, SUREFOOT_OT_remove_pin)
