@@ -13,7 +13,7 @@ from ..engine.retarget.hands import arm_pair
 from ..engine.retarget.torso import Section, Torso
 from .measuring import posed_meshes
 
-LEVELS = np.linspace(-0.1, 0.7, 5)
+LEVELS = np.linspace(-0.1, 0.9, 6)
 """Where the sections are, from the tops of the legs (0) to the shoulders (1)."""
 HALF_HEIGHT = 0.3
 """Of a section, on the same scale."""

@@ -12,7 +12,7 @@ from ..errors import SurefootError
 from ..ik.footwork import Footwork
 from ..ik.planting import plant_feet
 from ..pose import rotations
-from ..pose.arrays import TINY, UP, Array, length
+from ..pose.arrays import TINY, UP, Array, blurred, length
 from ..pose.clip import Clip
 from ..pose.editing import carry, move_bone, turn_bone
 from ..pose.kinematics import head, orientation
@@ -31,6 +31,8 @@ RUNNING = 0.36
 """In a run each foot is down for less than this share of the stride."""
 SLIP = 0.25
 """A low ball that is slower than this share of the body's speed is planted."""
+JITTER = 0.015
+"""Of a stride; quicker changes of a foot's speed are noise."""
 LOOPS = 5
 TRIES = 20
 SOLE = 0.1
@@ -168,7 +170,9 @@ def _planted(figure: Figure, loop: Poses, travel: Array, floor: float) -> Poses:
     """Locks the feet over several loops and keeps one from the middle."""
     count, step = len(loop) - 1, _step(loop)
     joints = figure.lower_joints(loop)
-    slips = length((np.diff(figure.feet(joints)[:, :, 1], axis=0) * count + travel) * LEVEL) / length(travel)
+    velocities = np.diff(figure.feet(joints)[:, :, 1], axis=0) * count + travel
+    steady = blurred(np.tile(velocities, (3, 1, 1)), round(JITTER * count))[count : 2 * count]
+    slips = length(steady * LEVEL) / length(travel)
     clearance = figure.clearance(joints)[:-1]
     low = clearance < clearance.min(axis=0) + LOW * figure.leg
     held = (slips < SLIP) & low & np.roll(low, -1, axis=0)

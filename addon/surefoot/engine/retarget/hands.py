@@ -12,9 +12,11 @@ from ..pose.poses import Poses
 
 NEAR, FAR = 0.5, 0.8
 """Arms between the wrists: nearer hands meet, and further ones have nothing to do with each other."""
-EASING_SECONDS = 0.1
+EASING_SECONDS = 0.15
 REACH = 0.97
 """The share of its length that an arm is stretched to."""
+FOLDED = 0.35
+"""No wrist is brought nearer to its shoulder than this many arms, where the elbow would whip round."""
 WIDEST = 0.92
 """Arms that would have to point more squarely across the chest than this sine stop short."""
 SOFTNESS = 0.03
@@ -29,7 +31,7 @@ def meet_hands(source: Figure, source_poses: Poses, target: Figure, poses: Poses
     theirs, ours = arm_pair(source), arm_pair(target)
     if theirs and ours:
         gap = wrist_gap(theirs, arm_joints(source, source_poses))
-        hold_gap(target, poses, gap, closeness(gap, step))
+        hold_gap(target, poses, gap, nearness(gap), max(round(0.5 * EASING_SECONDS / step), 1))
 
 
 def arm_pair(figure: Figure) -> list[Chain]:
@@ -47,15 +49,15 @@ def wrist_gap(arms: list[Chain], joints: Joints) -> Array:
     return (head(joints, arms[0].end) - head(joints, arms[1].end)) / _arm_length(arms, joints)[:, None]
 
 
-def closeness(gap: Array, step: float) -> Array:
-    """1 wherever hands meet, however briefly, easing to 0."""
-    radius = max(round(0.5 * EASING_SECONDS / step), 1)
-    near = ease((FAR - length(gap)) / (FAR - NEAR))
-    return np.clip(envelope(blurred(near, radius // 2), radius), 0.0, 1.0)
+def nearness(gap: Array) -> Array:
+    return ease((FAR - length(gap)) / (FAR - NEAR))
 
 
-def hold_gap(figure: Figure, poses: Poses, gap: Array, weight: Array) -> None:
-    """Moves both wrists, by `weight`, to `gap` arms apart around the nearest point that both can reach."""
+def hold_gap(figure: Figure, poses: Poses, gap: Array, weight: Array, easing: int = 0) -> None:
+    """Moves both wrists, by `weight`, to `gap` arms apart around the nearest point that both can reach.
+
+    The move starts twice `easing` frames before the weight does, and ends as much later.
+    """
     arms, joints = arm_pair(figure), arm_joints(figure, poses)
     size = _arm_length(arms, joints)[:, None]
     shoulders = [head(joints, arm.upper) for arm in arms]
@@ -69,8 +71,13 @@ def hold_gap(figure: Figure, poses: Poses, gap: Array, weight: Array) -> None:
     reach = np.maximum(REACH * size[:, 0], stretched)
     middle = chest + _within_both(np.mean(wrists, axis=0) - chest, spread, reach)
     for arm, shoulder, wrist, side in zip(arms, shoulders, wrists, (1.0, -1.0), strict=True):
-        goal = wrist + (middle + side * half_gap - wrist) * weight[:, None]
-        swing = rotations.between(wrist - shoulder, goal - shoulder)
+        now, wanted = wrist - shoulder, middle + side * half_gap - shoulder
+        # As a turn and a change of reach, so that an easing wrist goes round its shoulder, not through it.
+        turn = rotations.to_vector(rotations.between(now, wanted))
+        move = _eased(np.column_stack([turn, length(wanted) - length(now)]), weight, easing)
+        swing = rotations.from_vector(move[:, :3])
+        distance = np.maximum(length(now) + move[:, 3], np.minimum(length(now), FOLDED * size[:, 0]))
+        goal = shoulder + rotations.rotate(swing, unit(now)) * distance[:, None]
         move_wrist(figure, poses, arm, joints, goal, swing, orientation(joints, arm.end))
 
 
@@ -85,6 +92,13 @@ def move_wrist(
     changed = length(goal - wrist) > 1e-7 * arm.length(joints)
     for mine, new in zip(poses.arrays, moved.arrays, strict=True):
         mine[changed] = new[changed]
+
+
+def _eased(moves: Array, weight: Array, radius: int) -> Array:
+    """Where hands are apart their own move means nothing, so that of the meeting is faded instead."""
+    weighted = moves * weight[:, None]
+    nearby = blurred(weighted, 2 * radius) / np.maximum(blurred(weight, 2 * radius), 1e-9)[:, None]
+    return weighted + nearby * (envelope(weight, radius) - weight)[:, None]
 
 
 def _arm_length(arms: list[Chain], joints: Joints) -> Array:

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..anatomy.figure import Chain, Figure
 from ..pose import rotations
-from ..pose.arrays import TINY, Array, blurred, cross, dot, length, transform, unit
+from ..pose.arrays import TINY, Array, blurred, cross, dot, envelope, length, transform, unit
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
-from .hands import arm_pair, closeness, hold_gap, move_wrist, wrist_gap
+from .hands import arm_pair, hold_gap, move_wrist, nearness, wrist_gap
 
 ALONG_FOREARM = np.array([0.0, 0.35, 0.7, 1.0])
 PALM = 0.15
@@ -46,7 +46,9 @@ def clear_torso(target: Figure, poses: Poses, torso: Torso, step: float) -> None
         return
     joints, pair = _joints(target, poses, torso), arm_pair(target)
     gap = wrist_gap(pair, joints) if pair else np.ones((len(poses), 3))
-    together = closeness(gap, step)
+    # Hands that only pass each other hold nothing.
+    apart = envelope(1.0 - nearness(gap), max(round(EASING_SECONDS / step), 1))
+    together = np.where(apart < 1.0 - 1e-6, 1.0 - apart, 0.0)
     for _ in range(REGRIPS if together.any() else 0):
         weight = together * _turn_out(target, poses, joints, torso, step)
         hold_gap(target, poses, gap, weight)
