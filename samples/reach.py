@@ -13,7 +13,7 @@ from mathutils import Vector
 bpy.ops.surefoot.add_sample()
 rig, scene = bpy.context.object, bpy.context.scene
 ball = bpy.data.objects.new("Ball", None)
-ball.location = rig.location + Vector((0.3, -0.35, 2.3))
+ball.location = rig.location + Vector((0.3, -0.3, 2.45))
 scene.collection.objects.link(ball)
 
 scene.frame_set(1)

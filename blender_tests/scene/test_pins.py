@@ -215,6 +215,40 @@ def test_pins_are_applied_again_when_the_take_is_baked_again(polished):
     assert len(bpy.data.actions) == actions
 
 
+def test_pins_are_applied_again_over_a_retarget():
+    rig = shots.character("sample")
+    hand, ball, size = hand_and_ball(rig)
+    ops.reach(bone=hand, target="Ball", **RANGE)
+    source = rigs.biped()
+    spine = source.pose.bones[find_body(source).spine]
+    for frame, bend in ((1, 0.0), (30, 0.2)):
+        spine.rotation_quaternion = rotations.from_vector(np.array([bend, 0.0, 0.0]))
+        spine.keyframe_insert("rotation_quaternion", frame=frame)
+    bpy.context.view_layer.objects.active = rig
+    ops.retarget(source=source.name)
+    assert misses(rig, hand, ball).max() < 1e-3 * size
+
+
+def test_the_head_and_the_toes_can_be_pinned():
+    rig = shots.character("quaternius")
+    body = find_body(rig)
+    top, toes = readback.heads(rig, [body.head, body.legs[0].tip], [15])[0]
+    ops.reach(bone=body.legs[0].tip, target=flying("Step", toes + np.array([0, -0.2, 0.3])).name, **RANGE)
+    assert misses(rig, body.legs[0].tip, bpy.data.objects["Step"]).max() < 1e-3
+    ops.reach(bone=body.head, target=flying("Gap", top + np.array([0, -0.2, -0.06])).name, start=30, end=50)
+    assert misses(rig, body.head, bpy.data.objects["Gap"], [40]) < 1e-3
+
+
+def test_soft_reach_keeps_a_bent_arm_from_snapping_straight():
+    rig = shots.character("sample")
+    arm = find_body(rig).arms[0]
+    rig.pose.bones[arm.lower].rotation_quaternion = rotations.from_vector(np.array([1.0, 0.0, 0.0]))
+    shoulder, size = limb_at(rig, arm)
+    far = flying("Far", shoulder + np.array([0.0, -0.995 * size, 0.0]))
+    ops.reach(bone=arm.end, target="Far", softness=0.2, **RANGE)
+    assert 0.002 * size < misses(rig, arm.end, far).max() < 0.1 * size
+
+
 def test_a_pin_in_a_skill_holds_over_its_share_of_the_skill():
     rig = shots.ready("quaternius")
     hand, ball, size = hand_and_ball(rig)

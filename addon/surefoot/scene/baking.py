@@ -75,7 +75,7 @@ def bake(
     yield 0.9
 
     report = make_report(simulation.now.trace, [*messages, *performance.messages], performance.slide)
-    with pins.lifted(session, report.messages):
+    with pins.lifted(session.rig, session.scene, session.view_layer, report.messages):
         action = _write(session, performance, frames, old)
         session.keep_set_up()
         _remember_extras(session)

@@ -46,7 +46,7 @@ def lift(rig: Object) -> list[Action]:
     ours = [action for action in dict.fromkeys(stack.stacked_actions(rig)) if made_as(action) == Made.PINS]
     for action in ours:
         stack.withdraw(rig, action)
-        for curve in all_curves(action) if UNKEYED in action else ():
+        for curve in all_curves(action) if action.get(UNKEYED) else ():
             if resolves(rig, curve.data_path):
                 write_extra(rig, Extra("", curve.data_path, curve.array_index), curve.evaluate(0.0))
     if any(action.get(PUSHED) for action in ours):
@@ -71,8 +71,8 @@ def replacing(rig: Object, scene: Scene) -> Iterator[list[str]]:
         done = True
     finally:
         for action, name in names.items():
-            edited = UNKEYED not in action and fingerprint(action) != action.get(FINGERPRINT)
-            if done or UNKEYED in action:
+            edited = not action.get(UNKEYED) and fingerprint(action) != action.get(FINGERPRINT)
+            if done or action.get(UNKEYED):
                 action.name = name if edited else action.name
                 messages += stack.retire(action, edited)
             else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Object, Scene, ViewLayer
 
 from ..engine.errors import SurefootError
 from ..engine.ik.pinning import apply_pins
@@ -19,7 +19,7 @@ from . import pin_strips, properties
 from .actions.channels import read_pose, transform_channels
 from .actions.write import STILL, write_action
 from .mount import read_mount
-from .sessions import Session
+from .sessions import Session, open_session
 from .stack import only_below
 from .stages import find_object
 from .store import readable_store
@@ -100,13 +100,14 @@ def set_pins(session: Session, pins: Sequence[FramePin]) -> list[str]:
 
 
 @contextmanager
-def lifted(session: Session, messages: list[str]) -> Iterator[None]:
+def lifted(rig: Object, scene: Scene, view_layer: ViewLayer, messages: list[str]) -> Iterator[None]:
     """Around a change to what plays, after which the pins are applied again. Adds to `messages`."""
-    with pin_strips.replacing(session.rig, session.scene) as notes:
+    with pin_strips.replacing(rig, scene) as notes:
         yield
         try:
-            pins = read_pins(session.rig)
-            messages += set_pins(session, pins) if pins else []
+            if pins := read_pins(rig):
+                with open_session(rig, scene, view_layer) as session:
+                    messages += set_pins(session, pins)
         except SurefootError as error:
             # The change itself has been made, and is worth keeping.
             messages.append(f"The pins were not applied. {error}")

@@ -17,7 +17,7 @@ from ..engine.retarget.pipeline import Result, retarget_poses
 from ..engine.retarget.settings import Pair, Retargeting, RootMotion
 from ..engine.retarget.torso import clear_torso
 from ..engine.retarget.travel import move_travel
-from . import properties, stack
+from . import pins, properties, stack
 from .actions import slots
 from .actions.channels import transform_channels
 from .actions.read import sample_action
@@ -100,7 +100,8 @@ def retarget(
     keep_map(target, source, pairs)
     outcome = _outcome(made, result, taker, pairs, frame_rate(scene))
     if assign:
-        _show(taker, made, scene)
+        with pins.lifted(target, scene, view_layer, outcome.messages):
+            _show(taker, made, scene)
         readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
     _take_place_of_earlier(made, name or f"{action.name} ({target.name})")
     return outcome

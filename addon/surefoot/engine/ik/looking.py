@@ -64,10 +64,10 @@ def _chain(figure: Figure, pin: Pin, spine_freedom: Array) -> tuple[list[int], A
     bone = bone_number(figure.skeleton, pin.bone or figure.body.head)
     if is_head(figure, bone):
         spine, neck, face = spine_bones(figure), neck_bones(figure), _head_at_rest(figure)
-        parts = [SPINE_SHARE / len(spine) * spine_freedom for _ in spine]
+        parts: list[Array | float] = [SPINE_SHARE / len(spine) * spine_freedom for _ in spine]
         parts += [NECK_SHARE / (len(neck) - 1) for _ in neck[1:]]
-        bones = [*spine, *neck][-pin.chain_length :]
-        parts = [*parts, HEAD_SHARE][-pin.chain_length :]
+        parts.append(HEAD_SHARE)
+        bones, parts = [*spine, *neck][-pin.chain_length :], parts[-pin.chain_length :]
     else:
         bones = chain_above(figure.skeleton, bone, pin.chain_length or 1)
         parts, face = [1.0 for _ in bones], _pointing_at_rest(figure, bone)

@@ -33,10 +33,9 @@ def limb_of(figure: Figure, bone: int) -> Chain | None:
 
 
 def is_head(figure: Figure, bone: int) -> bool:
-    return bone != OBJECT and bone in (
-        figure.number(figure.body.head),
-        figure.number(figure.body.head_control),
-    )
+    """A body with no limbs is just a chain, whichever end has been taken for its head."""
+    heads = {figure.number(figure.body.head), figure.number(figure.body.head_control)} - {OBJECT}
+    return bone in heads and bool(figure.legs or figure.arms)
 
 
 def chain_above(skeleton: Skeleton, bone: int, count: int) -> list[int]:
