@@ -14,11 +14,13 @@ from surefoot.scene.anatomy import find_body
 def pair_up(target, source, clip="", fps=24):
     """The two rigs in one file, with the target active and `clip` playing on the source."""
     rig = shots.character(target, fps)
-    before = set(bpy.data.actions)
+    for action in bpy.data.actions:
+        action.name = f"Own {action.name}"
+    rig.name = "Target"
     donor = next(found for found in corpus.load(source) if found.type == "ARMATURE")
     bpy.context.scene.render.fps = fps
     if clip:
-        assign(donor, next(a for a in bpy.data.actions if a not in before and a.name.startswith(clip)))
+        assign(donor, next(a for a in bpy.data.actions if a.name.startswith(clip)))
     bpy.context.view_layer.objects.active = rig
     readback.go_to(1)
     return rig, donor

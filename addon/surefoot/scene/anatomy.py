@@ -1,6 +1,7 @@
 """Finds an armature's body."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -32,7 +33,7 @@ def find_body(rig: Object) -> Body:
 
 
 def read_wiring(rig: Object) -> Wiring:
-    skeleton = read_skeleton(rig)
+    skeleton = _with_a_shape(rig, read_skeleton(rig))
     ties = [
         tie
         for posed in pose_bones(rig)
@@ -40,6 +41,16 @@ def read_wiring(rig: Object) -> Wiring:
         for tie in _ties(rig, skeleton, skeleton.index[posed.name], constraint)
     ]
     return Wiring(skeleton, tuple(ties))
+
+
+def _with_a_shape(rig: Object, skeleton: Skeleton) -> Skeleton:
+    """Some captures have a rest pose with every limb along one axis. Only the pose shows the body then."""
+    heads = np.array([bone.rest[:3, 3] for bone in skeleton.bones[1:]] or [np.zeros(3)])
+    spread = np.linalg.svd(heads - heads.mean(axis=0), compute_uv=False)
+    if len(spread) < 2 or spread[1] > 0.12 * spread[0]:
+        return skeleton
+    posed = {bone.name: np.array(bone.matrix) for bone in pose_bones(rig)}
+    return Skeleton(tuple(replace(bone, rest=posed.get(bone.name, bone.rest)) for bone in skeleton.bones))
 
 
 def _world_matrices(rig: Object, skeleton: Skeleton) -> Array:

@@ -17,7 +17,8 @@ from .plants import Plant
 SWING_SECONDS = 0.7
 FLIGHT_SECONDS = 0.25
 """How long a correction takes to wear off, between steps and in the air."""
-MOMENTUM_SECONDS = 0.25
+MOMENTUM_SECONDS = (0.25, 0.08)
+"""How long a correction's speed takes to wear off: for clips, and for a capture."""
 HOVER = 0.07
 """Legs; a locked foot is pulled down onto the ground by at most this."""
 STEP_LIFT = 0.08
@@ -49,7 +50,7 @@ def foot_path(
     if plants:
         frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
         corrections[frames] = _locks(_footprints(figure, leg, ball, plants, work), plants, frames, ball, work)
-        corrections[frames, 2] = -(np.minimum(clearance, HOVER * figure.leg) * work.begun)[frames]
+        corrections[frames, 2] = -_hover(clearance, plants, HOVER * figure.leg, work) * work.begun[frames]
         planted[frames] = True
         _bridge(corrections, plants, work)
     for plant, following in pairwise(plants):
@@ -64,6 +65,14 @@ def foot_path(
     depth = _depth(figure, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
     ball = ball + shift + (_lift(depth, planted, work) * upright)[:, None] * UP
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
+
+
+def _hover(clearance: Array, plants: list[Plant], most: float, work: Footwork) -> Array:
+    """How far above the ground the foot is taken to be, on the planted frames."""
+    spans = [clearance[plant.first : plant.last] for plant in plants]
+    return np.concatenate(
+        [np.minimum(span, min(np.median(span), most) if work.captured else most) for span in spans]
+    )
 
 
 def _footprints(figure: Figure, leg: int, ball: Array, plants: list[Plant], work: Footwork) -> Footprints:
@@ -101,7 +110,7 @@ def _locks(prints: Footprints, plants: list[Plant], frames: Array, ball: Array, 
 
 def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
     """Fills the frames between plants, going on from each without a jump in value or speed."""
-    step = work.step
+    step, momentum = work.step, MOMENTUM_SECONDS[work.captured]
     for earlier, later in pairwise([None, *plants, None]):
         first, last = earlier.last if earlier else 0, later.first if later else len(values)
         if first >= last:
@@ -109,13 +118,13 @@ def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
         seconds = (last - first + 1) * step
         if seconds > SWING_SECONDS or not (earlier and later):
             seconds = SWING_SECONDS if work.grounded[first:last].all() else FLIGHT_SECONDS
-        if not earlier and work.goes_on:
+        if work.captured:
+            seconds = min(seconds, FLIGHT_SECONDS)
+        elif not earlier:
             seconds = min(seconds, last * step)  # The first frame stays as it is.
         elapsed = np.arange(1, min(last - first, round(seconds / step) + 1) + 1) * step
         held = (1.0 - ease(elapsed / seconds))[:, None]
-        coasted = (elapsed * np.maximum(1.0 - elapsed / min(seconds, MOMENTUM_SECONDS), 0.0) ** 2 / step)[
-            :, None
-        ]
+        coasted = (elapsed * np.maximum(1.0 - elapsed / min(seconds, momentum), 0.0) ** 2 / step)[:, None]
         for plant, edge, way in ((earlier, first - 1, 1), (later, last, -1)):
             if plant:
                 speed = values[edge] - values[edge - way] if plant.last - plant.first > 1 else 0.0

@@ -31,8 +31,11 @@ class Footwork:
     """How the ground itself has moved, if it has."""
     levels: Array | None = None
     """[frame, leg]: where there is no ground to ask, its height above the floor under each foot."""
-    goes_on: bool = True
-    """Whether the first frame has to stay as it is."""
+    captured: bool = False
+    """The poses come from a whole performance, whose feet roll and lift properly already.
+
+    Nothing played before them, and corrections keep close to the plants.
+    """
 
     @property
     def step(self) -> float:
@@ -44,7 +47,7 @@ class Footwork:
     @cached_property
     def begun(self) -> Array:
         """The first frame goes on from what played before, so corrections of height come in by this."""
-        return ease((self.times - self.times[0]) / SETTLING_SECONDS + (not self.goes_on))
+        return ease((self.times - self.times[0]) / SETTLING_SECONDS + self.captured)
 
     def platform(self, frames: Array | slice = slice(None)) -> Placement:
         if self.moved is None:

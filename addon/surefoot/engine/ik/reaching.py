@@ -23,7 +23,7 @@ HIGHEST_HEEL = np.radians(35.0)
 
 def reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
     joints = _pitch_body(figure, poses, before, feet, work) if len(figure.legs) > 2 else before
-    longest = [_longest(leg, before) for leg in figure.legs]
+    longest = [_longest(leg, before, may_part=not work.captured) for leg in figure.legs]
     turns, ankles, needed = [], [], []
     for leg, foot, reach in zip(figure.legs, feet, longest, strict=True):
         hip, instep = (
@@ -36,9 +36,6 @@ def reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[FootPath
             roll = _heel_roll(hip, instep, foot, reach, work)
         turns.append(rotations.multiply(roll, foot.turn))
         ankles.append(foot.ball + rotations.rotate(roll, instep))
-        if leg.ball == leg.end and work.captured:
-            # With no ball to roll over, a trailing heel just comes up.
-            ankles[-1][:, 2] += envelope(_drop(hip, ankles[-1], reach) * foot.planted, work.frames(0.05))
         needed.append(_drop(hip, ankles[-1], reach) * foot.planted)
     least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
     if least.any():
@@ -77,9 +74,9 @@ def _pitch_body(figure: Figure, poses: Poses, joints: Joints, feet: list[FootPat
     return figure.lower_joints(poses)
 
 
-def _longest(leg: Chain, joints: Joints) -> Array:
+def _longest(leg: Chain, joints: Joints, may_part: bool) -> Array:
     """How far a leg reaches without snapping straight; never less than its pose does already."""
-    share = LOOSE_REACH if leg.end == leg.goal else 1.0 - SOFTNESS
+    share = LOOSE_REACH if leg.end == leg.goal and may_part else 1.0 - SOFTNESS
     return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))
 
 

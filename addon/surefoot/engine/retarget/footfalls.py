@@ -54,6 +54,12 @@ def find_footfalls(feet: Array, clearance: Array, rate: float, leg: float) -> Fo
     slow = speeds < max(SLOW / true_rate, min(swinging, 2.0 * SLOW / true_rate))
     heights = feet[:, :, 1, 2] - feet[:, :, 1, 2].min(axis=0)
     still = (level_speeds < STILL / rate) & (heights < NEAR_LOWEST * leg)
+    for foot, flags in enumerate(still.T):
+        for first, last in stretches(flags):
+            # A ball that is already rising has left, however straight up it goes.
+            flags[first:last] = np.logical_or.accumulate(speeds[first:last, foot, 1][::-1] < STILL / rate)[
+                ::-1
+            ]
     planted = _lasting(slow[..., 1], PLANT_SECONDS * true_rate) | _lasting(still, PLANT_SECONDS * rate)
 
     levels = np.zeros(clearance.shape)

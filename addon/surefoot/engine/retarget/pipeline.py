@@ -16,12 +16,13 @@ from ..pose.arrays import UP, Array, dot, length, unit
 from ..pose.editing import move_bone
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
 from . import transfer
 from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
 from .settings import Follow, Pair
 from .transfer import Link, Swivel
-from .travel import Feet, fitted_centre, gentler_roll
+from .travel import Feet, fitted_centre, gentler_roll, steadied
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,8 @@ def retarget_poses(
     )
     turns = transfer.matched_turns(donor, figure, links, motion, matched)
     if plant and not twins:
-        _soften_rolls(donor, figure, legs, turns)
+        _soften_rolls(donor, figure, legs, turns, falls.rate)
+        turns[figure.hips] = steadied(turns[figure.hips], 0.5, falls.rate)
 
     poses, controls = figure.reference.repeated(len(theirs)), _controls(target, links, turns)
     rigging = transfer.Rigging(figure, controls)
@@ -100,7 +102,12 @@ def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> 
     """A limb's FK and IK controls both get its turns, so that it follows whichever the rig is switched to."""
     controls = {link.control: turns[link.target] for link in reversed(links)}
     for limb in (*target.figure.legs, *target.figure.arms):
-        aim = target.swivels.get(limb.upper, Swivel()).aim
+        aim, pole = target.swivels.get(limb.upper, Swivel())
+        if pole and target.figure.skeleton.bones[limb.controls[1]].constrained:
+            # Blender's IK poses these itself, and can lose its way if they start out straight.
+            aim = None
+            for bone in limb.controls[:2]:
+                controls.pop(bone, None)
         for control, joint in ((limb.goal, limb.end), (aim, limb.upper)):
             if control and joint in turns:
                 controls[control] = turns[joint]
@@ -133,17 +140,24 @@ def _feet(
     return Feet(falls.planted[:, numbers] & followed, falls.levels[:, numbers] * scale, clearance)
 
 
-def _soften_rolls(source: Figure, figure: Figure, legs: list[int | None], turns: dict[int, Array]) -> None:
+def _soften_rolls(
+    source: Figure, figure: Figure, legs: list[int | None], turns: dict[int, Array], rate: float
+) -> None:
     for number, (leg, followed) in enumerate(zip(figure.legs, legs, strict=False)):
         if followed is not None and leg.end in turns and figure.flat_feet[number] == leg:
             theirs = source.legs[followed]
             instep = length(head(source.standing, theirs.ball) - head(source.standing, theirs.end))[0]
-            turns[leg.end] = gentler_roll(figure, number, turns[leg.end], instep * figure.leg / source.leg)
+            turns[leg.end] = gentler_roll(
+                figure, number, turns[leg.end], instep * figure.leg / source.leg, rate
+            )
 
 
 def _scaled_centre(source: Figure, figure: Figure, motion: Joints, skip: int, floor: float) -> Array:
     travel = source.centre(motion) - source.centre(source.standing) - floor * UP
-    if length(travel[skip] * LEVEL) > OVER_ORIGIN * source.leg:
+    origins = head(motion, OBJECT)
+    away = max(length((source.centre(motion)[skip] - spot) * LEVEL) for spot in (origins[skip], np.zeros(3)))
+    # Only a clip that was made round its rig's own origin keeps its offset from it.
+    if away > OVER_ORIGIN * source.leg or np.ptp(origins, axis=0).max() > 1e-4 * source.leg:
         travel -= travel[skip] * LEVEL
     return figure.centre(figure.standing) + travel * figure.leg / source.leg
 
@@ -165,7 +179,7 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
         always,
         ~always,
         levels=feet.levels,
-        goes_on=False,
+        captured=True,
     )
 
 

@@ -167,9 +167,9 @@ def carry_over(
 ) -> set[str]:
     """A bone's own scale, and if it `moves` its own translation. Returns the parts that changed."""
     changed = set()
-    growth = theirs.scale[:, link.source] / np.where(
-        source.reference.scale[:, link.source] == 0.0, 1.0, source.reference.scale[:, link.source]
-    )
+    # A scale on the top bone may be the size of the whole rig.
+    usual = source.reference.scale[:, link.source] if link.source == source.hips_mover else 1.0
+    growth = theirs.scale[:, link.source] / usual
     if np.abs(growth - 1.0).max() > 1e-3:
         # Each axis takes the scale of the source's axes that lie along it.
         axes = [

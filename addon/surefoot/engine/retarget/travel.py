@@ -18,6 +18,7 @@ from .settings import RootMotion
 from .transfer import limb_joints
 
 FIT_SECONDS = 0.1
+JITTER_SECONDS = 0.1
 FIT_ROUNDS = 6
 TRAVEL_SECONDS = 0.5
 DRIFT_SECONDS = 1.5
@@ -32,12 +33,18 @@ class Feet(NamedTuple):
     """Above the floor; infinite for a leg that follows none."""
 
 
-def gentler_roll(figure: Figure, number: int, turn: Array, instep: float) -> Array:
+def steadied(turn: Array, strength: float, rate: float) -> Array:
+    """Long feet and wide hips would magnify the jitter of a capture, and pass it on to the knees."""
+    return rotations.normalized(blurred(rotations.continuous(turn), int(JITTER_SECONDS * strength * rate)))
+
+
+def gentler_roll(figure: Figure, number: int, turn: Array, instep: float, rate: float) -> Array:
     """A foot larger than its source's `instep` tips less, so that the ankle travels as the source's does."""
     leg = figure.legs[number]
     own = float(length(head(figure.standing, leg.ball) - head(figure.standing, leg.end))[0])
     if own <= instep or not instep:
         return turn
+    turn = steadied(turn, 1.0 - instep / own, rate)
     tipped = rotations.between(UP, rotations.rotate(turn, UP))
     return rotations.multiply(rotations.from_vector(rotations.to_vector(tipped) * (instep / own - 1.0)), turn)
 
@@ -59,14 +66,16 @@ def fitted_centre(
     )
     clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
     bearing = feet.planted | (feet.clearance < LOW * figure.leg)
-    wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, 0.0))
+    wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
     radius = max(round(FIT_SECONDS * rate), 1)
 
     offset, balls = np.zeros_like(centre), np.moveaxis(joints[:, 1, :, :2], 1, 0)
     spans = [(foot, slice(*span)) for foot, flags in enumerate(feet.planted.T) for span in stretches(flags)]
     for _ in range(FIT_ROUNDS):
         errors = np.zeros((*bearing.shape, 3))
-        errors[..., 2] = wanted - clearance - offset[:, 2:]
+        # The lower foot bears the body; the other may be rolling off the ground.
+        gaps = wanted - clearance - offset[:, 2:]
+        errors[..., 2] = np.where(bearing | (gaps > 0.0), gaps, -figure.leg).max(axis=1, keepdims=True)
         for foot, span in spans if lock else ():
             ball = balls[span, foot] + offset[span, :2]
             errors[span, foot, :2] = ball.mean(axis=0) - ball
