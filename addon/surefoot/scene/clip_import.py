@@ -131,7 +131,7 @@ def _fitted_clips(arrival: Arrival, path: Path, rig: Object, rate: float) -> lis
         for action in fitting_actions(source):
             if action in arrival.actions and action not in clips:
                 clip = _fitted(action, source, rig, refit, rate / arrival.frame_rate)
-                clips[action] = replace(clip, name=_own_name(action, source, arrival))
+                clips[action] = replace(clip, name=own_name(action, source, arrival))
     if not clips:
         raise SurefootError(f'"{path.name}" has no clip for "{rig.name}": export it with its animation')
     return [replace(clip, name=path.stem) if len(clips) == 1 else clip for clip in clips.values()]
@@ -210,7 +210,7 @@ def _up(rig: Object) -> Array:
     return np.sign(up) * (np.arange(3) == np.abs(up).argmax())
 
 
-def _own_name(action: Action, source: Object, arrival: Arrival) -> str:
+def own_name(action: Action, source: Object, arrival: Arrival) -> str:
     """The name in the file, less what importers add: the armature's name, a layer's, and a number."""
     owner = re.escape(re.sub(r"\.\d{3,}$", "", source.name)) + r"(\.\d{3,})?"
     name = re.sub(r"\.\d{3,}$", "", action.name)

@@ -15,15 +15,22 @@ from .store import read_controller, store_of
 
 
 def copy_controller(
-    source: Object, targets: Sequence[Object], scene: Scene, view_layer: ViewLayer
+    source: Object,
+    targets: Sequence[Object],
+    scene: Scene,
+    view_layer: ViewLayer,
+    edited: Controller | None = None,
 ) -> list[str]:
-    """Returns a message for each target that cannot play some of the clips."""
+    """Returns a message for each target that cannot play some of the clips.
+
+    `edited` is given in place of the source's controller.
+    """
     if not targets:
         raise SurefootError("Select the armatures to copy to, then the one to copy from")
     proposals = [setup.propose(target, scene, view_layer) for target in targets]
     if setup.needs_set_up(source):
         setup.set_up(source, scene, view_layer)
-    controller = read_controller(source)
+    controller = edited or read_controller(source)
     height = properties.read(store_of(source).generated, Controller).motor.height
     messages = []
     for target, (_, own, pose) in zip(targets, proposals, strict=True):

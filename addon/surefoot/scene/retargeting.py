@@ -83,9 +83,7 @@ def retarget(
             action, source, donor.party.figure.skeleton, frames[0] + (frames - frames[0]) * pace, donor.shown
         )
         theirs = donor.home.inverse().poses(donor.mount.to_world(sampled))
-        result = retarget_poses(
-            donor.party, theirs, taker.party, pairs, frame_rate(scene), settings.plant_feet
-        )
+        result = retarget_poses(donor.party, theirs, taker.party, pairs, frame_rate(scene), settings)
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
         if settings.meet_hands:
@@ -103,7 +101,7 @@ def retarget(
         with pins.lifted(target, scene, view_layer, outcome.messages):
             _show(taker, made, scene)
         readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
-    _take_place_of_earlier(made, name or f"{action.name} ({target.name})")
+    take_place_of_earlier(made, name or f"{action.name} ({target.name})")
     return outcome
 
 
@@ -176,7 +174,7 @@ def _show(taker: Performer, made: Action, scene: Scene) -> None:
     go_to(scene, scene.frame_current_final)
 
 
-def _take_place_of_earlier(made: Action, name: str) -> None:
+def take_place_of_earlier(made: Action, name: str) -> None:
     """Retargeting the same again replaces the last result, unless the user has edited it."""
     made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made)
     for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == name]:

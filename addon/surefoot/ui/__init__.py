@@ -4,7 +4,21 @@ import bpy
 
 from ..scene import colliders, store
 from . import overlay
-from .operators import character, clips, controller, cycles, jump, layers, paths, pins, retarget, takes
+from .operators import (
+    bone_maps,
+    character,
+    clips,
+    controller,
+    cycles,
+    jump,
+    layers,
+    paths,
+    pins,
+    retarget,
+    retarget_batch,
+    takes,
+)
+from .panels import bone_maps as map_panels
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
 from .panels import lists, main, motions, settings
@@ -13,13 +27,27 @@ from .panels import pins as pin_panels
 from .panels import retarget as retarget_panels
 from .panels import takes as take_panels
 
-OPERATORS = (retarget, character, clips, controller, jump, paths, takes, layers, pins, cycles)
+OPERATORS = (
+    bone_maps,
+    retarget_batch,
+    retarget,
+    character,
+    clips,
+    controller,
+    jump,
+    paths,
+    takes,
+    layers,
+    pins,
+    cycles,
+)
 PANELS = (
     lists,
     main,
     path_panels,
     take_panels,
     retarget_panels,
+    map_panels,
     pin_panels,
     settings,
     controller_panels,

@@ -60,6 +60,7 @@ _PARTS: Vocabulary[tuple[Region | None, Joint | None]] = Vocabulary(
 )
 _SIDES = Vocabulary({Side.LEFT: "l left lf lt fl bl hl 左", Side.RIGHT: "r right rf rt fr br hr 右"})
 _TAILS = Vocabulary({True: "tail 尾 しっぽ"})
+_NECKS = Vocabulary({True: "neck 首 脖子 颈"})
 _GLUED_SIDE = re.compile("(left|right)", re.IGNORECASE)
 _NAMESPACE = re.compile(r"^(.*:|mixamorig\d*_?|Bip\d+[ _])")
 _OVERRIDING = (Region.HELPER, Region.ACCESSORY, Region.WING)
@@ -86,6 +87,10 @@ def hint(name: str) -> Hint:
     joint = Joint.TWIST if Joint.TWIST in joints else joints[-1] if joints else None
     served = [found for found in regions if region == Region.HELPER != found]
     return Hint(region, joint, sides[0] if sides else None, served[-1] if served else None)
+
+
+def is_neck(name: str) -> bool:
+    return bool(_NECKS.read(name)[0])
 
 
 def is_tail(name: str) -> bool:

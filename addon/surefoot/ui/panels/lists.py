@@ -52,12 +52,18 @@ def list_button(
     button.owner, button.field, button.change, button.index = group.path_from_id(), name, change, index
 
 
-def draw_list(layout: Any, group: Any, name: str, ordered: bool = False, menu: str = "") -> Any:
+def draw_list(
+    layout: Any,
+    group: Any,
+    name: str,
+    ordered: bool = False,
+    menu: str = "",
+    kind: str = "SUREFOOT_UL_items",
+    rows: int = 3,
+) -> Any:
     """Returns the selected item, if there is one. A `menu` takes the place of the Add button."""
     row = layout.row()
-    row.template_list(
-        "SUREFOOT_UL_items", name, group, name, group, f"{name}_index", rows=4 if ordered else 3
-    )
+    row.template_list(kind, name, group, name, group, f"{name}_index", rows=rows + ordered)
     buttons = row.column(align=True)
     if menu:
         buttons.menu(menu, text="", icon="ADD")

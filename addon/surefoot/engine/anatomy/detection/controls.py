@@ -1,6 +1,6 @@
 """Follows a rig's constraints from its joints to the bones that an animator keys.
 
-Unless it says otherwise, each function gives the object's number where the joint is its own control, or has none.
+Most functions give the object's number where the joint is its own control, or has none.
 """
 
 from ...pose.arrays import length

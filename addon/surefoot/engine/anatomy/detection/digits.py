@@ -35,6 +35,12 @@ def names_digit(name: str) -> bool:
     return bool(_DIGITS.read(name)[0] or _IS_PALM.read(name)[0])
 
 
+def palms_of(figure: StickFigure, hand: int) -> list[int]:
+    """The hand; and on an arm that has no hand bone, the other palm bones that start at the wrist."""
+    beside = [bone for bone in _flesh(figure, figure.parent(hand)) if bone != hand and figure.children(bone)]
+    return [hand, *(bone for bone in beside if figure.coincide(bone, hand))]
+
+
 def find_digits(figure: StickFigure, hand: int) -> dict[Digit, list[int]]:
     """Each finger's bones from its knuckle on, without palm bones or the marker at its tip."""
     chains = [chain for branch in _branches(figure, hand) if (chain := _phalanges(figure, hand, branch))]
@@ -47,7 +53,7 @@ def find_digits(figure: StickFigure, hand: int) -> dict[Digit, list[int]]:
 
 def _branches(figure: StickFigure, hand: int) -> list[list[int]]:
     """The ways from the hand to each fingertip, from where they last part."""
-    found, waiting = [], [[child] for child in _flesh(figure, hand)]
+    found, waiting = [], [[child] for palm in palms_of(figure, hand) for child in _flesh(figure, palm)]
     for chain in waiting:
         children = _flesh(figure, chain[-1])
         long = [child for child in children if figure.children(child)]
@@ -79,7 +85,7 @@ def _phalanges(figure: StickFigure, hand: int, chain: list[int]) -> list[int]:
 def _by_position(figure: StickFigure, hand: int, chains: list[list[int]]) -> dict[Digit, list[int]]:
     """The thumb starts nearest to the wrist, and the fingers are in a row that leads away from it."""
     if len(chains) < 2:
-        return {Digit.INDEX: chain for chain in chains if names_digit(figure.name(chain[0]))}
+        return {Digit.INDEX: chains[0]} if chains and names_digit(figure.name(chains[0][0])) else {}
     thumb, *fingers = sorted(chains, key=lambda chain: figure.distance(chain[0], hand))
     knuckles = figure.heads[[finger[0] for finger in fingers]]
     gaps = length(knuckles[:, None] - knuckles)

@@ -64,12 +64,13 @@ def _match_spine(target: Parts, ours: list[int], source: Parts, theirs: list[int
 
 def _match_neck(target: Parts, source: Parts) -> Iterator[Match]:
     """The head is the last bone of this chain. With no neck to follow, a neck lies between chest and head."""
-    if len(target.neck) == len(source.neck):
-        yield from map(Match, target.neck, source.neck)
+    neck = [bone for bone in target.neck if target.control(bone)]
+    if len(neck) == len(source.neck):
+        yield from map(Match, neck, source.neck)
     elif source.head:
         marks = np.array([0.0, *middles(source.figure, source.neck, source.head), 1.0])
-        places = middles(target.figure, target.neck, target.head)
-        yield from spread(target.neck, places, [source.spine[-1], *source.neck, source.head], marks)
+        places = middles(target.figure, neck, target.head)
+        yield from spread(neck, places, [source.spine[-1], *source.neck, source.head], marks)
 
 
 def _match_tail(target: Parts, source: Parts) -> Iterator[Match]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...anatomy.body import Body, Limb, Side
 from ...anatomy.bone_names import Joint
-from ...anatomy.detection.digits import Digit, find_digits
+from ...anatomy.detection.digits import Digit, find_digits, palms_of
 from ..settings import Follow
 from .chains import Match, match_chain
 from .parts import Parts
@@ -17,7 +17,7 @@ def match_limbs(target: Parts, source: Parts) -> Iterator[Match]:
 
 
 def paired_limbs(target: Body, source: Body) -> Iterator[tuple[Limb, Limb, bool]]:
-    """Each of the target's limbs that has one to follow, that limb, and whether they differ in kind or number.
+    """Each of the target's limbs that has one to follow, that limb, and whether this is a guess.
 
     Limbs keep their side and their order from the back. Arms and front legs stand in for each other.
     """
@@ -58,6 +58,7 @@ def _match_limb(target: Parts, ours: Limb, source: Parts, theirs: Limb) -> Itera
     yield from along(target.extremity(ours), source.extremity(theirs))
     yield from along(target.toes(ours), source.toes(theirs))
     if ours in target.body.arms and theirs in source.body.arms and joints[2] and others[2]:
+        yield from (Match(palm, source.extremity(theirs)[-1]) for palm in palms_of(target.figure, joints[2]))
         yield from _match_fingers(target, joints[2], source, others[2])
 
 

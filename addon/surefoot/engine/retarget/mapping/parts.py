@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...anatomy.body import Body, Limb
-from ...anatomy.bone_names import Joint, Region, is_tail
+from ...anatomy.bone_names import Joint, Region, is_neck, is_tail
 from ...anatomy.detection.controls import joint_control
 from ...anatomy.detection.digits import names_digit
 from ...anatomy.detection.stick_figure import StickFigure
@@ -48,8 +48,9 @@ class Parts:
 
     @cached_property
     def spine(self) -> list[int]:
-        """Up to and including the chest."""
-        return self.between(self.hips, self.bone(self.body.chest))
+        """Up to and including the chest, unless the arms hang from the neck, as on a Biped."""
+        bones = self.between(self.hips, self.bone(self.body.chest))
+        return bones[:-1] if len(bones) > 1 and is_neck(self.body.chest) else bones
 
     @cached_property
     def neck(self) -> list[int]:
@@ -72,7 +73,7 @@ class Parts:
     def tail(self) -> list[int]:
         """By name; else the longest nameless chain that leaves the hips, away from the chest."""
         figure = self.figure
-        taken = self.trunk.union(*(self.girdle(limb) + [self.bone(limb.upper)] for limb in self.limbs))
+        taken = self.trunk.union(*([*self.girdle(limb), self.bone(limb.upper)] for limb in self.limbs))
         rump = [self.hips, *self.pelvis, *self.spine[:1], figure.parent(self.hips)]
         starts = [child for bone in rump if bone > OBJECT for child in figure.children(bone)]
         chains = [figure.path(start) for start in starts if start not in taken]
