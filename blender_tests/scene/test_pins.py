@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from blender_tests.support import readback, rigs, shots
-from surefoot.engine.ik import reaching
-from surefoot.engine.ik.hocks import has_hock
+from surefoot.engine.ik.hocks import has_hock, hock_roll
 from surefoot.engine.pose import rotations
 from surefoot.engine.pose.arrays import dot, length, unit
+from surefoot.engine.pose.kinematics import head
 from surefoot.scene.anatomy import find_body
 from surefoot.scene.sessions import open_session
 
@@ -263,16 +263,19 @@ def test_a_pin_in_a_skill_holds_over_its_share_of_the_skill():
     assert misses(rig, hand, ball, [10, 55]).min() > 0.2 * size
 
 
-def test_a_hock_shares_a_long_stride_so_the_hips_sink_less(monkeypatch):
-    def lowest_hips():
-        rig = shots.ready("fox")
-        rig.surefoot.controller.motor.walk_speed *= 1.3
-        shots.take([(0.0, {"move": [0, 1]}), (1.0, {"move": [1, 0]}), (2.0, {"move": [0, 0]})], 3.0)
-        return readback.heads(rig, [find_body(rig).hips], shots.baked_frames(rig))[:, 0, 2]
-
-    shared = lowest_hips()
-    monkeypatch.setattr(reaching, "hock_roll", lambda *_: rotations.IDENTITY)
-    assert (shared - lowest_hips()).mean() > 0.0
+def test_a_hock_opens_only_when_two_bones_cannot_reach():
+    with open_session(shots.character("fox"), bpy.context.scene, bpy.context.view_layer) as session:
+        figure = session.cast.character.figure
+        leg, joints = figure.legs[0], figure.lower_joints(figure.reference.repeated(40))
+    hip, hock, ball = (head(joints, bone) for bone in (leg.upper, leg.end, leg.ball))
+    instep, longest = hock - ball, leg.length(joints)
+    trailing = unit(np.array([0.0, 1.0, -1.0])) * (longest + length(instep))[:, None]
+    balls = hip + trailing * np.linspace(0.5, 0.99, 40)[:, None]
+    rolled = rotations.rotate(hock_roll(leg, joints, balls, instep, longest), instep)
+    gaps = length(balls + instep - hip) / longest
+    assert gaps[0] < 1.0 < 1.03 < gaps[-1]
+    assert np.allclose(rolled[gaps < 1.0], instep[gaps < 1.0])
+    assert (length(balls + rolled - hip) / longest).max() < 1.02
 
 
 @pytest.mark.parametrize(("name", "hocks"), [("fox", 2), ("quaternius", 0), ("knight", 0), ("rigify", 0)])

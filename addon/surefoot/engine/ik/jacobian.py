@@ -12,8 +12,11 @@ FIRST_DAMPING, LEAST_DAMPING, STUCK = 0.05, 1e-7, 1e3
 LARGEST_TURN = 0.4
 
 
-def solve_jacobian(linkage: Linkage, angles: Array) -> Array:
-    """For any tree of joints. A step that does not bring the tips nearer is tried again, damped more."""
+def solve_jacobian(linkage: Linkage, angles: Array, least_gain: float = 1e-9) -> Array:
+    """For any tree of joints. A step that brings the tips no nearer is tried again, damped more.
+
+    A frame is left once a step gains less than the share `least_gain` of what it still misses by.
+    """
     angles, miss = angles.copy(), linkage.miss(angles)
     damping = np.full(len(angles), FIRST_DAMPING)
     for _ in range(STEPS):
@@ -23,7 +26,8 @@ def solve_jacobian(linkage: Linkage, angles: Array) -> Array:
         part = linkage[frames]
         tried = _stepped(part, angles[frames], damping[frames])
         missed = part.miss(tried)
-        better = missed < miss[frames] - 1e-3 * CLOSE
+        better = missed < miss[frames]
+        damping[frames[np.abs(miss[frames] - missed) < least_gain * missed]] = np.inf
         angles[frames[better]], miss[frames[better]] = tried[better], missed[better]
         damping[frames] = np.maximum(damping[frames] * np.where(better, 0.4, 8.0), LEAST_DAMPING)
     return angles

@@ -13,6 +13,8 @@ from .two_bone import solve_limb
 HIT = 2e-4
 """In chain lengths: a tip this near to its target is on it."""
 RESTARTS = 12
+RESTART_GAIN = 0.01
+"""A restart that closes in more slowly is given up, as most are for targets that limits keep out of reach."""
 
 
 class Solver(Choice):
@@ -55,7 +57,7 @@ def _restarted(linkage: Linkage, angles: Array) -> Array:
         if not len(frames):
             break
         part = linkage[frames]
-        tried = solve_jacobian(part, part.limit.held(angles[frames] + size * bend))
+        tried = solve_jacobian(part, part.limit.held(angles[frames] + size * bend), RESTART_GAIN)
         hit = part.miss(tried) <= HIT
         angles[frames[hit]], frames = tried[hit], frames[~hit]
     return angles
