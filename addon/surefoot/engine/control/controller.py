@@ -7,6 +7,7 @@ from ..anatomy.stance import Stance
 from ..blend.layers import Layer
 from ..blend.motions import Motion
 from ..blend.notes import ClipNote
+from ..camera import CameraSettings
 from ..motor.settings import MotorSettings
 from ..schema import Choice, Link, setting
 from .machines import Machine
@@ -50,6 +51,7 @@ class Controller:
     stance: Stance = setting(Stance(), "Stance", "Where the soles are, and the front")
     motor: MotorSettings = setting(MotorSettings(), "Motor", "The capsule and how it moves")
     output: Output = setting(Output(), "Bake", "What a bake writes")
+    camera: CameraSettings = setting(CameraSettings(), "Camera", "How the camera follows the character")
     clip_rate: float = setting(
         24.0, "Clip Frame Rate", "The frames per second at which the clips were made or imported", low=1.0
     )
