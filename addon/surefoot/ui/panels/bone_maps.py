@@ -74,7 +74,9 @@ class SUREFOOT_PT_bone_map(RetargetSection):
 
 
 def _draw_pair(column: Any, pair: Any, source: Any) -> None:
-    draw_fields(column, pair, "target", "control", "follow")
+    draw_fields(column, pair, "target", "control")
+    column.prop_search(pair, "source", source.data, "bones")
+    column.prop(pair, "follow")
     column.prop_search(pair, "toward", source.data, "bones")
     if pair.toward:
         column.prop(pair, "share")

@@ -53,7 +53,10 @@ def find_digits(figure: StickFigure, hand: int) -> dict[Digit, list[int]]:
 
 def _branches(figure: StickFigure, hand: int) -> list[list[int]]:
     """The ways from the hand to each fingertip, from where they last part."""
-    found, waiting = [], [[child] for palm in palms_of(figure, hand) for child in _flesh(figure, palm)]
+    palms = palms_of(figure, hand)
+    beside = [bone for bone in _flesh(figure, figure.parent(hand)) if bone not in palms]
+    found, waiting = [], [[child] for palm in palms for child in _flesh(figure, palm)]
+    waiting += [[bone] for bone in beside if Digit.THUMB in _DIGITS.read(figure.name(bone))[0]]
     for chain in waiting:
         children = _flesh(figure, chain[-1])
         long = [child for child in children if figure.children(child)]

@@ -76,9 +76,14 @@ class Parts:
         taken = self.trunk.union(*([*self.girdle(limb), self.bone(limb.upper)] for limb in self.limbs))
         rump = [self.hips, *self.pelvis, *self.spine[:1], figure.parent(self.hips)]
         starts = [child for bone in rump if bone > OBJECT for child in figure.children(bone)]
-        chains = [figure.path(start) for start in starts if start not in taken]
+        chains = [self._outward(figure.path(start)) for start in starts if start not in taken]
         named = [chain for chain in chains if is_tail(figure.name(chain[0]))]
         return max(named or filter(self._could_be_tail, chains), key=len, default=[])
+
+    def _outward(self, chain: list[int]) -> list[int]:
+        """A control rig may parent a tail from its tip."""
+        first, last = (self.figure.distance(bone, self.hips) for bone in (chain[0], chain[-1]))
+        return chain[::-1] if self.figure.is_layered and last < first else chain
 
     def _could_be_tail(self, chain: list[int]) -> bool:
         figure, said = self.figure, self.figure.hint(chain[0])
