@@ -20,3 +20,7 @@ def test_every_panel_draws(tmp_path):
 def test_a_traceback_from_a_panel_fails_the_scenario(tmp_path):
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         play(SCENARIOS / "broken_panel.py", tmp_path)
+
+
+def test_live_play(tmp_path):
+    play(SCENARIOS / "play.py", tmp_path)

@@ -51,6 +51,9 @@ class Poser:
             )
             yield frame
 
+    def show(self, pose: Poses) -> None:
+        next(self.each(pose))
+
     @contextmanager
     def restoring(self) -> Iterator[None]:
         """Afterwards the rig's channels are exactly as they were."""

@@ -16,12 +16,13 @@ from ..engine.ik.pins import Pinning
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import Skeleton
 from ..engine.retarget.settings import Retargeting
-from . import properties
+from . import properties, tuning
 from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
 from .timeline import frame_rate
 
 HIDDEN: Any = {"options": {"HIDDEN"}, "override": OVERRIDABLE}
+SECONDS: Any = {"subtype": "TIME_ABSOLUTE", "unit": "TIME_ABSOLUTE", "min": 0.0, "step": 1, "options": set()}
 
 
 def active_item(group: Any, name: str) -> Any:
@@ -82,6 +83,7 @@ class SurefootStore(PropertyGroup):
         standing: str
         retarget_report: str
         pinning: Any
+        camera: Object | None
         takes: Any
         takes_index: int
         markers: str
@@ -100,6 +102,27 @@ class SurefootStore(PropertyGroup):
         standing: props.StringProperty(**HIDDEN)
         retarget_report: props.StringProperty(**HIDDEN)
         pinning: props.PointerProperty(type=group_class(Pinning), **HIDDEN)
+        rise_time: props.FloatProperty(
+            name="Rise Time",
+            description="From launch to apex. It sets Gravity Scale",
+            get=tuning.rise_time,
+            set=tuning.set_rise_time,
+            **SECONDS,
+        )
+        fall_time: props.FloatProperty(
+            name="Fall Time",
+            description="From apex back down. It sets Fall Gravity",
+            get=tuning.fall_time,
+            set=tuning.set_fall_time,
+            **SECONDS,
+        )
+        camera: props.PointerProperty(
+            type=Object,
+            name="Bake To",
+            description="The camera that gets the keys. Empty: make one",
+            poll=lambda _, found: found.type == "CAMERA",
+            override=OVERRIDABLE,
+        )
         takes: props.CollectionProperty(type=SurefootRecord, override=INSERTABLE)
         takes_index: index_property("Take")
         markers: props.StringProperty(**HIDDEN)

@@ -3,9 +3,10 @@
 import bpy
 
 from ..scene import colliders, store
-from . import overlay
+from . import live, overlay, preferences
 from .operators import (
     bone_maps,
+    camera,
     character,
     clips,
     controller,
@@ -14,20 +15,24 @@ from .operators import (
     layers,
     paths,
     pins,
+    play,
     retarget,
     retarget_batch,
     takes,
 )
 from .panels import bone_maps as map_panels
+from .panels import camera as camera_panels
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
 from .panels import lists, main, motions, settings
 from .panels import paths as path_panels
 from .panels import pins as pin_panels
+from .panels import play as play_panels
 from .panels import retarget as retarget_panels
 from .panels import takes as take_panels
 
 OPERATORS = (
+    play,
     bone_maps,
     retarget_batch,
     retarget,
@@ -40,12 +45,15 @@ OPERATORS = (
     layers,
     pins,
     cycles,
+    camera,
 )
 PANELS = (
     lists,
     main,
     path_panels,
     take_panels,
+    camera_panels,
+    play_panels,
     retarget_panels,
     map_panels,
     pin_panels,
@@ -54,8 +62,8 @@ PANELS = (
     layer_panels,
     motions,
 )
-CLASSES = tuple(made for module in (*OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (store, colliders, overlay)
+CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
+PARTS = (store, colliders, overlay, live)
 
 
 def register() -> None:

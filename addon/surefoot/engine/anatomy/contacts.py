@@ -61,9 +61,16 @@ def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, l
             foot[first:last] = foot_heights[first:last].max() < LOW and (last - first) * step < 3 * BRIEF
     looped = _cleaned(looped, step)
     supported = looped.any(axis=1).mean()
-    if supported > WALKING[0] or (supported > WALKING[1] and length(velocity) < WALKING[2] * leg):
+    is_slow = length(velocity) < WALKING[2] * leg
+    if (supported > WALKING[0] or (supported > WALKING[1] and is_slow)) and not _is_run(backward, height):
         _hand_over(looped, step)
     return looped[len(feet) - 1 :][: len(feet)]
+
+
+def _is_run(backward: Array, height: Array) -> bool:
+    """A jog keeps its feet low too, but often both are off the ground and neither keeps pace."""
+    in_air = (height > 0.5 * LOW) & (backward < 0.85)
+    return bool(in_air.all(axis=1).mean() > 0.22)
 
 
 def _hand_over(contacts: Array, step: float) -> None:

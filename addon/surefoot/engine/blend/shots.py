@@ -35,7 +35,7 @@ def shots(library: Library, trace: Trace, run: Run | None, times: Array) -> list
     if run is None:
         return [Shot(library.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
     if run.flight:
-        return _jump_shots(library, run, run.flight, times)
+        return _jump_shots(library, run, run.flight, times, trace.foreseen)
     cyclic, ping_pong = run.skill.repeat is Repeat.LOOP, run.skill.repeat is Repeat.PING_PONG
     blend = [(library.clip(name, cyclic), weights) for name, weights in _clip_weights(run, times).items()]
     stepping = sum((weights for clip, weights in blend if cyclic and clip.step), np.zeros(len(times)))
@@ -93,7 +93,7 @@ def _repeated(passes: Array, loops: bool, ping_pong: bool) -> Array:
     return passes % 1.0 if loops else np.clip(passes, 0.0, 1.0)
 
 
-def _jump_shots(library: Library, run: Run, flight: Flight, times: Array) -> list[Shot]:
+def _jump_shots(library: Library, run: Run, flight: Flight, times: Array, foreseen: bool) -> list[Shot]:
     jump, clips, timing, fade = run.skill.jump, library.jump(run.skill.jump), flight.timing, run.skill.fade
     launch = run.start + timing.launch if flight.launch is None else flight.launch
     falls = run.skill.kind is SkillKind.FALL
@@ -105,7 +105,7 @@ def _jump_shots(library: Library, run: Run, flight: Flight, times: Array) -> lis
     air_start = launch if falls else max(launch, take_off_end - fade)
     in_air = np.ones(len(times)) if falls else fade_in(times, air_start, fade)
     if clips.air_fits_flight and (falls or not jump.air_time):
-        span = flight.expected if flight.contact is None else max(flight.contact - launch, TICK)
+        span = max(flight.contact - launch, TICK) if flight.contact and foreseen else flight.expected
         fractions = np.clip((times - launch) / span, 0.0, 1.0)
         # A fall has no rise, so it shows only the way down.
         fractions = 0.7 + 0.3 * fractions if falls else fractions
@@ -118,6 +118,7 @@ def _jump_shots(library: Library, run: Run, flight: Flight, times: Array) -> lis
         # With the contact known, the legs reach for the ground before it.
         reaching = max(launch, flight.contact - max(fade, clips.touch / timing.landing_rate))
         landed = fade_in(times, reaching, min(fade, flight.contact - reaching))
+        landed = landed if foreseen else fade_in(times, flight.contact, 0.5 * fade)
         landing_times = clips.touch + (times - flight.contact) * timing.landing_rate
     return [
         Shot(clips.take_off, take_off_times, (1.0 - in_air) * (1.0 - landed)),

@@ -2,7 +2,7 @@
 
 import math
 
-from ..blend.motions import FORWARD, RIGHT, SPEED, VERTICAL, Weights, clip_weights, nested
+from ..blend.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, clip_weights, nested
 from ..pose.placement import to_character
 from .character import Character
 from .progress import TICK, Progress
@@ -25,6 +25,8 @@ class Blender:
     def begin(self, run: Run, now: Progress) -> Weights:
         """A run goes on from another that plays the same motion."""
         name = run.skill.motion
+        for motion in self._within[name]:
+            now.trace.players.setdefault(motion.name, set()).add(run.skill.name)
         twin = next((other for other in now.roster.running if other.skill.motion == name), None)
         if twin:
             run.aim = twin.aim
@@ -50,10 +52,14 @@ class Blender:
             x, y = wanted = self._signal(motion.x, now), self._signal(motion.signals[-1], now)
             point = now.points.get(motion.name)
             if at_once or point is None:
-                now.points[motion.name], moved = wanted, True
+                point = wanted
             elif math.dist(point, wanted) > SAME_POINT * math.hypot(x, y) + 1e-6:
                 keep = math.exp(-TICK / motion.smoothing) if motion.smoothing else 0.0
-                now.points[motion.name], moved = (x + (point[0] - x) * keep, y + (point[1] - y) * keep), True
+                point = (x + (point[0] - x) * keep, y + (point[1] - y) * keep)
+            else:
+                continue
+            now.points[motion.name], moved = point, True
+            now.trace.points.setdefault(motion.name, []).append((now.time, *point))
         return moved
 
     def _signal(self, name: str, now: Progress) -> float:
@@ -68,6 +74,12 @@ class Blender:
         if speed < least and any(now.move):
             return now.move[name == FORWARD] * least / math.hypot(*now.move)
         return to_character(x, y, now.motor.yaw)[name == FORWARD]
+
+
+def playing_point(now: Progress, motion: str) -> Point | None:
+    """Where in a blend space the character is; None while no skill plays it."""
+    players = now.trace.players.get(motion, ())
+    return now.points.get(motion) if any(run.skill.name in players for run in now.roster.running) else None
 
 
 def _toward(weights: Weights, aim: Weights, seconds: float) -> Weights:

@@ -55,6 +55,13 @@ class Trace:
     """At each tick, the phase that all walks and runs share, in cycles."""
     inputs: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     """For each input, (time, value) whenever it was set."""
+    points: dict[str, list[tuple[float, float, float]]] = field(default_factory=dict)
+    """For each motion, (time, x, y) whenever its point moved."""
+    players: dict[str, set[str]] = field(default_factory=dict)
+    """For each motion, the skills that have played it, directly or within another."""
+
+    foreseen: bool = True
+    """Whether poses may get ready for what comes later, which live play cannot know."""
 
     @property
     def duration(self) -> float:
@@ -115,6 +122,7 @@ class Progress:
     def saved(self) -> "Progress":
         """A copy to resume from. What never changes is shared rather than copied."""
         trace = self.trace
-        shared: dict[int, object] = {id(part): list(part) for part in (trace.path, trace.strides, trace.log)}
+        parts = (trace.path, trace.strides, trace.log, *trace.points.values())
+        shared: dict[int, object] = {id(part): list(part) for part in parts}
         shared |= {id(run.skill): run.skill for run in trace.runs} | {id(self.motor): self.motor}
         return copy.deepcopy(self, shared)

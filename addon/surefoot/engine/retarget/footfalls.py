@@ -37,7 +37,9 @@ def lead_in(points: Array, leg: float) -> int:
     return int(len(steps) == 3 and steps[0] > 0.1 * leg and steps[0] > 6.0 * steps[1:].max())
 
 
-def find_footfalls(feet: Array, clearance: Array, rate: float, leg: float) -> Footfalls:
+def find_footfalls(
+    feet: Array, clearance: Array, rate: float, leg: float, rate_is_known: bool = False
+) -> Footfalls:
     """`feet` is [frame, leg, (ankle, ball), 3]."""
     if len(feet) < 3 or not feet.size:
         nothing = np.zeros(clearance.shape, dtype=bool)
@@ -49,7 +51,7 @@ def find_footfalls(feet: Array, clearance: Array, rate: float, leg: float) -> Fo
         np.minimum(np.concatenate([s[:1], s]), np.concatenate([s, s[-1:]])) for s in (steps, level_steps)
     )
     swinging = SLOW_SHARE * np.percentile(speeds[..., 1], 90)
-    true_rate = _true_rate(speeds[..., 1] < swinging, feet[:, :, 1], rate, leg)
+    true_rate = rate if rate_is_known else _true_rate(speeds[..., 1] < swinging, feet[:, :, 1], rate, leg)
 
     slow = speeds < max(SLOW / true_rate, min(swinging, 2.0 * SLOW / true_rate))
     heights = feet[:, :, 1, 2] - feet[:, :, 1, 2].min(axis=0)

@@ -20,7 +20,7 @@ from ..pose.skeleton import OBJECT
 from . import transfer
 from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
-from .settings import Follow, Pair
+from .settings import Follow, Pair, Retargeting
 from .transfer import Link, Swivel
 from .travel import Feet, fitted_centre, gentler_roll, steadied
 
@@ -48,17 +48,19 @@ class Result(NamedTuple):
 
 
 def retarget_poses(
-    source: Party, theirs: Poses, target: Party, pairs: Sequence[Pair], rate: float, plant: bool
+    source: Party, theirs: Poses, target: Party, pairs: Sequence[Pair], rate: float, settings: Retargeting
 ) -> Result:
     """`theirs` are in the source's character space, `rate` to a second. Their start moves to the origin."""
-    donor, figure = source.figure, target.figure
+    donor, figure, plant = source.figure, target.figure, settings.plant_feet
     links = transfer.link_up(donor, figure, pairs)
     limbs = [bone for limb in (*donor.legs, *donor.arms) for bone in limb.bones]
     followed = [bone for link in links for bone in (link.source, link.toward)]
     motion = donor.kinematics(theirs, [donor.hips, *limbs, *followed])
     skip = lead_in(np.stack([head(motion, bone)[:4] for bone in followed], axis=1), donor.leg)
     real = {bone: joint[skip:] for bone, joint in motion.items()}
-    falls = find_footfalls(donor.feet(real), donor.clearance(real), rate, donor.leg)
+    falls = find_footfalls(
+        donor.feet(real), donor.clearance(real), rate, donor.leg, bool(settings.source_rate)
+    )
     legs = _leg_numbers(donor, figure, links)
     feet = _feet(donor, real, falls, legs, figure.leg / donor.leg)
 

@@ -38,6 +38,7 @@ class SUREFOOT_PT_main(Sidebar):
         row.operator("surefoot.simulate_jump", icon="SPHERECURVE")
         if store.format:
             row.prop(context.window_manager, "surefoot_overlay", text="", icon="OVERLAY")
+        layout.operator("surefoot.play", icon="PLAY")
         if (
             context.window_manager.surefoot_overlay
             and store.format

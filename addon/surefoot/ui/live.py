@@ -1,0 +1,185 @@
+"""The player's end of live play: keys and mouse in; the view and a small display out."""
+
+import math
+import time
+from contextlib import ExitStack
+from typing import Any
+
+import blf
+import bpy
+from bpy.app.handlers import persistent
+from bpy.app.translations import pgettext_iface as translated
+from mathutils import Quaternion, Vector
+
+from ..engine.camera import Follower
+from ..engine.control.controller import TURN
+from ..engine.control.progress import Happening, Progress
+from ..scene.live import Live
+from .overlay import overlay
+from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
+
+RADIANS_PER_PIXEL = 0.004
+STEEPEST_LOOK = 1.3
+RETUNE_SECONDS = 0.25
+MOVES = ("forward", "back", "left", "right")
+COMMANDS = ("respawn", "discard")
+
+
+class Player:
+    """There is at most one, in `Player.current`."""
+
+    current: "Player | None" = None
+
+    def __init__(self, context: Any, live: Live, practice: bool) -> None:
+        self.live, self.practice = live, practice
+        self.keys, self._speed = bound_keys(context), RADIANS_PER_PIXEL * mouse_speed(context)
+        self.area, self._view = context.area, context.space_data.region_3d
+        self._held: set[str] = set()
+        self._look = [live.simulation.now.motor.yaw, 0.25]
+        self._turned, self._heard = 0.0, len(live.simulation.now.trace.log)
+        self._clock = self._tuned = time.monotonic()
+        self._camera = self._follower()
+        self._yaw = self._look[0]
+        self._undo = self._take_over(context)
+        self.release_all()
+
+    def key(self, name: str, down: bool) -> None:
+        (self._held.add if down else self._held.discard)(name)
+        if name in MOVES:
+            self._steer()
+        else:
+            self.live.recorder.set(name, float(down))
+
+    def release_all(self) -> None:
+        """For when the window loses focus, as the releases would never arrive."""
+        for name in BINDINGS.keys() - set(COMMANDS):
+            self.key(name, False)
+
+    def look(self, right: float, up: float) -> None:
+        """In pixels."""
+        self._turned += right * self._speed
+        self._look[1] = min(max(self._look[1] - up * self._speed, -STEEPEST_LOOK), STEEPEST_LOOK)
+
+    def respawn(self) -> None:
+        self.live.respawn()
+        self._camera, self._heard, self._look[0] = self._follower(), 0, self.live.simulation.now.motor.yaw
+        for name in tuple(self._held):
+            self.key(name, True)
+
+    def frame(self) -> None:
+        now = time.monotonic()
+        seconds, self._clock = max(now - self._clock, 1e-4), now
+        if self.practice and now - self._tuned > RETUNE_SECONDS:
+            self.live.retune()
+            self._tuned = now
+        strafes = self.live.simulation.character.controller.motor.strafe
+        self.live.recorder.set(TURN, round(self._turned / seconds, 1) if strafes else 0.0)
+        self._steer()
+        self.live.advance(seconds)
+        self._look[0] = self.live.simulation.now.motor.yaw if strafes else self._look[0] - self._turned
+        self._turned = 0.0
+        self._aim_view(seconds)
+        self.area.tag_redraw()
+
+    def leave(self) -> None:
+        """Gives the window back. The caller then keeps or closes `live`."""
+        self._undo.close()
+
+    def _follower(self) -> Follower:
+        controller = self.live.simulation.character.controller
+        return Follower(controller.camera, self.live.simulation.motor.world, controller.motor.height)
+
+    def _steer(self) -> None:
+        forward, back, left, right = (name in self._held for name in MOVES)
+        self.live.recorder.steer(right - left, forward - back, self._yaw)
+
+    def _aim_view(self, seconds: float) -> None:
+        now = self.live.simulation.now
+        events = [entry.text for entry in now.trace.log[self._heard :] if entry.kind is Happening.EVENT]
+        self._heard = len(now.trace.log)
+        view = self._camera.step(
+            now.motor.soles, now.motor.yaw, (self._look[0], self._look[1]), events, now.time, seconds
+        )
+        self._yaw, rotation = view.yaw, Quaternion(view.rotation)
+        self._view.view_rotation, self._view.view_distance = rotation, view.distance
+        self._view.view_location = Vector(view.position) + rotation @ Vector((0.0, 0.0, -view.distance))
+
+    def _take_over(self, context: Any) -> ExitStack:
+        undo, view, manager = ExitStack(), self._view, context.window_manager
+        for name, value in (
+            ("view_perspective", view.view_perspective),
+            ("view_distance", view.view_distance),
+            ("view_location", view.view_location.copy()),
+            ("view_rotation", view.view_rotation.copy()),
+        ):
+            undo.callback(setattr, view, name, value)
+        view.view_perspective = "PERSP"
+        undo.callback(manager.event_timer_remove, manager.event_timer_add(1.0 / 60.0, window=context.window))
+        handle = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
+        undo.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
+        context.workspace.status_text_set(self._key_list())
+        undo.callback(context.workspace.status_text_set, None)
+        Player.current, overlay.paused = self, True
+        undo.callback(setattr, Player, "current", None)
+        undo.callback(setattr, overlay, "paused", False)
+        return undo
+
+    def _key_list(self) -> str:
+        def keys(*names: str) -> str:
+            return " ".join(key_label(self.keys[name]) for name in names)
+
+        rows = [(keys("forward", "left", "back", "right"), "Move")]
+        rows += [(keys(name), BINDINGS[name].label) for name in ("run", "jump", "attack", "equip")]
+        rows.append((f"{keys('skill_0')}–{keys('skill_6')}", "Skills"))
+        ending = (
+            [(keys("respawn"), "Respawn"), ("Esc", "Stop")]
+            if self.practice
+            else [("Esc", "Keep"), (keys("discard"), "Discard")]
+        )
+        return "    ".join(f"{key}: {translated(label)}" for key, label in (*rows, *ending))
+
+    def _draw(self) -> None:
+        context: Any = bpy.context
+        if context.area != self.area:
+            return
+        now, scale = self.live.simulation.now, context.preferences.system.ui_scale
+        lines = (
+            f"{translated('Practice' if self.practice else 'Recording')}  {now.time:.1f} s",
+            f"{translated('State')}: {', '.join(place.state for place in now.places)}",
+            f"{translated('Skills')}: {', '.join(run.skill.name for run in now.roster.running)}",
+            f"{translated('Speed')}: {math.hypot(*now.motor.velocity[:2]):.2f}",
+        )
+        blf.size(0, 14 * scale)
+        blf.enable(0, blf.SHADOW)
+        blf.color(0, 1.0, 1.0, 1.0, 1.0)
+        for number, line in enumerate(reversed(lines)):
+            blf.position(0, 70 * scale, (24 + 20 * number) * scale, 0.0)
+            blf.draw(0, line)
+        blf.disable(0, blf.SHADOW)
+
+
+def playing() -> Progress | None:
+    return Player.current.live.simulation.now if Player.current else None
+
+
+@persistent
+def stop(*_: Any) -> None:
+    """Ends play and keeps nothing."""
+    if player := Player.current:
+        player.leave()
+        player.live.close()
+
+
+def _handlers() -> list[list[Any]]:
+    return [bpy.app.handlers.load_pre, bpy.app.handlers.undo_pre, bpy.app.handlers.save_pre]
+
+
+def register() -> None:
+    for event in _handlers():
+        event.append(stop)
+
+
+def unregister() -> None:
+    stop()
+    for event in _handlers():
+        event.remove(stop)
