@@ -19,10 +19,14 @@ ANCHOR = 0.8
 EYE_HEIGHT, EYE_AHEAD = 0.92, 0.24
 """Far enough ahead to stay clear of the character's own head as it leans into a run."""
 LONGEST_LAG = 1.0
+CRAMPED, CRAMPED_RISE = 0.7, 0.42
+"""Pushed nearer than this, it rises to look over the character's head rather than into its back."""
 
 SWING = 4.0
 """How many times longer it takes to come round behind the character than to follow it."""
 EASE_OUT_SECONDS = 0.4
+INSTANT = 1e-6
+"""A step shorter than this is too short to measure a speed over."""
 SHAKE_DROP, SHAKE_NOD = 0.03, radians(1.2)
 SHAKE_RATE = complex(-8.0, 5.0 * tau)
 """Its decay, and its angular frequency, per second."""
@@ -77,7 +81,7 @@ class Spring:
         """It trails a steadily moving goal by `lag` seconds."""
         if lag <= 0.0:
             self.rest_at(goal)
-        elif dt > 0.0:
+        elif dt > INSTANT:
             pace, rate = (goal - self.goal) / dt, 2.0 / lag
             error, closing = self.value - self.goal + pace * lag, self.speed - pace
             drift, decay = (closing + rate * error) * dt, exp(-rate * dt)
@@ -114,14 +118,12 @@ class Follower:
         shake = self._shaken(events, dt)
         wanted = along(self._wanted(soles, yaw, pitch, smoothing, dt), UP, -SHAKE_DROP * height * shake)
         anchor = along(soles, UP, ANCHOR * height)
-        share = self._boom_share(anchor, wanted, time, dt)
-        reach = 1.0 if self.settings.preset is Preset.FIRST_PERSON else share * self.settings.distance
-        return View(
-            along(anchor, minus(wanted, anchor), share),
-            _rotation(yaw, pitch + SHAKE_NOD * shake),
-            yaw,
-            max(reach, CLIP_START) * height,
-        )
+        # Along this line, the character keeps its place in the picture.
+        share = self._eased_out(self._free_share(anchor, wanted, time), dt)
+        position, reach = along(anchor, minus(wanted, anchor), share), 1.0
+        if self.settings.preset is not Preset.FIRST_PERSON:
+            position, reach = self._raised(anchor, position, share, time), share * self.settings.distance
+        return View(position, _rotation(yaw, pitch + SHAKE_NOD * shake), yaw, max(reach, CLIP_START) * height)
 
     def _aim(self, facing: float, side: float, look: Pair | None, smoothing: float, dt: float) -> Pair:
         preset, yaw, pitch = self.settings.preset, self._yaw, self._pitch
@@ -160,16 +162,25 @@ class Follower:
         ahead = (sin(yaw) * cos(pitch), -cos(yaw) * cos(pitch), -sin(pitch))
         return along(along(base, UP, settings.height * height), ahead, -settings.distance * height)
 
-    def _boom_share(self, anchor: Triple, wanted: Triple, time: float, dt: float) -> float:
-        """How much of the way from the anchor it goes. On that line the character keeps its place in view."""
+    def _free_share(self, anchor: Triple, wanted: Triple, time: float) -> float:
+        """How much of the way from the anchor is clear, from 0 to 1."""
         length, radius = dist(anchor, wanted), RADIUS * self.height
         # A thin character can stand nearer to a wall than the camera likes to be.
         radius = max(0.9 * self.world.clearance(anchor, radius / 0.9, time), 0.5 * radius)
         hit = self.world.sweep_sphere(anchor, radius, minus(wanted, anchor), length, time)
-        free = hit.distance / length if hit and length else 1.0
+        return hit.distance / length if hit and length else 1.0
+
+    def _eased_out(self, free: float, dt: float) -> float:
         if self._boom.follow(free, EASE_OUT_SECONDS, dt) > free:
             self._boom.rest_at(free)
         return max(self._boom.value, 0.0)
+
+    def _raised(self, anchor: Triple, position: Triple, share: float, time: float) -> Triple:
+        squeeze = (1.0 - share) * (1.0 - (dist(anchor, position) / (CRAMPED * self.height)) ** 2)
+        if squeeze <= 0.0:
+            return position
+        above = along(position, UP, CRAMPED_RISE * self.height * squeeze)
+        return along(anchor, minus(above, anchor), self._free_share(anchor, above, time))
 
 
 def _rotation(yaw: float, pitch: float) -> tuple[float, float, float, float]:

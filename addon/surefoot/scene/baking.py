@@ -57,15 +57,7 @@ def bake(
     old = record.bake if record else None
     opening = _opening(session, take, record)
     with session.simulation(take) as simulation:
-        take = simulation.take  # A path sets the start.
-        last_key = max((key.time for key in take.keys), default=0.0)
-        for done in simulation.run(last_key if take.fit_length else take.duration):
-            yield STEPPING_SHARE * done
-        if take.fit_length or new_key:
-            simulation.run_out()
-            take = replace(take, duration=simulation.now.time)
-        times = np.arange(max(math.ceil(take.duration * session.fps - 1e-3), 1) + 1) / session.fps
-        finish(simulation.run(times[-1]))
+        take, times = yield from step_through(simulation, session.fps, lengthen=bool(new_key))
         messages = [*_messages(simulation, session.fps, new_key), *cautions(session.cast)]
         frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
         props.check_props(session.rig, moves)
@@ -95,6 +87,20 @@ def bake(
     )
     go_to(session.scene, session.scene.frame_current_final)
     return report
+
+
+def step_through(simulation: Simulation, fps: float, lengthen: bool = False) -> Job[tuple[Take, Array]]:
+    """Simulates up to the last frame. Returns the take as it turned out, and the times of its frames."""
+    take = simulation.take  # A path sets the start.
+    last_key = max((key.time for key in take.keys), default=0.0)
+    for done in simulation.run(last_key if take.fit_length else take.duration):
+        yield STEPPING_SHARE * done
+    if take.fit_length or lengthen:
+        simulation.run_out()
+        take = replace(take, duration=simulation.now.time)
+    times = np.arange(max(math.ceil(take.duration * fps - 1e-3), 1) + 1) / fps
+    finish(simulation.run(times[-1]))
+    return take, times
 
 
 def _install(rig: Object, record: SurefootRecord, action: Action, start: float) -> list[str]:

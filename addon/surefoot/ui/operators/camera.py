@@ -1,0 +1,22 @@
+"""Operators on the follow camera."""
+
+from typing import Any
+
+from ...scene.baking import Job
+from ...scene.cameras import bake_camera
+from .baking import LongAction
+from .takes import TakeAction
+
+
+class SUREFOOT_OT_bake_camera(TakeAction, LongAction):
+    """Key a camera that follows the character through the current take"""
+
+    bl_idname = "surefoot.bake_camera"
+    bl_label = "Bake Camera"
+
+    def work(self, context: Any) -> Job[list[str]]:
+        with self.session(context) as session:
+            return (yield from bake_camera(session))
+
+
+CLASSES = (SUREFOOT_OT_bake_camera,)

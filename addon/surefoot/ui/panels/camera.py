@@ -1,0 +1,24 @@
+"""The follow camera's settings."""
+
+from typing import Any
+
+from ...engine.camera import Preset
+from ...scene.store import store_of
+from .fields import Section, draw_fields, form
+
+
+class SUREFOOT_PT_camera(Section):
+    bl_label = "Camera"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        camera, column = controller.camera, form(layout)
+        draw_fields(column, camera, "preset")
+        if Preset[camera.preset] is not Preset.FIRST_PERSON:
+            draw_fields(column, camera, "distance", "height", "tilt")
+        draw_fields(column, camera, "smoothing", "shake", "shake_events")
+        column.separator()
+        column.prop(store_of(controller.id_data), "camera")
+        layout.operator("surefoot.bake_camera", icon="VIEW_CAMERA")
+
+
+CLASSES = (SUREFOOT_PT_camera,)
