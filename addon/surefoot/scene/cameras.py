@@ -114,7 +114,7 @@ def _install(camera: Object, action: Action, record: SurefootRecord, start: floa
     """Above the camera's own animation, in place of this take's last bake and of any that start later."""
     ours = [found for found in stack.stacked_actions(camera) if stack.made_as(found) == Made.BAKE]
     old = next((found for found in ours if found.get(FILMED_TAKE) == record.name), None)
-    replaced = [found for found in stack.replaced_bakes(camera, old, start) if FILMED_TAKE in found]
+    replaced = [found for found in stack.replaced_bakes(camera, old, start) if found.get(FILMED_TAKE)]
     action[FILMED_TAKE], action[FINGERPRINT] = record.name, fingerprint(action)
     stack.install(camera, stack.tag(action, Made.BAKE), old, start, stack.current_values(camera, action))
     messages = []
