@@ -2,8 +2,10 @@
 
 import bpy  # isort: skip (Blender's other modules exist only once bpy is imported)
 
+import math
 import os
 import sys
+from itertools import groupby
 
 import addon_utils
 import pytest
@@ -11,6 +13,17 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cases", type=int, help="run at most this many cases of each parametrized test")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A second Blender needs to see every test, but not every rig again."""
+    if most := config.getoption("cases"):
+        groups = [list(cases) for _, cases in groupby(items, lambda item: (item.path, item.originalname))]
+        items[:] = [case for cases in groups for case in cases[:: math.ceil(len(cases) / most)]]
 
 
 def _raise(error):

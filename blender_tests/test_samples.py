@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 
+from blender_tests.support import shots
 from surefoot.scene.anatomy import find_body
 from surefoot.scene.store import current_record
 
@@ -64,3 +65,20 @@ def test_a_sample_runs_under_the_executable_with_the_zip_installed(tmp_path):
     run(blender, "-b", "--python-exit-code", "1", "--python", SAMPLES / "jump.py", folder=tmp_path)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "jump.blend"), load_ui=False)
     assert_a_bake_moves()
+
+    command = (
+        "-b",
+        "-c",
+        "surefoot",
+        "jump",
+        "jump.blend",
+        "--frame",
+        "100",
+        "--height",
+        "0.5",
+        "-o",
+        "again.blend",
+    )
+    run(blender, *command, folder=tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "again.blend"), load_ui=False)
+    assert shots.flight_of(bpy.data.objects["Mannequin"], 1)[0] == pytest.approx(0.5, abs=1e-3)

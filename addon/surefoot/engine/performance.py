@@ -11,6 +11,7 @@ from .blend.mixer import mix
 from .control.controller import Travel
 from .control.progress import TICK
 from .control.simulation import Simulation
+from .ik.footprints import HIGHEST_STEP
 from .ik.footwork import Footwork
 from .ik.pinning import apply_pins
 from .ik.planting import Slide, measure_slide, plant_feet
@@ -79,6 +80,7 @@ def _footwork(
         at_rest,
         world.ground_below,
         _platform(simulation, times),
+        HIGHEST_STEP * simulation.motor.settings.step_height,
     )
 
 

@@ -93,10 +93,12 @@ def step_through(simulation: Simulation, fps: float, lengthen: bool = False) -> 
     """Simulates up to the last frame. Returns the take as it turned out, and the times of its frames."""
     take = simulation.take  # A path sets the start.
     last_key = max((key.time for key in take.keys), default=0.0)
+    done = 0.0
     for done in simulation.run(last_key if take.fit_length else take.duration):
         yield STEPPING_SHARE * done
     if take.fit_length or lengthen:
-        simulation.run_out()
+        for guess in simulation.running_out():
+            yield STEPPING_SHARE * max(guess, done)
         take = replace(take, duration=simulation.now.time)
     times = np.arange(max(math.ceil(take.duration * fps - 1e-3), 1) + 1) / fps
     finish(simulation.run(times[-1]))

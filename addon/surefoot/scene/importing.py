@@ -62,6 +62,20 @@ def imported(path: Path, scene: Scene, view_layer: ViewLayer) -> Iterator[Arriva
         view_layer.update()
 
 
+def open_file(path: Path) -> None:
+    """In place of the current file. A .blend is opened without its scripts; the others are imported."""
+    importer = _importer_for(path)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene: Any = bpy.context.scene
+    _run(_open_blend if importer is _blend else importer, path, scene)
+
+
+def _open_blend(path: str, scene: Scene) -> float:
+    _expect_finished(bpy.ops.wm.open_mainfile(filepath=path, load_ui=False, use_scripts=False))
+    opened: Any = bpy.context.scene
+    return frame_rate(opened)
+
+
 def _fbx(path: str, scene: Scene) -> float:
     _expect_finished(bpy.ops.import_scene.fbx(filepath=path, use_image_search=False))
     return frame_rate(scene)

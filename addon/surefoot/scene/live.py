@@ -92,7 +92,9 @@ class Live:
     def _begin(self, simulation: Simulation) -> None:
         simulation.now.trace.foreseen = False
         self.recorder = Recorder(simulation)
-        self._feet = LiveFeet(simulation.character.figure, simulation.motor.world)
+        self._feet = LiveFeet(
+            simulation.character.figure, simulation.motor.world, simulation.motor.settings.step_height
+        )
 
 
 def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRecord | None]:

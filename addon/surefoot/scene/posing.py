@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Object
+from mathutils import Matrix
 
 from ..engine.pose.arrays import Array
 from ..engine.pose.kinematics import Joints, forward
@@ -117,6 +118,10 @@ class _Understudy:
             self._copy.animation_data.action = None
             self._copy.animation_data.use_nla = False
         self._copy.hide_viewport = False
+        targets = {getattr(c, "target", None) for bone in pose_bones(self._copy) for c in bone.constraints}
+        if targets <= {None, self._copy}:
+            # Where the rig happens to be would show in the last digits, and so in the keys.
+            self._copy.parent, self._copy.matrix_basis = None, Matrix.Diagonal((*rig.scale[:], 1.0))
         self._scene = bpy.data.scenes.new("Surefoot Evaluation")
         self._scene.collection.objects.link(self._copy)
         self._layer: Any = self._scene.view_layers[0]

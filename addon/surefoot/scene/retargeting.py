@@ -22,15 +22,15 @@ from .actions import slots
 from .actions.channels import transform_channels
 from .actions.read import sample_action
 from .actions.write import STILL, fingerprint, write_action
-from .bone_maps import keep_map, pairs_for
+from .bone_maps import check_source, keep_map, pairs_for
 from .parties import Performer, open_performer
 from .posing import Poser
-from .setup import check_rig
 from .store import readable_store
 from .timeline import frame_rate, go_to
 from .torsos import measure_torso
 
 ORIGIN, FINGERPRINT = "surefoot_retargeted", "surefoot_fingerprint"
+SOURCES = ("", stack.Made.BAKE, stack.Made.EDITED)
 MOST_FRAMES = 500_000
 
 
@@ -106,13 +106,12 @@ def retarget(
 
 
 def _checked(target: Object, source: Object, action: Action | None) -> Action:
-    check_rig(target)
+    check_source(target, source)
     stack.check_editable(target)
-    if source.type != "ARMATURE" or source == target:
-        raise SurefootError(f'"{source.name}" cannot be the source: choose another armature')
-    if source.mode == "EDIT" or not source.pose or not source.pose.bones:
-        raise SurefootError(f'"{source.name}" has no bones to read, or is in Edit Mode')
-    action = action or (source.animation_data.action if source.animation_data else None)
+    # Under pins, the user's action is on a track rather than active.
+    action = action or next(
+        (one for one in reversed(stack.playing_actions(source)) if stack.made_as(one) in SOURCES), None
+    )
     if action is None or not slots.curves_for(action, source):
         raise SurefootError(f'"{source.name}" has no action to take: make one active on it')
     return action

@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene import colliders, store
-from . import live, overlay, preferences
+from . import command, live, overlay, pictures, preferences
 from .operators import (
     bone_maps,
     camera,
@@ -63,7 +63,7 @@ PANELS = (
     motions,
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (store, colliders, overlay, live)
+PARTS = (store, colliders, overlay, pictures, live, command)
 
 
 def register() -> None:

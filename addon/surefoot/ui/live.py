@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 from bpy.app.translations import pgettext_iface as translated
 from mathutils import Quaternion, Vector
 
-from ..engine.camera import Follower
+from ..engine.camera import CLIP_START, Follower
 from ..engine.control.controller import TURN
 from ..engine.control.progress import Happening, Progress
 from ..scene.live import Live
@@ -35,7 +35,7 @@ class Player:
         self.keys, self._speed = bound_keys(context), RADIANS_PER_PIXEL * mouse_speed(context)
         self.area, self._view = context.area, context.space_data.region_3d
         self._held: set[str] = set()
-        self._look = [live.simulation.now.motor.yaw, 0.25]
+        self._look = [live.simulation.now.motor.yaw, live.simulation.character.controller.camera.tilt]
         self._turned, self._heard = 0.0, len(live.simulation.now.trace.log)
         self._clock = self._tuned = time.monotonic()
         self._camera = self._follower()
@@ -113,7 +113,9 @@ class Player:
             ("view_rotation", view.view_rotation.copy()),
         ):
             undo.callback(setattr, view, name, value)
-        view.view_perspective = "PERSP"
+        view.view_perspective, space = "PERSP", context.space_data
+        undo.callback(setattr, space, "clip_start", space.clip_start)
+        space.clip_start = min(space.clip_start, CLIP_START * self.live.simulation.motor.settings.height)
         undo.callback(manager.event_timer_remove, manager.event_timer_add(1.0 / 60.0, window=context.window))
         handle = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
         undo.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")

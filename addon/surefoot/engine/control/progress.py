@@ -1,6 +1,7 @@
 """Everything that changes as a take is simulated, and the trace that it leaves."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -122,7 +123,7 @@ class Progress:
     def saved(self) -> "Progress":
         """A copy to resume from. What never changes is shared rather than copied."""
         trace = self.trace
-        parts = (trace.path, trace.strides, trace.log, *trace.points.values())
+        parts: list[Sequence[object]] = [trace.path, trace.strides, trace.log, *trace.points.values()]
         shared: dict[int, object] = {id(part): list(part) for part in parts}
         shared |= {id(run.skill): run.skill for run in trace.runs} | {id(self.motor): self.motor}
         return copy.deepcopy(self, shared)

@@ -67,8 +67,15 @@ class Simulation:
 
     def run_out(self, whole_path: bool = True) -> None:
         """Steps until all that the take asks for has happened and faded, or the character is lost."""
+        for _ in self.running_out(whole_path):
+            pass
+
+    def running_out(self, whole_path: bool = True) -> Generator[float, None, None]:
+        """The same, now and then yielding a guess at how far it has come."""
         while self._is_busy(whole_path) and self.now.time < LONGEST_TAKE:
             self.step()
+            if self.now.tick % REPORT_EVERY == 0:
+                yield self.now.time / (self.now.time + 60.0)
 
     def step(self) -> None:
         now = self.now

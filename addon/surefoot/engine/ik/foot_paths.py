@@ -87,7 +87,12 @@ def _footprints(figure: Figure, leg: int, ball: Array, plants: list[Plant], work
     )
     heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
     found = find_footprints(
-        work.ground, spots, np.stack([heel * ahead, toe * ahead], axis=1), work.times[anchors], figure.leg
+        work.ground,
+        spots,
+        np.stack([heel * ahead, toe * ahead], axis=1),
+        work.times[anchors],
+        figure.leg,
+        work.highest,
     )
     if plants[0].first == 0 and length((found.balls[0] - spots[0])[:2]) > 0.0:
         # A foot that is down from the start has to stay where it is.
@@ -142,7 +147,7 @@ def _depth(
         points = np.concatenate(
             [np.column_stack([end[:, :2], level[free]]) for end in (ankle, ball + 0.5 * (ball - ankle))]
         )
-        reach = 0.7 * REACH * figure.leg
+        reach = min(0.7 * REACH * figure.leg, work.highest)
         heights, normals = work.ground(points + reach * UP, 2.0 * reach, np.tile(work.times[free], 2))
         # On a slope the foot is tilted already, so what counts is the ground's plane at the ball.
         heights += ((points - np.tile(ball, (2, 1))) * normals)[:, :2].sum(axis=1) / np.maximum(

@@ -29,6 +29,8 @@ class Footwork:
     """Without it, the floor is the ground."""
     moved: Placement | None = None
     """How the ground itself has moved, if it has."""
+    highest: float = 0.0
+    """How far above the floor a foot may be put down."""
     levels: Array | None = None
     """[frame, leg]: where there is no ground to ask, its height above the floor under each foot."""
     captured: bool = False

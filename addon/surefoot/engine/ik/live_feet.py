@@ -15,7 +15,7 @@ from ..motor.world import World
 from ..pose.arrays import Array
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
-from .footprints import REACH
+from .footprints import HIGHEST_STEP, REACH
 from .limbs import knee_direction
 from .plants import STRAIN
 from .reaching import DEEPEST_DROP, SOFTNESS
@@ -36,9 +36,10 @@ class _Foot:
 
 
 class LiveFeet:
-    def __init__(self, figure: Figure, world: World) -> None:
+    def __init__(self, figure: Figure, world: World, step_height: float) -> None:
         skeleton = figure.skeleton
         self._figure, self._world, self._drop = figure, world, 0.0
+        self._highest = HIGHEST_STEP * step_height
         self._bones = skeleton.with_ancestors(bone for leg in figure.legs for bone in leg.bones)
         self._offsets = {bone: Matrix(skeleton.offsets[bone].tolist()) for bone in self._bones}
         # Only Blender can tell where a control rig's joints are, which is too slow to ask on every frame.
@@ -98,8 +99,8 @@ class LiveFeet:
         leg = self._figure.leg
         if down and foot.spot is None:
             foot.spot = ball + foot.offset
-            above = (foot.spot.x, foot.spot.y, floor + REACH * leg)
-            hit = self._world.raycast(above, (0.0, 0.0, -1.0), 2.0 * REACH * leg, time)
+            above = (foot.spot.x, foot.spot.y, floor + self._highest)
+            hit = self._world.raycast(above, (0.0, 0.0, -1.0), self._highest + REACH * leg, time)
             foot.level = hit.point[2] if hit else floor
         if not down or foot.spot is None:
             foot.spot, foot.offset = None, foot.offset * keep

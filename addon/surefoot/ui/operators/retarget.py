@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from ...engine.errors import SurefootError
 from ...engine.retarget.settings import Retargeting
 from ...engine.schema import Kind, settings_of
 from ...scene import properties
+from ...scene.bone_maps import check_source
 from ...scene.retargeting import retarget
 from ...scene.stages import find_object
 from ...scene.store import readable_store
@@ -35,9 +35,7 @@ class SUREFOOT_OT_retarget(RigAction):
             for entry in OPTIONS
         }
         settings = replace(Retargeting(), **values)
-        if not settings.source:
-            raise SurefootError("Choose the armature to take the motion from as the Source")
-        source = find_object(settings.source, context.scene)
+        source = check_source(rig, find_object(settings.source, context.scene) if settings.source else None)
         result = retarget(rig, source, context.scene, context.view_layer, settings=settings)
         stored.source = source
         for entry in OPTIONS:

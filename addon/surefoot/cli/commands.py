@@ -1,0 +1,169 @@
+"""What each command does to one file, inside Blender."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import bpy
+from bpy.types import Object
+
+from ..engine.errors import SurefootError
+from ..engine.retarget.settings import Retargeting, RootMotion
+from ..scene import requests
+from ..scene.actions.slots import frame_span
+from ..scene.baking import Job
+from ..scene.game_export import export_game
+from ..scene.importing import imported, open_file
+from ..scene.retargeting import retarget
+from ..scene.sessions import find_problems, open_session
+from ..scene.setup import set_up
+from ..scene.store import store_of
+from ..scene.take_files import import_take
+from ..scene.takes import require_record
+from .saving import save_blend
+from .work import Report, Work
+
+T = TypeVar("T")
+Progress = Callable[[str], None]
+
+
+class Run:
+    """The character's file, opened, with the character active."""
+
+    def __init__(self, work: Work, progress: Progress) -> None:
+        self.work, self.options, self._progress = work, work.options, progress
+        open_file(Path(work.options.get("onto") or work.input))
+        context: Any = bpy.context
+        self.scene, self.layer = context.scene, context.view_layer
+        self.rig = _armature(list(self.layer.objects), self.options["armature"], self.layer.objects.active)
+        self.layer.objects.active = self.rig
+        if self.options["controller"]:
+            _import_controller(self.options["controller"])
+
+    @property
+    def place(self) -> tuple[Object, Any, Any]:
+        return self.rig, self.scene, self.layer
+
+    def finish(self, job: Job[T]) -> T:
+        shown = 0
+        while True:
+            try:
+                tenths = int(10 * next(job))
+            except StopIteration as done:
+                return done.value
+            if tenths > shown:
+                self._progress(f"{Path(self.work.input).name}: {10 * tenths}%")
+                shown = tenths
+
+
+def carry_out(work: Work, progress: Progress) -> Report:
+    try:
+        run = Run(work, progress)
+        report = COMMANDS[work.command](run)
+        if work.output:
+            outputs, messages = _write(run, Path(work.output))
+            report |= {
+                "outputs": [str(path) for path in outputs],
+                "messages": report.get("messages", []) + messages,
+            }
+    except (SurefootError, OSError) as error:
+        return {"input": work.input, "status": "failed", "error": str(error)}
+    return {"input": work.input, "status": "done", "armature": run.rig.name} | report
+
+
+def _jump(run: Run) -> Report:
+    if run.options["frame"] is not None:
+        run.scene.frame_set(run.options["frame"])
+    changes = {name: run.options[name] for name in ("height", "target") if run.options[name] is not None}
+    with open_session(*run.place) as session:
+        key = requests.jump_key(session, requests.chosen_leap(session, changes))
+        return _of_bake(run, run.finish(requests.request_here(session, key)))
+
+
+def _simulate(run: Run) -> Report:
+    _import_take(run)
+    with open_session(*run.place) as session:
+        return _of_bake(run, run.finish(requests.bake_current(session)))
+
+
+def _retarget(run: Run) -> Report:
+    path = Path(run.work.input)
+    with imported(path, run.scene, run.layer) as arrival:
+        source = _armature(arrival.objects, None, None)
+        settings = replace(
+            Retargeting(),
+            root_motion=RootMotion[run.options["travel"].upper()],
+            source_rate=arrival.frame_rate,
+        )
+        result = retarget(run.rig, source, run.scene, run.layer, name=path.stem, settings=settings)
+        store_of(run.rig).retargeting.maps.clear()
+    if not run.work.output.endswith(".blend"):
+        # Export takes the controller's clips, so the result becomes one.
+        set_up(*run.place)
+        skill = store_of(run.rig).controller.skills.add()
+        skill.name, skill.clip = result.action.name, result.action
+    return result._asdict() | {"action": result.action.name, "frames": frame_span(result.action)}
+
+
+def _check(run: Run) -> Report:
+    _import_take(run)
+    found = find_problems(*run.place)
+    report: Report = {"messages": [problem.text for problem in found]}
+    return report | {"status": "failed", "error": found[0].text} if found and found[0].fatal else report
+
+
+COMMANDS: dict[str, Callable[[Run], Report]] = {
+    "jump": _jump,
+    "simulate": _simulate,
+    "retarget": _retarget,
+    "export": lambda run: {},
+    "check": _check,
+}
+
+
+def _of_bake(run: Run, report: Any) -> Report:
+    bake = require_record(run.rig).bake
+    assert bake
+    return {
+        "action": bake.name,
+        "frames": frame_span(bake),
+        "slide": report.slide[0],
+        "messages": report.messages,
+    }
+
+
+def _import_take(run: Run) -> None:
+    if run.options["take"]:
+        with open_session(*run.place) as session:
+            import_take(session, Path(run.options["take"]))
+
+
+def _import_controller(path: str) -> None:
+    operators: Any = bpy.ops
+    try:
+        operators.surefoot.import_controller(filepath=path)
+    except RuntimeError as error:  # That is how an operator reports to a script.
+        raise SurefootError(str(error).strip().removeprefix("Error: ")) from error
+
+
+def _armature(objects: list[Object], name: str | None, active: Object | None) -> Object:
+    rigs = [found for found in objects if found.type == "ARMATURE"]
+    chosen = (
+        [rig for rig in rigs if rig.name == name] if name else [rig for rig in rigs if rig == active] or rigs
+    )
+    if len(chosen) == 1:
+        return chosen[0]
+    if not rigs:
+        raise SurefootError("The file has no armature")
+    raise SurefootError(f"Choose an armature with --armature: {', '.join(rig.name for rig in rigs)}")
+
+
+def _write(run: Run, output: Path) -> tuple[list[Path], list[str]]:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    if output.suffix.lower() != ".blend":
+        travel = "IN_PLACE" if run.options.get("in_place") else "ROOT_BONE"
+        exported = export_game(*run.place, output, travel, run.options.get("tolerance") or 0.0)
+        return exported.files, exported.messages
+    save_blend(output)
+    return [output], []

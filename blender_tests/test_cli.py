@@ -1,0 +1,81 @@
+"""The command line, in processes of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import pytest
+
+from blender_tests.support import corpus, shots
+
+pytestmark = pytest.mark.spawns
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def surefoot(folder, *arguments, status=0):
+    command = [sys.executable, "-m", "surefoot.cli", *map(str, arguments)]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "addon")}
+    ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=200)
+    assert ran.returncode == status, ran.stderr
+    assert "Traceback" not in ran.stderr
+    return json.loads(ran.stdout)["files"] if "--json" in arguments else ran.stderr
+
+
+@pytest.fixture
+def hero(tmp_path):
+    shots.character("sample")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hero.blend"), copy=True)
+    return tmp_path / "hero.blend"
+
+
+def test_jump_simulate_export_and_check(tmp_path, hero):
+    (report,) = surefoot(tmp_path, "jump", corpus.path("cesium"), "--height", 0.6, "--frame", 5, "--json")
+    bpy.ops.wm.open_mainfile(filepath=report["outputs"][0])
+    assert report["frames"][0] == 5
+    assert shots.flight_of(bpy.data.objects[report["armature"]])[0] == pytest.approx(0.6, abs=1e-3)
+
+    take = ROOT / "samples" / "takes" / "run_and_attack.json"
+    assert "90%" in surefoot(tmp_path, "simulate", hero, "--take", take, "-o", "shot.blend")
+    (report,) = surefoot(tmp_path, "export", "shot.blend", "--out-dir", "game", "--json")
+    assert {Path(name).name for name in report["outputs"]} == {
+        "shot.export.glb",
+        "shot.export.controller.json",
+    }
+
+    (tmp_path / "bad.json").write_text('{"format": 1, "keys": [{"time": 0, "fly": true}]}')
+    assert "fly" in surefoot(tmp_path, "check", hero, "--take", "bad.json", status=1)
+
+
+def test_a_batch_goes_on_past_a_bad_file_and_skips_what_is_finished(tmp_path, hero):
+    clips = tmp_path / "clips"
+    clips.mkdir()
+    for name in ("02_01.bvh", "02_03.bvh"):
+        shutil.copy(corpus.path(f"cmu/{name}"), clips)
+    (clips / "broken.fbx").write_text("not a model")
+    command = ("retarget", clips, "--onto", hero, "--out-dir", clips, "--jobs", 2, "--json")
+    reports = surefoot(tmp_path, *command, status=1)
+    assert [report["status"] for report in reports] == ["done", "done", "failed"]
+    assert reports[0]["slide"] < 0.001
+    assert reports[0]["frames"][1] == pytest.approx(344 / 5, abs=2)
+    (clips / "broken.fbx").unlink()
+    Path(reports[1]["outputs"][0]).unlink()
+    assert [report["status"] for report in surefoot(tmp_path, *command)] == ["skipped", "done"]
+
+
+def test_an_input_is_never_overwritten(tmp_path, hero):
+    before = hero.read_bytes()
+    (tmp_path / "link.blend").symlink_to(hero)
+    for output in (hero, "link.blend"):
+        assert "never overwritten" in surefoot(tmp_path, "jump", hero, "-o", output, status=1)
+    assert hero.read_bytes() == before
+
+
+def test_mistakes_get_a_message_and_an_exit_code(tmp_path):
+    assert "no file" in surefoot(tmp_path, "jump", "gone.glb", status=1)
+    assert "above zero" in surefoot(tmp_path, "jump", "a.glb", "--height", "nan", status=2)
+    assert list(tmp_path.iterdir()) == []
