@@ -83,6 +83,7 @@ class SUREFOOT_PT_machines(ControllerSection):
         machine = draw_list(layout, controller, "machines")
         if machine is None:
             return
+        layout.prop(context.window_manager, "surefoot_machine_picture", toggle=True, icon="NODETREE")
         layout.label(text="States")
         if state := draw_list(layout, machine, "states", ordered=True):
             draw_fields(form(layout), state, "skill", "groups")

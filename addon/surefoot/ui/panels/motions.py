@@ -14,6 +14,7 @@ class SUREFOOT_PT_motions(ControllerSection):
         motion = draw_list(layout, controller, "motions")
         if motion is None:
             return
+        layout.prop(context.window_manager, "surefoot_motion_picture", toggle=True, icon="MESH_DATA")
         axes = ("x",) if motion.space == "LINE" else ("x", "y")
         draw_fields(form(layout), motion, "space", *axes, "smoothing")
         if sample := draw_list(layout, motion, "samples"):

@@ -1,0 +1,205 @@
+"""Shows the selected state machine and blend space in the viewport, and selects what is clicked in them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.types import Gizmo, GizmoGroup, Object, Operator
+
+from ..engine.blend.motions import Motion, Point
+from ..engine.control.blending import playing_point
+from ..engine.control.controller import FORMAT
+from ..engine.control.machines import Machine
+from ..engine.diagram import Pick, diagram_of
+from ..engine.diagram_space import chart_of
+from ..engine.errors import SurefootError
+from ..scene import properties
+from ..scene.store import active_item, store_of
+from ..scene.takes import current_report
+from ..scene.timeline import frame_rate
+from . import live
+from .drawing import Canvas
+from .operators.base import active_rig
+from .overlay import redraw
+from .pictures_paint import HEADER, MachinePicture, MotionPicture, paint_card
+
+CELL = 10.0
+"""Pixels, at a UI scale of one and with room enough."""
+GAP = 1.0
+TOGGLES = {
+    "surefoot_machine_picture": "Draw the selected machine in the viewport. Click a part to edit it",
+    "surefoot_motion_picture": "Draw the selected blend space in the viewport. Click a sample to edit it",
+}
+
+_handles: list[Any] = []
+
+
+class Card(NamedTuple):
+    group: Any
+    """The stored machine or motion."""
+    picture: MachinePicture | MotionPicture
+    canvas: Canvas
+
+
+def cards(context: Any) -> list[Card]:
+    """Stacked in the bottom right corner of the viewport, and shrunk if they would not fit."""
+    shown = list(_pictures(context))
+    if not shown:
+        return []
+    left, right, top = _free_room(context)
+    width = max(picture.size[0] for _, picture in shown) + 2 * GAP
+    height = sum(picture.size[1] + HEADER + GAP for _, picture in shown) + GAP
+    unit = max(min(CELL * context.preferences.system.ui_scale, (right - left) / width, top / height), 1.0)
+    stacked, level = [], 0.0
+    for group, picture in shown:
+        level += GAP + picture.size[1]
+        canvas = Canvas(round(right - (picture.size[0] + GAP) * unit), round(level * unit), unit)
+        stacked.append(Card(group, picture, canvas))
+        level += HEADER
+    return stacked
+
+
+def _free_room(context: Any) -> tuple[float, float, float]:
+    """The left, right and top of what the toolbar, the sidebar and the headers leave of the region."""
+    region = context.region
+    left, right, top = 0, region.width, region.height
+    for other in context.area.regions:
+        x, y = other.x - region.x, other.y - region.y
+        if other.width <= 1 or not (0 <= x < region.width and -other.height < y < region.height):
+            continue
+        if other.type in ("TOOLS", "UI") and other.alignment == "LEFT":
+            left = max(left, x + other.width)
+        elif other.type in ("TOOLS", "UI"):
+            right = min(right, x)
+        elif other.type in ("HEADER", "TOOL_HEADER") and other.alignment == "TOP":
+            top = min(top, y)
+    return left, right, top
+
+
+def _is_on(context: Any) -> bool:
+    return any(getattr(context.window_manager, name) for name in TOGGLES)
+
+
+def _pictures(context: Any) -> Iterator[tuple[Any, MachinePicture | MotionPicture]]:
+    rig = active_rig(context) if _is_on(context) else None
+    if rig is None or store_of(rig).format != FORMAT:
+        return
+    manager, controller = context.window_manager, store_of(rig).controller
+    if manager.surefoot_machine_picture and (stored := active_item(controller, "machines")):
+        machine = properties.read(stored, Machine)
+        inputs = {skill.name: skill.input for skill in controller.skills}
+        state = _current_state(rig, context.scene, stored)
+        selected = _selected(stored, "states"), _selected(stored, "transitions")
+        yield stored, MachinePicture(machine, diagram_of(machine), inputs, state, *selected)
+    if manager.surefoot_motion_picture and (stored := active_item(controller, "motions")):
+        motion = properties.read(stored, Motion)
+        point = _current_point(rig, context.scene, motion.name)
+        yield stored, MotionPicture(motion, chart_of(motion), point, _selected(stored, "samples"))
+
+
+def _selected(group: Any, name: str) -> int:
+    return min(getattr(group, f"{name}_index"), len(getattr(group, name)) - 1)
+
+
+def _take_time(rig: Object, scene: Any) -> float:
+    start = active_item(store_of(rig), "takes").take.start.frame
+    return (scene.frame_current_final - start) / frame_rate(scene)
+
+
+def _current_state(rig: Object, scene: Any, stored: Any) -> str | None:
+    if now := live.playing():
+        machines = (machine for machine in store_of(rig).controller.machines if machine.states)
+        places = zip(machines, now.places, strict=False)
+        return next((place.state for machine, place in places if machine == stored), None)
+    report = current_report(rig)
+    return report.status(_take_time(rig, scene)).states.get(stored.name) if report else None
+
+
+def _current_point(rig: Object, scene: Any, motion: str) -> Point | None:
+    if now := live.playing():
+        return playing_point(now, motion)
+    report = current_report(rig)
+    return report.point(motion, _take_time(rig, scene)) if report else None
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    try:
+        for card in cards(context):
+            card.picture.paint(card.canvas)
+    except SurefootError as error:
+        unit = CELL * context.preferences.system.ui_scale
+        paint_card(
+            Canvas(_free_room(context)[1] - 51 * unit, 2 * unit, unit), (50, 1), "Surefoot", str(error)
+        )
+
+
+def _picked(context: Any, pixel: Point) -> tuple[Any, Pick] | None:
+    try:
+        shown = cards(context)
+    except SurefootError:
+        return None  # The message is drawn in place of the pictures.
+    picks = ((card.group, card.picture.layout.pick(card.canvas.place_of(pixel))) for card in shown)
+    return next(((group, pick) for group, pick in picks if pick), None)
+
+
+class SUREFOOT_OT_pick(Operator):
+    bl_idname = "surefoot.pick"
+    bl_label = "Select"
+    bl_description = "Edit this in the sidebar"
+    bl_options = {"INTERNAL", "UNDO"}
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        picked = _picked(context, (event.mouse_region_x, event.mouse_region_y))
+        if picked is None:
+            return {"PASS_THROUGH"}
+        group, pick = picked
+        setattr(group, f"{pick.field}_index", pick.number)
+        redraw(context)
+        return {"FINISHED"}
+
+
+class SUREFOOT_GT_picture(Gizmo):
+    """A gizmo gets a click before the active tool does, and only where it asks for it."""
+
+    def draw(self, context: Any) -> None:
+        """Blender requires this. The pictures are drawn apart, so that they stay when gizmos are hidden."""
+
+    def test_select(self, context: Any, location: Any) -> int:
+        return 0 if _picked(context, location) else -1
+
+
+class SUREFOOT_GGT_pictures(GizmoGroup):
+    bl_label = "Surefoot"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"PERSISTENT", "SCALE"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return _is_on(context)
+
+    def setup(self, context: Any) -> None:
+        self.gizmos.new(SUREFOOT_GT_picture.__name__).target_set_operator(SUREFOOT_OT_pick.bl_idname)
+
+
+CLASSES = (SUREFOOT_OT_pick, SUREFOOT_GT_picture, SUREFOOT_GGT_pictures)
+
+
+def register() -> None:
+    for name, tip in TOGGLES.items():
+        toggle = bpy.props.BoolProperty(
+            name="Show Picture", description=tip, update=lambda _, context: redraw(context)
+        )
+        setattr(bpy.types.WindowManager, name, toggle)
+    for made in CLASSES:
+        bpy.utils.register_class(made)
+    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    for made in reversed(CLASSES):
+        bpy.utils.unregister_class(made)
+    for name in TOGGLES:
+        delattr(bpy.types.WindowManager, name)
