@@ -11,6 +11,7 @@ from surefoot.engine.blend.motions import Motion, Sample, Space
 from surefoot.engine.control.machines import Machine, State, Transition
 from surefoot.engine.control.report import POINT_STEP
 from surefoot.scene import properties
+from surefoot.ui import live
 from surefoot.ui.pictures import cards
 from surefoot.ui.pictures_paint import LIT
 
@@ -24,6 +25,7 @@ def scenario(user):
     manager.surefoot_machine_picture = manager.surefoot_motion_picture = True
     yield from scrubbing_lights_the_state(user)
     yield from clicks_select(user)
+    yield from playing_lights_the_state(user)
     yield from odd_machines_and_motions_draw(user)
     surefoot.unregister()
     yield from user.click()
@@ -109,6 +111,19 @@ def clicks_select(user):
     yield from click(user, machine, (0.5, 0.5))
     assert "Mannequin" not in [found.name for found in bpy.context.selected_objects], "The click was kept"
     bpy.context.view_layer.objects.active = bpy.data.objects["Mannequin"]
+
+
+def playing_lights_the_state(user):
+    scrub(0.0)
+    yield from user.move_into()
+    with user.in_viewport():
+        bpy.ops.surefoot.play("INVOKE_DEFAULT")
+    yield from user.press("W")
+    yield from user.until(lambda: shown(user)[0].picture.current == "MOVE", "the walk to be lit")
+    assert shown(user)[1].picture.current == live.playing().points["Locomotion"]
+    yield from user.release("W")
+    yield from user.tap("ESC")
+    yield from user.until(lambda: not live.playing(), "play to end")
 
 
 def odd_machines_and_motions_draw(user):
