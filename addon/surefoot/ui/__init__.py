@@ -11,6 +11,7 @@ from .operators import (
     clips,
     controller,
     cycles,
+    game_export,
     jump,
     layers,
     paths,
@@ -32,6 +33,7 @@ from .panels import retarget as retarget_panels
 from .panels import takes as take_panels
 
 OPERATORS = (
+    game_export,
     play,
     bone_maps,
     retarget_batch,

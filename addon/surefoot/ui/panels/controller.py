@@ -27,6 +27,7 @@ class SUREFOOT_PT_controller(Section):
         column = layout.column(align=True)
         column.operator("surefoot.check", icon="CHECKMARK")
         column.operator("surefoot.copy_controller", icon="DUPLICATE")
+        column.operator("surefoot.export_game", icon="EXPORT")
 
 
 class ControllerSection(Section):

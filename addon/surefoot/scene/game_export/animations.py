@@ -1,0 +1,163 @@
+"""The controller's clips and the bakes of its takes, as evenly spaced poses with what a game needs to know."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...engine.anatomy.contacts import still_contacts
+from ...engine.anatomy.figure import Figure
+from ...engine.blend.in_place import LEVEL, SWAY_SECONDS
+from ...engine.control.character import Character
+from ...engine.control.jump import AirLoop
+from ...engine.control.progress import Happening
+from ...engine.control.report import report_from_text
+from ...engine.control.skills import Repeat, SkillKind
+from ...engine.pose.arrays import Array, blurred, length, stretches
+from ...engine.pose.placement import FORWARD, Placement, yaw_of
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
+from ...engine.schema import Link, linked
+from ..actions.channels import read_pose
+from ..actions.read import sample_action
+from ..actions.slots import frame_span
+from ..sessions import Session
+from ..store import SurefootRecord, store_of
+from .bones import own_root
+
+LONGEST_NAME = 48
+"""Bytes; Blender cuts a name off at 63, and suffixes follow."""
+STANDING = 1e-4
+"""Legs; what moves less than this carries no travel."""
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    name: str
+    source: str
+    """The action that it is made from."""
+    kind: str
+    loop: bool
+    length: float
+    poses: Poses
+    """In character space, in place, one for each frame."""
+    travel: Placement
+    """Where the character is on each frame."""
+    contacts: Array
+    """[frame, leg]"""
+    events: list[tuple[float, str, str]]
+    """(seconds, skill, name)"""
+
+    def to_json(self, figure: Figure) -> dict[str, Any]:
+        times = np.linspace(0.0, self.length, len(self.poses)).round(5).tolist()
+        steps = np.diff(self.travel.position * LEVEL, axis=0)
+        return {
+            "name": self.name,
+            "source": self.source,
+            "kind": self.kind,
+            "length": times[-1],
+            "loop": self.loop,
+            "speed": round(float(length(steps).sum()) / self.length, 5),
+            "events": [
+                {"time": round(time, 5), "name": name, "skill": skill} for time, skill, name in self.events
+            ],
+            "contacts": [
+                {"foot": figure.skeleton.bones[leg.end].name, "start": times[first], "end": times[last - 1]}
+                for leg, flags in zip(figure.legs, self.contacts.T, strict=True)
+                for first, last in stretches(flags)
+            ],
+        }
+
+
+def gather(session: Session, rate: int) -> list[Animation]:
+    """At `rate` frames a second, each stretched to a whole number of frames."""
+    character = session.cast.character
+    found = [_clip(character, name, rate) for name in linked(character.controller, Link.ACTION)]
+    found += [_take(session, record, rate) for record in store_of(session.rig).takes if record.bake]
+    taken: set[str] = set()
+    return [replace(entry, name=_safe_name(entry.name, entry.loop, taken)) for entry in found]
+
+
+def _safe_name(name: str, loop: bool, taken: set[str]) -> str:
+    """Godot loops what ends in "loop" or "cycle", and drops that suffix: names must differ without it."""
+    stem = re.sub(r"[^\w-]+", "_", name).encode()[:LONGEST_NAME].decode(errors="ignore").strip("_") or "clip"
+    unique, number = stem, 1
+    while unique.casefold() in taken:
+        number += 1
+        unique = f"{stem}_{number}"
+    taken.add(unique.casefold())
+    if loop:
+        return f"{unique}-loop"
+    return f"{unique}-once" if re.search(r"[-_](loop|cycle)[\d_]*$", unique, re.IGNORECASE) else unique
+
+
+def _times(duration: float, rate: int) -> tuple[Array, float]:
+    """The source's time for each frame, and the exported length: at least one frame."""
+    steps = max(round(duration * rate), 1)
+    return np.linspace(0.0, duration, steps + 1), steps / rate
+
+
+def _clip(character: Character, name: str, rate: int) -> Animation:
+    controller, skills = character.controller, character.skills.values()
+    names = {name, *(note.clip for note in controller.clips if note.upper == name)}
+    motions = {motion.name for motion in controller.motions if names & set(linked(motion, Link.ACTION))}
+    players = [
+        skill
+        for skill in skills
+        if skill.kind is SkillKind.CLIP and (skill.motion in motions if skill.motion else skill.clip in names)
+    ]
+    cyclic = bool(motions) or any(skill.repeat is Repeat.LOOP for skill in players)
+    hovers = any(skill.jump.air in names and skill.jump.air_loop is AirLoop.LOOP for skill in skills)
+    clip = character.library.clip(name, cyclic)
+    times, seconds = _times(clip.duration, rate)
+    path = np.array([clip.travelled(time) + time * clip.velocity for time in times])
+    events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
+    travel = Placement(path, np.zeros(len(times)))
+    poses, contacts = clip.posed(times), clip.contacts_at(times)
+    return Animation(name, name, "clip", cyclic or hovers, seconds, poses, travel, contacts, events)
+
+
+def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
+    assert record.bake
+    cast, figure = session.cast, session.cast.character.figure
+    first, last = frame_span(record.bake)
+    times, seconds = _times((last - first) / session.fps, rate)
+    unkeyed = read_pose(cast.rig, cast.skeleton)
+    poses = sample_action(record.bake, cast.rig, cast.skeleton, first + times * session.fps, unkeyed)
+    joints = figure.lower_joints(cast.mount.to_world(poses))
+    travel = _travel(figure, poses, rate)
+    clearance = figure.clearance(joints) - travel.position[:, 2:]
+    contacts = still_contacts(figure.feet(joints), clearance, 1.0 / rate, figure.leg)
+    report = report_from_text(record.report)
+    contacts &= np.array([report.status(time).phase != "Air" for time in times])[:, None]
+    stretch = seconds / (times[-1] or seconds)
+    events = [(min(time * stretch, seconds), *what) for time, *what in report.entries(Happening.EVENT)]
+    return Animation(
+        record.take.name,
+        record.bake.name,
+        "take",
+        False,
+        seconds,
+        travel.inverse().poses(poses),
+        travel,
+        contacts,
+        [(time, skill, name) for time, skill, name in events],
+    )
+
+
+def _travel(figure: Figure, poses: Poses, rate: int) -> Placement:
+    """That of the object, or else of the root bone. Where the hips carry it, their smoothed level path."""
+    root = own_root(figure)
+    carriers = [*([] if figure.hips == OBJECT else [OBJECT]), *([] if root is None else [root])]
+    joints = figure.kinematics(poses, carriers)
+    centre = figure.centre(figure.lower_joints(poses))
+    for carrier in carriers:
+        moved = joints[carrier] @ np.linalg.inv(figure.standing[carrier][0])
+        stays = np.ptp(centre * LEVEL, axis=0).max() < figure.leg and carrier == carriers[-1]
+        if stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * figure.leg:
+            return Placement(moved[:, :3, 3], np.unwrap(yaw_of(moved[:, :3, :3] @ FORWARD)))
+    sway, facing = round(SWAY_SECONDS * rate), figure.facing(figure.lower_joints(poses))
+    yaw = np.zeros(len(poses)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
+    floor = (centre[0] - figure.centre(figure.standing)[0]) * (1.0 - LEVEL)
+    return Placement(blurred(centre * LEVEL, sway) + floor, yaw)
