@@ -25,6 +25,7 @@ from .actions.slots import curves_for
 from .actions.write import STILL, fingerprint, round_arcs, write_action
 from .cautions import cautions
 from .mount import mount_moves, parent_space
+from .reduction import reduce_in_place, removed_on_error
 from .sessions import Session
 from .shape_keys import bake_shape_keys
 from .stack import Made
@@ -112,7 +113,7 @@ def _install(rig: Object, record: SurefootRecord, action: Action, start: float) 
     replaced = stack.replaced_bakes(rig, old, start)
     stack.install(rig, action, old, start, stack.current_values(rig, action))
     layer_weights.carry_over(rig, replaced, action)
-    record.bake, record.fingerprint = action, fingerprint(action)
+    record.bake, record.fingerprint = action, fingerprint(action, just_written=True)
     return stack.retire(old, edited) if old else []
 
 
@@ -177,6 +178,9 @@ def _write(session: Session, performance: Performance, frames: Array, old: Actio
     for curve in curves_for(action, rig):
         if curve.data_path in arcs:
             round_arcs(curve, performance.in_flight)
+    if (output := cast.character.controller.output).reduce_keys:
+        with removed_on_error(action):
+            reduce_in_place(rig, action, session.scene, output.tolerance, output.quantise)
     return stack.tag(action, Made.BAKE)
 
 

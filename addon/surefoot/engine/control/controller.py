@@ -43,6 +43,13 @@ class Travel(Choice):
 class Output:
     travel: Travel = setting(Travel.OBJECT, "Travel On", "What carries the character through the scene")
     plant_feet: bool = setting(True, "Plant Feet", "Lock planted feet, and fit them to the ground")
+    reduce_keys: bool = setting(False, "Reduce Keys", "Write few, smooth keys in place of one on every frame")
+    tolerance: float = setting(
+        1.0, "Tolerance (mm)", "How far a point 3 cm from any joint may stray, in millimetres", low=0.02
+    )
+    quantise: bool = setting(
+        False, "Quantise to 16 Bits", "Round each curve's keys to 65,536 levels, within the same tolerance"
+    )
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,11 @@ def add_curve(action: Action, owner: ID, path: str) -> FCurve:
     return holder.fcurves.new(path)
 
 
+def remove_curve(action: Action, curve: FCurve) -> None:
+    holder: Any = next(bag for bag in _bags(action) if curve in bag.fcurves[:]) if HAS_SLOTS else action
+    holder.fcurves.remove(curve)
+
+
 def _bags(action: Action) -> list[Any]:
     strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
     return [bag for strip in strips for bag in strip.channelbags]

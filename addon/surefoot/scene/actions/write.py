@@ -15,11 +15,12 @@ from .channels import channel_values, owner_of, transform_channels
 from .read import BEZIER, CONSTANT, LINEAR, key_values
 from .slots import CurveMaker, all_curves
 
-FREE_HANDLE = 0
+FREE_HANDLE, ALIGNED_HANDLE = 0, 3
 KEY_PROPERTIES = (
     *("co", "type", "interpolation", "easing", "back", "amplitude", "period"),
     *("handle_left_type", "handle_right_type", "handle_left", "handle_right"),
 )
+JUST_WRITTEN = "surefoot_checksum"
 STILL = 1e-6
 """A channel that changes by less than this is constant, and gets one key."""
 
@@ -37,21 +38,25 @@ def write_action(
 
     The object's channels are relative to its parent. The action is not assigned.
     """
-    action = bpy.data.actions.new(name)
+    action, checksum = bpy.data.actions.new(name), 0
     maker = CurveMaker(action, rig)
     for channel in transform_channels(skeleton):
         if (with_object or channel.bone != OBJECT) and (paths is None or channel.path in paths):
             group = skeleton.bones[channel.bone].name or "Object Transforms"
             for component, values in enumerate(channel_values(skeleton, poses, channel).T):
-                write_keys(maker.new(channel.path, component, group), frames, values)
+                checksum += write_keys(maker.new(channel.path, component, group), frames, values)
     for extra, values in zip(skeleton.extras, poses.extras.T, strict=True):
         if owner_of(rig, extra) == rig and (paths is None or extra.path in paths):
             curve = maker.new(extra.path, extra.component, "")
-            write_keys(curve, frames, np.round(values) if extra.stepped else values, extra.stepped)
+            checksum += write_keys(
+                curve, frames, np.round(values) if extra.stepped else values, extra.stepped
+            )
+    action[JUST_WRITTEN] = str(checksum)
     return action
 
 
-def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> None:
+def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> int:
+    """Returns a checksum of the keys."""
     count = len(values) if values.max() - values.min() > STILL else 1
     keys = np.empty((count, 2), dtype=np.float32)
     # Rounding drops the noise of the last digits, which would show as a difference between two bakes.
@@ -60,7 +65,26 @@ def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = Fals
     points.add(count)
     points.foreach_set("co", keys.ravel())
     points.foreach_set("interpolation", np.full(count, CONSTANT if stepped else LINEAR, dtype=np.int32))
+    curve.auto_smoothing = "NONE"  # Straight segments have no use for it, and it slows the update.
     curve.update()
+    return zlib.crc32(keys.data)
+
+
+def write_smooth_keys(curve: FCurve, frames: Array, values: Array, slopes: Array) -> None:
+    """Replaces a curve's keys with two or more Bézier keys, or one if it is flat. Slopes are per frame."""
+    points = curve.keyframe_points
+    points.clear()
+    if np.ptp(values) == 0.0 and not slopes.any():
+        write_keys(curve, frames, values)
+        return
+    points.add(len(frames))
+    keys, thirds = np.column_stack([frames, values]), np.pad(np.diff(frames), 1, "edge") / 3.0
+    points.foreach_set("co", keys.astype(np.float32).ravel())
+    points.foreach_set("interpolation", np.full(len(keys), BEZIER, dtype=np.int32))
+    for side, reach in (("left", -thirds[:-1]), ("right", thirds[1:])):
+        handles = keys + np.column_stack([reach, reach * slopes])
+        points.foreach_set(f"handle_{side}_type", np.full(len(keys), ALIGNED_HANDLE, dtype=np.int32))
+        points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
 
 
 def copy_keys(source: FCurve, curve: FCurve) -> None:
@@ -102,13 +126,16 @@ def round_arcs(curve: FCurve, in_flight: Array) -> None:
         points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
 
 
-def fingerprint(action: Action, ignored_prefix: str = "surefoot.") -> str:
-    """Changes when someone edits the action's keys, other than those on our own settings."""
-    total = 0
-    for curve in all_curves(action):
-        if not curve.data_path.startswith(ignored_prefix):
-            total = zlib.crc32(bytes([curve.mute, len(curve.modifiers) % 256]), total)
-            # Only the travel has handles that matter, and reading them costs as much as the keys.
-            for attribute in ("co", "handle_right") if curve.data_path == "location" else ("co",):
-                total = zlib.crc32(key_values(curve, attribute).data, total)
-    return f"{total:08x}"
+def fingerprint(action: Action, just_written: bool = False) -> str:
+    """Changes when someone edits the action's keys, other than those on our own settings.
+
+    Reading keys back is slow; those that `write_action` has `just_written` need not be.
+    """
+    curves = [curve for curve in all_curves(action) if not curve.data_path.startswith("surefoot.")]
+    known = action.pop(JUST_WRITTEN, None) if just_written else None
+    total = int(known) if known else sum(zlib.crc32(key_values(curve).data) for curve in curves)
+    for curve in curves:
+        total += curve.mute + 2 * len(curve.modifiers)
+        if curve.data_path == "location":  # Only the travel has handles that matter.
+            total += zlib.crc32(key_values(curve, "handle_right").data)
+    return f"{total:x}"

@@ -25,7 +25,10 @@ class SUREFOOT_PT_character(Section):
     bl_label = "Character"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
-        draw_fields(form(layout), controller.output, "travel", "plant_feet")
+        column = form(layout)
+        draw_fields(column, controller.output, "travel", "plant_feet", "reduce_keys")
+        if controller.output.reduce_keys:
+            draw_fields(column, controller.output, "tolerance", "quantise")
 
 
 class CharacterSection(Section):
