@@ -3,8 +3,6 @@
 import bpy  # isort: skip (Blender's other modules exist only once bpy is imported)
 
 import math
-import os
-import sys
 from itertools import groupby
 
 import addon_utils
@@ -43,14 +41,3 @@ def addon():
 def scene():
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy.context.scene
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_cmdline_main(config):
-    """The bpy module hangs or crashes at exit once Rigify has been used, so leave without its clean-up."""
-    status = yield
-    if "rigify" in sys.modules and not bpy.app.binary_path:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(int(status))
-    return status

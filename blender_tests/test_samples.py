@@ -7,7 +7,6 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_tests.support import shots
 from surefoot.scene.anatomy import find_body
 from surefoot.scene.store import current_record
 

@@ -8,6 +8,7 @@ from surefoot.scene.actions.read import sample_action
 from surefoot.scene.actions.slots import assign
 from surefoot.scene.actions.write import write_action
 from surefoot.scene.armature import read_skeleton
+from surefoot.scene.retargeting import ORIGIN
 
 from ..support.retargets import pair_up, played_frames
 from .timing import Result, interleaved, timed
@@ -19,6 +20,7 @@ def run():
 
     def ours():
         rig.surefoot.retargeting.maps.clear()
+        bpy.data.batch_remove([action for action in bpy.data.actions if action.get(ORIGIN)])
         return timed(lambda: bpy.ops.surefoot.retarget(source=source.name))
 
     ours()

@@ -1,14 +1,14 @@
 """Rigs built from code. Each builder adds one to the current scene and makes it active."""
 
 import contextlib
-import io
 import math
 import random
+import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
-import addon_utils
 import bpy
 from mathutils import Matrix, Vector
 
@@ -233,13 +233,14 @@ def rigify(metarig):
     """
     file = Path(_cache_folder().name) / f"{metarig}.blend"
     if not file.exists():
-        rig = _generate(metarig)
-        bpy.data.libraries.write(str(file), {rig})
-    else:
-        with bpy.data.libraries.load(str(file)) as (source, loaded):
-            loaded.objects = [name for name in source.objects if not name.startswith("WGT-")]
-        rig = next(found for found in loaded.objects if found.type == "ARMATURE")
-        bpy.context.scene.collection.objects.link(rig)
+        script = Path(__file__).with_name("generate_rigify.py")
+        blender = [bpy.app.binary_path, "-b", "--factory-startup", "--python", script, "--"]
+        command = blender if bpy.app.binary_path else [sys.executable, script]
+        subprocess.run([*command, metarig, file], check=True, capture_output=True, timeout=200)
+    with bpy.data.libraries.load(str(file)) as (source, loaded):
+        loaded.objects = [name for name in source.objects if not name.startswith("WGT-")]
+    rig = next(found for found in loaded.objects if found.type == "ARMATURE")
+    bpy.context.scene.collection.objects.link(rig)
     rig.select_set(True)
     bpy.context.view_layer.objects.active = rig
     bpy.context.view_layer.update()
@@ -249,20 +250,6 @@ def rigify(metarig):
 @cache
 def _cache_folder():
     return tempfile.TemporaryDirectory(prefix="surefoot-rigs-")
-
-
-def _generate(metarig):
-    addon_utils.enable("rigify", default_set=True)
-    with contextlib.redirect_stdout(io.StringIO()):
-        getattr(bpy.ops.object, f"armature_{metarig}_metarig_add")()
-        source = bpy.context.object
-        bpy.ops.pose.rigify_generate()
-    rig = source.data.rigify_target_rig
-    bpy.ops.object.mode_set(mode="OBJECT")
-    bpy.data.armatures.remove(source.data)
-    # Blender 4.5 hangs at exit while an add-on is registered.
-    addon_utils.disable("rigify", default_set=True)
-    return rig
 
 
 def body(trunk, legs="", arms=""):

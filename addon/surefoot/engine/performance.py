@@ -52,7 +52,7 @@ def perform(
     plants = plant_feet(figure, poses, work, lock=output.plant_feet)
     holds = skill_holds(trace, times, simulation.stage.track)
     messages = apply_pins(figure, poses, holds, simulation.stage.fps)
-    slide = measure_slide(figure, poses, plants, work)
+    slide = measure_slide(figure, figure.lower_joints(poses), plants, work)
     if opening:
         _keep_object_offset(figure, poses, opening)
     if output.travel is Travel.ROOT_BONE:

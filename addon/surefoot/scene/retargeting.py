@@ -175,7 +175,7 @@ def _show(taker: Performer, made: Action, scene: Scene) -> None:
 
 def take_place_of_earlier(made: Action, name: str) -> None:
     """Retargeting the same again replaces the last result, unless the user has edited it."""
-    made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made)
+    made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made, just_written=True)
     for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == name]:
         if not earlier.library and fingerprint(earlier) == earlier.get(FINGERPRINT):
             made.use_fake_user |= earlier.use_fake_user

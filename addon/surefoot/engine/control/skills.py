@@ -1,11 +1,12 @@
 """A skill says what plays, on which layers, and who wins."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ..errors import SurefootError
 from ..ik.pins import SkillPin
-from ..schema import Choice, Link, Names, Unit, inherited, setting
+from ..schema import Choice, Kind, Link, Names, Unit, inherited, setting, settings_of
 from .conditions import Condition
 from .jump import Jump
 
@@ -94,6 +95,7 @@ class Skill:
     events: tuple[Event, ...] = setting((), "Events", "Moments that it reports as it plays")
     pins: tuple[SkillPin, ...] = setting((), "Pins", "What reaches for or looks at objects as it plays")
     jump: Jump = setting(Jump(), "Jump", "The phases and strength of a jump or fall")
+    luoying: str = setting("", "LuoYing XML", "The tag that it was imported from, kept for export")
 
     @property
     def plays(self) -> str:
@@ -113,7 +115,26 @@ class Skill:
         return ANY_TYPE in types or any(name in types for name in self.types)
 
 
-NEVER_INHERITED = ("name", "extends", "own", "input")
+NEVER_INHERITED = ("name", "extends", "own", "input", "luoying")
+
+
+def as_child(skill: Skill, parent: Skill) -> Skill:
+    """What to declare so that, extending `parent`, it resolves to `skill`. Both are resolved."""
+    own: list[str] = []
+
+    def differing(mine: Any, theirs: Any) -> Any:
+        values = {}
+        for entry in settings_of(mine.__class__):
+            value, other = getattr(mine, entry.name), getattr(theirs, entry.name)
+            if entry.kind is Kind.GROUP:
+                values[entry.name] = differing(value, other)
+            elif entry.name in NEVER_INHERITED or value not in (other, entry.default):
+                values[entry.name] = value
+            elif value != other:
+                own.append(entry.name)
+        return mine.__class__(**values)
+
+    return replace(differing(skill, parent), extends=parent.name, own=tuple(own))
 
 
 def resolve_skills(skills: Sequence[Skill]) -> dict[str, Skill]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..anatomy.figure import Figure
 from ..pose.arrays import ease, length, stretches
+from ..pose.kinematics import Joints
 from ..pose.poses import Poses
 from .foot_paths import foot_path
 from .footwork import Footwork
@@ -48,11 +49,11 @@ def plant_feet(figure: Figure, poses: Poses, work: Footwork, lock: bool = True) 
     return plants
 
 
-def measure_slide(figure: Figure, poses: Poses, plants: list[list[Plant]], work: Footwork) -> Slide:
-    """From the finished poses, through the rig's own kinematics."""
+def measure_slide(figure: Figure, joints: Joints, plants: list[list[Plant]], work: Footwork) -> Slide:
+    """From the joints of the finished poses."""
     if not any(plants):
         return Slide()
-    balls = work.on_platform(figure.feet(figure.lower_joints(poses))[:, :, 1])[..., :2]
+    balls = work.on_platform(figure.feet(joints)[:, :, 1])[..., :2]
     began = np.full(balls.shape[:2], -1)
     for foot, found in enumerate(plants):
         for plant in found:

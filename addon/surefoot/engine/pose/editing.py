@@ -13,10 +13,12 @@ from .skeleton import OBJECT, Skeleton
 
 def turn_bone(poses: Poses, joints: Joints, bone: int, turn: Array) -> None:
     """Turns a bone about its head. `joints` are from before the change, and are not updated."""
-    signs = np.where(poses.scale[:, bone] < 0.0, -1.0, 1.0)
-    axis = rotations.rotate(rotations.inverse(orientation(joints, bone)), turn[..., 1:])
-    real = np.broadcast_to(turn[..., :1], (len(poses), 1))
-    local = np.concatenate([real, axis * signs * signs.prod(axis=-1, keepdims=True)], axis=-1)
+    local = np.empty((len(poses), 4))
+    local[:, 0] = turn[..., 0]
+    local[:, 1:] = rotations.rotate(rotations.inverse(orientation(joints, bone)), turn[..., 1:])
+    if (mirrored := poses.scale[:, bone] < 0.0).any():
+        signs = np.where(mirrored, -1.0, 1.0)
+        local[:, 1:] *= signs * signs.prod(axis=-1, keepdims=True)
     poses.rotation[:, bone] = rotations.multiply(poses.rotation[:, bone], local)
 
 

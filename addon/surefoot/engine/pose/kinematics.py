@@ -9,6 +9,8 @@ from .arrays import TINY, Array, cross, dot, length, rejection, transform, unit
 from .poses import Poses
 from .skeleton import OBJECT, Bone, Skeleton
 
+FEW_FRAMES = 100
+
 Joints = dict[int, Array]
 """Bones' matrices [frame, 4, 4], in the space that the object's channels are in."""
 
@@ -19,14 +21,17 @@ Kinematics = Callable[[Poses, Iterable[int]], Joints]
 def forward(skeleton: Skeleton, poses: Poses, bones: Iterable[int]) -> Joints:
     """The joints of `bones` and their ancestors, ignoring constraints."""
     needed = skeleton.with_ancestors([OBJECT, *bones])
-    bases = np.ascontiguousarray(np.swapaxes(poses.basis(needed), 0, 1))
-    joints = {OBJECT: bases[0]}
-    for number, basis in zip(needed[1:], bases[1:], strict=True):
+    joints = {OBJECT: poses.basis(OBJECT)}
+    # A few frames are quicker for all bones at once; many stay in the cache only bone by bone.
+    together = np.swapaxes(poses.basis(needed[1:]), 0, 1) if len(poses) < FEW_FRAMES else None
+    for row, number in enumerate(needed[1:]):
+        basis = poses.basis(number) if together is None else together[row]
         bone = skeleton.bones[number]
         if bone.connected:
             basis[:, :3, 3] = 0.0
         if bone.inherits_rotation and bone.inherits_scale == "FULL" and bone.local_location:
-            joints[number] = joints[bone.parent] @ (skeleton.offsets[number] @ basis)
+            at_rest = joints[bone.parent].reshape(-1, 4) @ skeleton.offsets[number]
+            joints[number] = at_rest.reshape(-1, 4, 4) @ basis
         else:
             parent = np.linalg.inv(joints[OBJECT]) @ joints[bone.parent]
             joints[number] = joints[OBJECT] @ _partly_inheriting(skeleton, number, parent, basis)

@@ -51,10 +51,13 @@ class Poses:
         return Poses(*(array[frames] for array in self.arrays))
 
     def copy(self) -> "Poses":
-        return Poses(*(array.copy() for array in self.arrays))
+        return Poses(*(array.copy(order="K") for array in self.arrays))
 
     def repeated(self, count: int) -> "Poses":
-        return Poses(*(np.repeat(array, count, axis=0) for array in self.arrays))
+        """Each bone's frames lie together in memory, since work goes bone by bone."""
+        return Poses(
+            *(np.repeat(array.swapaxes(0, 1), count, axis=1).swapaxes(0, 1) for array in self.arrays)
+        )
 
     def basis(self, bones: int | list[int]) -> Array:
         """The channels of a bone, or several, as 4×4 matrices."""
@@ -73,7 +76,7 @@ def compose(location: Array, rotation: Array, scale: Array | None = None) -> Arr
     """4×4 matrices that scale, then turn, then move."""
     matrices = np.zeros((*location.shape[:-1], 4, 4))
     turn = rotations.to_matrix(rotation)
-    matrices[..., :3, :3] = turn if scale is None else turn * scale[..., None, :]
+    matrices[..., :3, :3] = turn if scale is None or (scale == 1.0).all() else turn * scale[..., None, :]
     matrices[..., :3, 3] = location
     matrices[..., 3, 3] = 1.0
     return matrices

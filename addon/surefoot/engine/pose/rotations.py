@@ -5,23 +5,34 @@ import numpy as np
 from .arrays import TINY, Array, cross, dot, length, unit
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
+
+_W, _X, _Y, _Z = np.eye(4)
+_PRODUCTS = np.array([[_W, _X, _Y, _Z], [_X, -_W, _Z, -_Y], [_Y, -_Z, -_W, _X], [_Z, _Y, -_X, -_W]])
+"""[i, j]: the product of the i-th and j-th of 1, i, j and k."""
+_TO_MATRIX = np.einsum("ajm,mbi,b->abij", _PRODUCTS[:, 1:], _PRODUCTS[..., 1:], [1, -1, -1, -1]).reshape(
+    16, 9
+)
+"""From the products of a quaternion's parts to its matrix: q v q* for each axis v."""
+_FROM_MATRIX = _TO_MATRIX.T + _TO_MATRIX.T.reshape(9, 4, 4).transpose(0, 2, 1).reshape(9, 16)
 GIMBAL_LOCK = 1e-6
 """Radians from the lock, within which single-precision keys say nothing about the last angle."""
 
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation `b`, then `a`."""
-    aw, ax, ay, az = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
-    bw, bx, by, bz = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
-    return np.stack(
-        [
-            aw * bw - ax * bx - ay * by - az * bz,
-            aw * bx + ax * bw + ay * bz - az * by,
-            aw * by - ax * bz + ay * bw + az * bx,
-            aw * bz + ax * by - ay * bx + az * bw,
-        ],
-        axis=-1,
-    )
+    # With one of them the same throughout, it is a single matrix product.
+    if a.size == 4 and b.ndim >= a.ndim:
+        return np.asarray(b @ (a.ravel() @ _PRODUCTS.reshape(4, 16)).reshape(4, 4))
+    if b.size == 4 and a.ndim >= b.ndim:
+        return np.asarray(a @ (b.ravel() @ _PRODUCTS))
+    aw, ax, ay, az = np.ascontiguousarray(np.moveaxis(a, -1, 0))
+    bw, bx, by, bz = np.ascontiguousarray(np.moveaxis(b, -1, 0))
+    product = np.empty(np.broadcast_shapes(a.shape, b.shape))
+    product[..., 0] = aw * bw - ax * bx - ay * by - az * bz
+    product[..., 1] = aw * bx + ax * bw + ay * bz - az * by
+    product[..., 2] = aw * by - ax * bz + ay * bw + az * bx
+    product[..., 3] = aw * bz + ax * by - ay * bx + az * bw
+    return product
 
 
 def inverse(rotations: Array) -> Array:
@@ -42,6 +53,8 @@ def normalize(rotations: Array) -> None:
 
 
 def rotate(rotations: Array, vectors: Array) -> Array:
+    if rotations.size == 4 and vectors.ndim >= rotations.ndim:
+        return np.asarray(vectors @ to_matrix(rotations.ravel()).T)
     twice = 2.0 * cross(rotations[..., 1:], vectors)
     return vectors + rotations[..., :1] * twice + cross(rotations[..., 1:], twice)
 
@@ -96,33 +109,20 @@ def between(start: Array, end: Array) -> Array:
 
 
 def to_matrix(rotations: Array) -> Array:
-    w, x, y, z = rotations[..., 0], rotations[..., 1], rotations[..., 2], rotations[..., 3]
-    rows = [
-        [0.5 - y * y - z * z, x * y - w * z, x * z + w * y],
-        [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
-        [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
-    ]
-    flat = np.stack([entry for row in rows for entry in row], axis=-1)
-    return 2.0 * flat.reshape(*rotations.shape[:-1], 3, 3)
+    parts = np.ascontiguousarray(rotations.reshape(-1, 4).T)
+    pairs = (parts[:, None] * parts).reshape(16, -1)
+    return np.asarray(pairs.T @ _TO_MATRIX).reshape(*rotations.shape[:-1], 3, 3)
 
 
 def from_matrix(matrices: Array) -> Array:
     """The rotation of 3×3 or 4×4 matrices, less their scale. A mirror counts as a scale of −1."""
-    axes = unit(np.swapaxes(matrices[..., :3, :3], -1, -2))
-    axes = axes * handedness(matrices)[..., None, None]
-    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = np.moveaxis(axes, (-2, -1), (0, 1))
-    # Each row is the quaternion times one of its components; the largest one divides safely.
-    candidates = np.stack(
-        [
-            np.stack([1 + xx + yy + zz, zy - yz, xz - zx, yx - xy], axis=-1),
-            np.stack([zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx], axis=-1),
-            np.stack([xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy], axis=-1),
-            np.stack([yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz], axis=-1),
-        ],
-        axis=-2,
-    )
-    best = np.einsum("...ii->...i", candidates).argmax(axis=-1)
-    return unit(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
+    axes = matrices[..., :3, :3]
+    sizes = np.sqrt(np.einsum("...ij,...ij->...j", axes, axes)) * handedness(axes)[..., None]
+    axes = (axes / np.where(sizes == 0.0, 1.0, sizes)[..., None, :]).reshape(-1, 9)
+    # Each row is the quaternion times one of its own parts; the largest of them divides safely.
+    rows = axes @ (0.5 * _FROM_MATRIX) + np.eye(4).ravel()
+    best = rows[:, ::5].argmax(axis=-1)
+    return unit(rows.reshape(-1, 4, 4)[np.arange(len(rows)), best]).reshape(*matrices.shape[:-2], 4)
 
 
 def handedness(matrices: Array) -> Array:
@@ -133,8 +133,10 @@ def handedness(matrices: Array) -> Array:
 
 def from_euler(angles: Array, order: str) -> Array:
     """From X, Y and Z angles that apply in `order`, such as "XYZ"."""
-    first, second, third = (about(np.eye(3)[axis], angles[..., axis]) for axis in _axes(order))
-    return multiply(third, multiply(second, first))
+    turns = np.zeros((3, *angles.shape[:-1], 4))
+    for turn, axis in zip(turns, _axes(order), strict=True):
+        turn[..., 0], turn[..., 1 + axis] = np.cos(0.5 * angles[..., axis]), np.sin(0.5 * angles[..., axis])
+    return multiply(turns[2], multiply(turns[1], turns[0]))
 
 
 def to_euler(rotations: Array, order: str, near: Array) -> Array:

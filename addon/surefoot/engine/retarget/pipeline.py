@@ -93,11 +93,13 @@ def retarget_poses(
         keyed |= {(bone, "location") for bone in goals}
         rigging.refine(poses)
 
-    slide = Slide()
-    if feet and len(theirs) - skip > 1:
-        work = _footwork(feet, falls.rate)
-        slide = measure_slide(figure, poses[skip:], plant_feet(figure, poses[skip:], work, lock=plant), work)
-    return Result(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, poses[skip:], links, real))
+    work = _footwork(feet, falls.rate) if feet and len(theirs) - skip > 1 else None
+    plants = plant_feet(figure, poses[skip:], work, lock=plant) if work else []
+    joints = figure.kinematics(
+        poses[skip:], [bone for limb in (*figure.arms, *figure.legs) for bone in limb.bones]
+    )
+    slide = measure_slide(figure, joints, plants, work) if work else Slide()
+    return Result(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, joints, links, real))
 
 
 def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> dict[int, Array]:
@@ -185,9 +187,8 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
     )
 
 
-def _limb_errors(figure: Figure, poses: Poses, links: Sequence[Link], motion: Joints) -> list[float]:
+def _limb_errors(figure: Figure, joints: Joints, links: Sequence[Link], motion: Joints) -> list[float]:
     followed = {link.target: link.source for link in links}
-    joints = figure.kinematics(poses, [bone for limb in (*figure.arms, *figure.legs) for bone in limb.bones])
 
     def error(limbs: Sequence[Chain]) -> float:
         angles = []

@@ -33,6 +33,8 @@ def key_values(curve: FCurve, attribute: str = "co") -> Array:
 def sample_curve(curve: FCurve, frames: Array) -> Array | float:
     """A curve's values at `frames`; a single number if it is flat."""
     keys = key_values(curve)
+    if len(keys) == len(frames) and not curve.modifiers and (keys[:, 0] == frames).all():
+        return keys[:, 1].astype(float)
     if len(keys) and not curve.modifiers and curve.extrapolation == "CONSTANT":
         values, modes = keys[:, 1], [0] * len(keys)
         curve.keyframe_points.foreach_get("interpolation", modes)
