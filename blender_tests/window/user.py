@@ -7,6 +7,7 @@ import numpy as np
 
 from surefoot.scene.strip import write_pixels
 from surefoot.ui import CLASSES
+from surefoot.ui.panels import fields
 
 ROW = 18
 """Pixels: a little less than the height of a button."""
@@ -141,6 +142,7 @@ def _read_screen(path):
 
 
 def _unfold_panels():
+    fields.FOLDS_START_CLOSED = False
     panels = [made for made in CLASSES if issubclass(made, bpy.types.Panel)]
     for panel in reversed(panels):
         bpy.utils.unregister_class(panel)

@@ -42,10 +42,10 @@ class Preset(Choice):
 class CameraSettings:
     preset: Preset = setting(Preset.THIRD_PERSON, "View", "Where the camera watches from")
     distance: float = setting(
-        2.5, "Distance", "How far away the camera stays, in heights of the character", low=0.1, high=100
+        2.5, "Distance Ratio", "How far away the camera stays, in heights of the character", low=0.1, high=100
     )
     height: float = setting(
-        0.7, "Height", "How high above the soles it aims, in heights of the character", low=0, high=10
+        0.7, "Height Ratio", "How high above the soles it aims, in heights of the character", low=0, high=10
     )
     tilt: float = setting(
         radians(12), "Tilt", "How far it looks down", unit=Unit.ANGLE, low=-radians(89), high=radians(89)

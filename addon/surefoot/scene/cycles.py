@@ -43,7 +43,7 @@ class MadeCycle(NamedTuple):
 
     @property
     def cautions(self) -> list[str]:
-        slow = f"The stride takes {self.seconds:.1f} s: if that is slow motion, set Source Rate"
+        slow = f"The stride takes {self.seconds:.1f} s: if that is slow motion, set Source FPS"
         return [slow] if self.seconds > SLOW_MOTION else []
 
 

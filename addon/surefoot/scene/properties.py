@@ -16,6 +16,8 @@ from .suggestions import SOURCES, searcher
 
 T = TypeVar("T")
 
+TEXT_CONTEXT = "Surefoot"
+"""For translating our labels. Without it Blender's own sense of a word wins, and a Clip becomes a crop."""
 OVERRIDABLE: Any = {"LIBRARY_OVERRIDABLE"}
 INSERTABLE: Any = {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}
 POINTERS = {Link.ACTION: "actions", Link.OBJECT: "objects", Link.COLLECTION: "collections"}
@@ -61,6 +63,7 @@ def stored_property(entry: Setting) -> Any:
     common: dict[str, Any] = {
         "name": entry.spec.label,
         "description": entry.spec.tip,
+        "translation_context": TEXT_CONTEXT,
         "override": OVERRIDABLE,
     }
     if entry.kind is Kind.GROUP:
@@ -77,7 +80,7 @@ def stored_property(entry: Setting) -> Any:
 def plain_property(entry: Setting, **options: Any) -> Any:
     """A property that holds the setting by value, as an operator's has to."""
     spec = entry.spec
-    options |= {"name": spec.label, "description": spec.tip}
+    options |= {"name": spec.label, "description": spec.tip, "translation_context": TEXT_CONTEXT}
     if entry.kind is Kind.CHOICE:
         items = [(item.name, item.label, item.tip, item.number) for item in entry.type]
         return props.EnumProperty(items=items, default=entry.default.name, **options)

@@ -8,7 +8,6 @@ from typing import Any
 import blf
 import bpy
 from bpy.app.handlers import persistent
-from bpy.app.translations import pgettext_iface as translated
 from mathutils import Quaternion, Vector
 
 from ..engine.camera import CLIP_START, Follower
@@ -17,6 +16,7 @@ from ..engine.control.progress import Happening, Progress
 from ..scene.live import Live
 from .overlay import overlay
 from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
+from .translations import marked, translated
 
 RADIANS_PER_PIXEL = 0.004
 STEEPEST_LOOK = 1.3
@@ -130,13 +130,13 @@ class Player:
         def keys(*names: str) -> str:
             return " ".join(key_label(self.keys[name]) for name in names)
 
-        rows = [(keys("forward", "left", "back", "right"), "Move")]
+        rows = [(keys("forward", "left", "back", "right"), marked("Move"))]
         rows += [(keys(name), BINDINGS[name].label) for name in ("run", "jump", "attack", "equip")]
-        rows.append((f"{keys('skill_0')}–{keys('skill_6')}", "Skills"))
+        rows.append((f"{keys('skill_0')}–{keys('skill_6')}", marked("Skills")))
         ending = (
-            [(keys("respawn"), "Respawn"), ("Esc", "Stop")]
+            [(keys("respawn"), marked("Respawn")), ("Esc", marked("Stop"))]
             if self.practice
-            else [("Esc", "Keep"), (keys("discard"), "Discard")]
+            else [("Esc", marked("Keep")), (keys("discard"), marked("Discard"))]
         )
         return "    ".join(f"{key}: {translated(label)}" for key, label in (*rows, *ending))
 

@@ -37,7 +37,9 @@ class Pairing:
         "The frame on which the upper action starts; the lower starts with the scene",
         high=LATEST_START,
     )
-    fade: int = setting(4, "Fade", "The frames over which the upper action comes in and goes out", low=0)
+    fade: int = setting(
+        4, "Fade Frames", "The frames over which the upper action comes in and goes out", low=0
+    )
     soft_edge: int = setting(
         Layer.soft_edge, "Soft Edge", "How many spine bones below the chest share both actions", low=0
     )

@@ -24,7 +24,7 @@ class Transition:
     fade: float = setting(0.15, "Fade", "How long the blend takes", unit=Unit.TIME, low=0.0, high=10.0)
     fade_curve: Fade = setting(Fade.EASED, "Fade Curve", "How the two poses blend")
     exit_time: float = setting(
-        0.0, "Exit Time", "Passes of the old state's skill that must play first", low=0.0
+        0.0, "Exit Passes", "Passes of the old state's skill that must play first", low=0.0
     )
 
     def starts_from(self, state: State) -> bool:

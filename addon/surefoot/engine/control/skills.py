@@ -64,7 +64,7 @@ class Skill:
     duration: float = setting(
         0.0, "Duration", "How long one pass takes; 0 keeps the clip's own length", unit=Unit.TIME, low=0.0
     )
-    speed: float = setting(1.0, "Speed", "Multiplies the rate of play", low=0.01, high=100.0)
+    speed: float = setting(1.0, "Speed Factor", "Multiplies the rate of play", low=0.01, high=100.0)
     fade: float = setting(0.15, "Fade", "How long it takes to blend in", unit=Unit.TIME, low=0.0, high=10.0)
     fade_curve: Fade = setting(Fade.EASED, "Fade Curve", "How it blends in")
     layers: Names = setting((), "Layers", "The layers it plays on; empty means the whole body")

@@ -50,10 +50,10 @@ class Pin:
 
 @dataclass(frozen=True)
 class FramePin(Pin):
-    start: int = setting(1, "Start", "The frame on which it starts", low=-LAST_FRAME, high=LAST_FRAME)
-    end: int = setting(250, "End", "The frame on which it is over", low=-LAST_FRAME, high=LAST_FRAME)
-    ease_in: int = setting(6, "Ease In", "Frames from the start until it holds fully", low=0)
-    ease_out: int = setting(6, "Ease Out", "Frames before the end in which it lets go", low=0)
+    start: int = setting(1, "Start Frame", "The frame on which it starts", low=-LAST_FRAME, high=LAST_FRAME)
+    end: int = setting(250, "End Frame", "The frame on which it is over", low=-LAST_FRAME, high=LAST_FRAME)
+    ease_in: int = setting(6, "Frames In", "Frames from the start until it holds fully", low=0)
+    ease_out: int = setting(6, "Frames Out", "Frames before the end in which it lets go", low=0)
 
 
 def _share(default: float, label: str, tip: str) -> float:

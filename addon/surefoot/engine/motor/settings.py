@@ -33,7 +33,7 @@ class MotorSettings:
     )
     ground_check_radius: float = setting(
         0.2,
-        "Ground Check Radius",
+        "Ground Check",
         "How far the character can stand out over a ledge before falling",
         unit=Unit.LENGTH,
         low=0,
@@ -49,7 +49,7 @@ class MotorSettings:
     acceleration: float = setting(
         18.0, "Acceleration", "How quickly it speeds up and stops", unit=Unit.ACCELERATION, low=SMALLEST
     )
-    turn_speed: float = setting(radians(540), "Turn Speed", "Turn in one second", unit=Unit.ANGLE, low=0)
+    turn_speed: float = setting(radians(540), "Turn Speed /s", "Turn in one second", unit=Unit.ANGLE, low=0)
     air_control: float = setting(
         0.3, "Air Control", "Share of the acceleration left in the air", unit=Unit.FACTOR, low=0, high=1
     )

@@ -59,7 +59,7 @@ class Retargeting:
     )
     source_rate: float = setting(
         0.0,
-        "Source Rate",
+        "Source FPS",
         "The frames per second that the source was recorded at; 0 keeps it frame for frame",
         low=0.0,
         high=1000.0,

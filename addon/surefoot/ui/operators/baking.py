@@ -5,6 +5,7 @@ from typing import Any
 
 from ...engine.errors import SurefootError
 from ...scene.baking import Job
+from ..translations import translated
 from .base import RigAction
 
 SLICE_SECONDS = 0.25
@@ -59,7 +60,8 @@ class LongAction(RigAction):
                 self.cancel(context)
         if done is None:
             return {"FINISHED"}
-        context.workspace.status_text_set(f"{self.bl_label}: {done:.0%}    Esc: cancel")
+        status = f"{translated(self.bl_label)}: {done:.0%}    Esc: {translated('Cancel')}"
+        context.workspace.status_text_set(status)
         return {"RUNNING_MODAL"}
 
     def _advance(self, context: Any, seconds: float) -> float | None:

@@ -24,10 +24,16 @@ class SUREFOOT_OT_make_cycle(RigAction):
         source_rate: float
     else:
         start: props.FloatProperty(
-            name="Start", description="The first frame to search; 0 is the action's", step=100, options=FRESH
+            name="Start Frame",
+            description="The first frame to search; 0 is the action's",
+            step=100,
+            options=FRESH,
         )
         end: props.FloatProperty(
-            name="End", description="The last frame to search; 0 is the action's", step=100, options=FRESH
+            name="End Frame",
+            description="The last frame to search; 0 is the action's",
+            step=100,
+            options=FRESH,
         )
         root_motion: props.BoolProperty(
             name="Root Motion", description="Travel forward rather than stay in place", options=FRESH
@@ -36,7 +42,7 @@ class SUREFOOT_OT_make_cycle(RigAction):
             name="Name", description="Of the new action; empty names it after its gait", options=FRESH
         )
         source_rate: props.FloatProperty(
-            name="Source Rate",
+            name="Source FPS",
             description="The frames per second that the action was recorded at; 0 keeps it frame for frame",
             min=0.0,
             max=1000.0,

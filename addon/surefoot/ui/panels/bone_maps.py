@@ -7,7 +7,7 @@ from bpy.types import Menu, UIList
 from ...scene.bone_maps import preset_names, stored_map
 from ...scene.store import store_of
 from ..operators.base import active_rig
-from .fields import Sidebar, draw_fields, form, paragraph
+from .fields import Sidebar, draw_fields, draw_value, form, paragraph
 from .lists import draw_list
 
 
@@ -24,10 +24,11 @@ class SUREFOOT_UL_pairs(UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
-        split = layout.split(factor=0.45)
-        flag = "ERROR" if item.doubtful else "NONE"
-        split.label(text=item.target.rpartition(":")[2] or "–", icon=flag, translate=False)
-        split.prop_search(item, "source", data.source.data, "bones", text="")
+        # Colour and plain labels, as icons and fields would leave no room for the names.
+        split = layout.split(factor=0.5, align=True)
+        split.alert = item.doubtful
+        for bone in (item.target, item.source):
+            split.label(text=bone.rpartition(":")[2] or "–", translate=False)
 
     def filter_items(self, context: Any, data: Any, property: Any) -> Any:
         wanted = self.filter_name.casefold()
@@ -68,7 +69,7 @@ class SUREFOOT_PT_bone_map(RetargetSection):
         if not (stored := stored_map(rig, source)):
             return
         if doubtful := sum(pair.doubtful for pair in stored.pairs):
-            layout.label(text=f"{doubtful} of {len(stored.pairs)} pairs are doubtful", icon="ERROR")
+            draw_value(layout, "Doubtful", f"{doubtful} / {len(stored.pairs)}")
         if pair := draw_list(layout, stored, "pairs", kind="SUREFOOT_UL_pairs", rows=8):
             _draw_pair(form(layout), pair, source)
 

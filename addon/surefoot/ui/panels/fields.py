@@ -1,6 +1,7 @@
 """Draws settings."""
 
 import textwrap
+import unicodedata
 from typing import Any
 
 from bpy.types import Panel
@@ -8,9 +9,12 @@ from bpy.types import Panel
 from ...engine.control.controller import FORMAT
 from ...engine.control.jump import Strength
 from ...engine.schema import Link, settings_of
+from ...scene.properties import TEXT_CONTEXT
 from ...scene.store import store_of
 from ..operators.base import active_rig
+from ..translations import translated
 
+FOLDS_START_CLOSED = True
 STRENGTH_FIELDS = {
     Strength.HEIGHT: ("height", "target"),
     Strength.IMPULSE: ("impulse", "mass"),
@@ -23,6 +27,7 @@ class Sidebar(Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Surefoot"
+    bl_translation_context = TEXT_CONTEXT
 
 
 class Section(Sidebar):
@@ -49,8 +54,23 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
         7 if icon == "NONE" else 11
     )
     column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(text, max(letters, 12))):
+    for number, line in enumerate(wrapped(translated(text), max(letters, 12))):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
+
+
+def wrapped(text: str, letters: int) -> list[str]:
+    """Lines of at most that many Latin letters. A Chinese character is as wide as two."""
+    is_wide = any(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    return textwrap.wrap(text, letters // 2 if is_wide else letters)
+
+
+def draw_value(layout: Any, label: str, value: str) -> None:
+    """A row to read, lined up with the fields of a `form`."""
+    split = layout.split(factor=0.4)
+    left = split.row()
+    left.alignment = "RIGHT"
+    left.label(text=translated(label), translate=False)
+    split.label(text=value or "–", translate=False)
 
 
 def form(layout: Any) -> Any:
@@ -60,10 +80,12 @@ def form(layout: Any) -> Any:
     return column
 
 
-def folded(layout: Any, title: str) -> Any:
-    """The inside of a closed sub-panel; None while it is closed."""
-    header, panel = layout.panel(f"surefoot_{title}", default_closed=True)
-    header.label(text=title)
+def folded(layout: Any, title: str, number: int = 0, note: str = "") -> Any:
+    """The inside of a sub-panel; None while it is closed. `number` tells apart those of one title."""
+    header, panel = layout.panel(f"surefoot_{title}_{number}", default_closed=FOLDS_START_CLOSED)
+    header.label(text=translated(title))
+    if note:
+        header.label(text=note, translate=False)
     return panel
 
 

@@ -8,6 +8,7 @@ from ...engine.control.take import Key
 from ...scene import properties
 from ...scene.store import active_item
 from ...scene.timeline import frame_rate
+from ..translations import translated
 
 
 class SUREFOOT_UL_items(UIList):
@@ -26,14 +27,15 @@ class SUREFOOT_UL_items(UIList):
         kind = getattr(item, "settings", type(None)).__name__
         if kind == "Key":
             split = layout.split(factor=0.25)
-            split.label(text=f"{data.start.frame + item.time * frame_rate(context.scene):.0f}")
+            frame = data.start.frame + item.time * frame_rate(context.scene)
+            split.label(text=f"{frame:.0f}", translate=False)
             split.label(text=str(properties.read(item, Key)), translate=False)
         elif kind == "Transition":
-            layout.label(text=f"{item.source or '∗'} → {item.target}", translate=False)
-        elif kind in ("Sample", "ClipNote"):
-            layout.label(
-                text=getattr(item, "motion", "") or (item.clip.name if item.clip else "–"), translate=False
-            )
+            layout.label(text=f"{item.source or translated('Any')} → {item.target}", translate=False)
+        elif kind == "Sample":
+            _draw_sample(layout, item, data)
+        elif kind == "ClipNote":
+            layout.label(text=_clip_name(item), translate=False)
         elif kind == "FramePin":
             text = f"{item.bone} → {item.target.name if item.target else '–'}"
             layout.label(
@@ -43,6 +45,19 @@ class SUREFOOT_UL_items(UIList):
             layout.label(text=item.bone, icon="BONE_DATA", translate=False)
         else:
             layout.prop(getattr(item, "take", item), "name", text="", emboss=False)
+
+
+def _clip_name(item: Any) -> str:
+    return item.clip.name if item.clip else "–"
+
+
+def _draw_sample(layout: Any, sample: Any, motion: Any) -> None:
+    """With its place, as one clip may be at several."""
+    place = (sample.x,) if motion.space == "LINE" else (sample.x, sample.y)
+    layout.label(text=sample.motion or _clip_name(sample), translate=False)
+    right = layout.row()
+    right.alignment = "RIGHT"
+    right.label(text=", ".join(f"{round(value, 2) + 0.0:.3g}" for value in place), translate=False)
 
 
 def list_button(

@@ -8,7 +8,8 @@ from ...scene.store import current_record, store_of
 from ...scene.timeline import frame_rate
 from ..operators.base import active_rig
 from ..overlay import overlay
-from .fields import Sidebar, draw_leap, paragraph
+from ..translations import translated
+from .fields import Sidebar, draw_leap, draw_value, paragraph
 
 
 class SUREFOOT_PT_main(Sidebar):
@@ -55,8 +56,9 @@ class SUREFOOT_PT_main(Sidebar):
             mean, worst, when = report.slide
             frame = record.take.start.frame + when * frame_rate(context.scene)
             column = layout.column(align=True)
-            column.label(text=f"Foot slide: {mean:.2%} of a leg", translate=False)
-            column.label(text=f"Worst: {worst:.2%}, frame {frame:.0f}", translate=False)
+            draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
+            draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
+            draw_value(column, "Worst Frame", f"{frame:.0f}")
             for message in report.messages[:3]:
                 paragraph(layout, context, message, "INFO")
 

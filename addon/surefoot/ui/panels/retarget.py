@@ -6,7 +6,8 @@ from typing import Any
 from ...engine.control.controller import FORMAT
 from ...scene.store import store_of
 from ..operators.base import active_rig
-from .fields import Sidebar, draw_fields, form, paragraph
+from ..translations import translated
+from .fields import Sidebar, draw_fields, draw_value, form, paragraph
 
 MOST_NAMES = 8
 
@@ -44,16 +45,10 @@ class SUREFOOT_PT_retarget(Sidebar):
 def _draw_report(layout: Any, context: Any, report: dict[str, Any]) -> None:
     column = layout.column(align=True)
     column.label(text=report["action"], icon="ACTION", translate=False)
-    rows = {
-        "Foot slide": f"{report['slide']:.2%}",
-        "Arm error": f"{report['arm_error']:.1f}°",
-        "Leg error": f"{report['leg_error']:.1f}°",
-        "Unmapped": f"{len(report['unmapped'])}",
-    }
-    for name, value in rows.items():
-        row = column.row()
-        row.label(text=name)
-        row.label(text=value, translate=False)
+    draw_value(column, "Foot Slide", f"{report['slide']:.2%} {translated('of a leg')}")
+    draw_value(column, "Arm Error", f"{report['arm_error']:.1f}°")
+    draw_value(column, "Leg Error", f"{report['leg_error']:.1f}°")
+    draw_value(column, "Unmapped", str(len(report["unmapped"])))
     if report["unmapped"]:
         paragraph(layout, context, ", ".join(report["unmapped"][:MOST_NAMES]))
     for message in report["messages"]:

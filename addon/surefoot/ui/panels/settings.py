@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .fields import Section, draw_fields, draw_leap_factors, form
+from ..translations import marked, translated
+from .fields import Section, draw_fields, draw_leap_factors, folded, form
 
 
 def jump_of(controller: Any) -> Any:
@@ -42,7 +43,12 @@ class SUREFOOT_PT_clips(CharacterSection):
         column = form(layout)
         if idle := controller.skills.get(controller.idle):
             column.prop(idle, "clip", text="Idle")
-        for name, text in (("attack", "Attack"), ("equip", "Equip"), ("hit", "Hit"), ("die", "Death")):
+        for name, text in (
+            ("attack", translated("Attack")),
+            ("equip", translated("Equip")),
+            ("hit", translated("Hit")),
+            ("die", translated("Death")),
+        ):
             if skill := controller.skills.get(name):
                 column.prop(skill, "clip", text=text)
         column.separator()
@@ -72,12 +78,9 @@ class SUREFOOT_PT_body(CharacterSection):
         draw_fields(column, controller.stance, "sole_depth", "turn")
         draw_fields(column, body, "root", "hips", "spine", "chest", "head")
         draw_fields(column, body, "hips_control", "spine_control", "head_control")
-        for kind, limbs in (("Leg", body.legs), ("Arm", body.arms)):
+        for kind, limbs in ((marked("Leg"), body.legs), (marked("Arm"), body.arms)):
             for number, limb in enumerate(limbs):
-                header, panel = layout.panel(f"surefoot_{kind}_{number}", default_closed=True)
-                header.label(text=kind)
-                header.label(text=limb.upper, translate=False)
-                if panel:
+                if panel := folded(layout, kind, number, limb.upper):
                     draw_fields(form(panel), limb, "side", "upper", "lower", "end", "tip")
                     draw_fields(form(panel), limb, "upper_control", "lower_control", "end_control", "goal")
 

@@ -10,14 +10,16 @@ from ...scene.store import current_record, store_of
 from ...scene.takes import current_report
 from ...scene.timeline import frame_rate
 from ..operators.base import active_rig
-from .fields import Section, draw_fields, draw_leap, form, paragraph
+from ..translations import marked, translated
+from .fields import Section, draw_fields, draw_leap, draw_value, form, paragraph
 from .lists import draw_list
 
 MOST_REFUSALS = 8
+MARKERS = {"keys": marked("Keys"), "states": marked("States"), "events": marked("Events")}
 
 
-def _key_button(layout: Any, text: str, name: str, translate: bool = True, **values: Any) -> None:
-    button = layout.operator("surefoot.add_key", text=text, translate=translate)
+def _key_button(layout: Any, text: str, name: str, **values: Any) -> None:
+    button = layout.operator("surefoot.add_key", text=text, translate=False)
     for field, value in {"name": name, **values}.items():
         setattr(button, field, value)
 
@@ -34,21 +36,25 @@ class SUREFOOT_MT_add_key(Menu):
         moves, inputs, skills = row.column(), row.column(), row.column()
         moves.label(text="Move")
         for text, right, forward in (
-            ("Forward", 0, 1),
-            ("Back", 0, -1),
-            ("Left", -1, 0),
-            ("Right", 1, 0),
-            ("Stop", 0, 0),
+            (translated("Forward"), 0, 1),
+            (translated("Back"), 0, -1),
+            (translated("Left"), -1, 0),
+            (translated("Right"), 1, 0),
+            (translated("Stop"), 0, 0),
         ):
             _key_button(moves, text, MOVE, right=right, forward=forward)
-        for text, name, value in (("Run", RUN, 1), ("Walk", RUN, 0), ("Turn", TURN, 1)):
+        for text, name, value in (
+            (translated("Run"), RUN, 1),
+            (translated("Walk"), RUN, 0),
+            (translated("Turn"), TURN, 1),
+        ):
             _key_button(moves, text, name, value=value)
         inputs.label(text="Input")
         for entry in controller.inputs:
-            _key_button(inputs, entry.name, entry.name, translate=False, value=1)
+            _key_button(inputs, entry.name, entry.name, value=1)
         skills.label(text="Skill")
         for skill in controller.skills[:30]:
-            _key_button(skills, skill.name, skill.name, translate=False, kind="SKILL")
+            _key_button(skills, skill.name, skill.name, kind="SKILL")
 
 
 class SUREFOOT_PT_takes(Section):
@@ -79,10 +85,10 @@ class SUREFOOT_PT_takes(Section):
         if key := draw_list(layout, record.take, "keys", menu="SUREFOOT_MT_add_key"):
             _draw_key(layout, record, key, context)
         row = layout.row(align=True)
-        for kind in ("keys", "states", "events"):
+        for kind, text in MARKERS.items():
             shown = getattr(store, f"mark_{kind}")
             row.operator(
-                "surefoot.toggle_markers", text=kind.title(), icon="MARKER", depress=shown
+                "surefoot.toggle_markers", text=translated(text), icon="MARKER", depress=shown
             ).kind = kind
 
 
@@ -128,17 +134,12 @@ class SUREFOOT_PT_status(TakeSection):
         start, fps = record.take.start.frame, frame_rate(context.scene)
         now = (context.scene.frame_current_final - start) / fps
         status = report.status(now)
-        rows = {
-            **status.states,
-            "Skills": ", ".join(status.skills),
-            "Phase": status.phase,
-            "Ground": status.ground,
-        }
         column = layout.column(align=True)
-        for name, value in rows.items():
-            split = column.split(factor=0.35)
-            split.label(text=name)
-            split.label(text=value or "–")
+        for machine, state in status.states.items():
+            draw_value(column, machine, state)
+        draw_value(column, "Skills", ", ".join(status.skills))
+        draw_value(column, "Phase", translated(status.phase))
+        draw_value(column, "Ground", translated(status.ground))
         refusals = report.entries(Happening.REFUSED)
         if refusals:
             layout.label(text="Refused", icon="CANCEL")
