@@ -41,7 +41,7 @@ def imported(path: Path, scene: Scene, view_layer: ViewLayer) -> Iterator[Arriva
     importer = _importer_for(path)
     before, kept = _all_blocks(), set[ID]()
     try:
-        with _clock_restored(scene), _selection_restored(view_layer), _own_collection(scene, view_layer):
+        with _clock_restored(scene), selection_restored(view_layer), _own_collection(scene, view_layer):
             rate = _run(importer, path, scene)
     except BaseException:
         _remove(_all_blocks() - before)
@@ -147,7 +147,7 @@ def _clock_restored(scene: Scene) -> Iterator[None]:
 
 
 @contextmanager
-def _selection_restored(view_layer: ViewLayer) -> Iterator[None]:
+def selection_restored(view_layer: ViewLayer) -> Iterator[None]:
     """Importers need Object Mode, and select what they make."""
     active, selected = view_layer.objects.active, set(view_layer.objects.selected)
     mode = active.mode if active else "OBJECT"

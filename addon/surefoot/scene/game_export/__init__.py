@@ -1,26 +1,27 @@
 """Export for Game: the character with its clips and takes, and its controller beside it."""
 
-import json
+import math
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bpy.types import Object, Scene, ViewLayer
 
-from ...engine.control.controller import FORMAT
 from ...engine.errors import SurefootError
-from ...engine.pose.skeleton import OBJECT
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...formats.controller_file import controller_to_json, laid_out
 from ...formats.text import write_text
-from ...formats.values import to_json
-from ..mount import mount_moves
+from ..importing import selection_restored
 from ..posing import Poser
+from ..reduction import FINEST_MM
 from ..sessions import open_session
-from ..stack import Made, made_as, playing_actions
 from ..store import readable_store
-from .animations import gather
+from .animations import Animation, gather
 from .bones import ROOT, game_bones
 from .double import Double, exported_meshes
 from .exporters import check_target, drafting, publish, write_scene
+from .keys import SMOOTHING_SHARE, moving_channels, reduced
 
 ROOT_BONE, IN_PLACE = "ROOT_BONE", "IN_PLACE"
 
@@ -44,8 +45,7 @@ def export_game(
 ) -> Exported:
     """Writes glTF or FBX, by the suffix of `path`. A set-up that the rig needs is used but not stored."""
     check_target(path)
-    if root_motion not in (ROOT_BONE, IN_PLACE):
-        raise SurefootError(f'Root motion is {ROOT_BONE} or {IN_PLACE}, not "{root_motion}"')
+    _check_options(root_motion, tolerance_mm, quantise)
     bakes = [record.bake.name_full for record in readable_store(rig).takes if record.bake]
     with drafting(path) as draft, ExitStack() as undo:
         with open_session(rig, scene, view_layer, bakes) as session:
@@ -53,38 +53,72 @@ def export_game(
             meshes, animations = exported_meshes(rig, view_layer), gather(session, rate)
             bones = game_bones(figure, (figure.skeleton.index.get(b or "", OBJECT) for b in meshes.values()))
             poses = [bones.posed(a.poses, a.travel if root_motion == ROOT_BONE else None) for a in animations]
-        facts: dict[str, Any] = {
+
+        undo.enter_context(Poser(rig, figure.skeleton).restoring())
+        undo.enter_context(selection_restored(view_layer))
+        double = Double(rig, bones, rate, undo)
+        double.scene.unit_settings.scale_length = scene.unit_settings.scale_length
+        for mesh, holder in meshes.items():
+            double.add_mesh(mesh, holder)
+        double.enter()
+        _animate(double, bones.skeleton, animations, poses, tolerance_mm, quantise)
+        double.borrow_names()
+        write_scene(draft / path.name)
+
+        described = controller_to_json(session.cast.character.controller)
+        described["export"] = {
             "model": path.name,
             "root_motion": root_motion.lower(),
             "root_bone": bones.skeleton.bones[ROOT].name,
             "frame_rate": rate,
             "animations": [animation.to_json(figure) for animation in animations],
         }
-        messages = _cautions(rig, bool(animations))
-        undo.enter_context(Poser(rig, figure.skeleton).restoring())
-        double = Double(rig, bones, rate, undo)
-        for mesh, holder in meshes.items():
-            double.add_mesh(mesh, holder)
-        double.enter()
-        for animation, posed in zip(animations, poses, strict=True):
-            double.add_animation(animation.name, double.write(posed), animation.poses)
-        double.borrow_names()
-        write_scene(draft / path.name)
-        described = {"format": FORMAT, **to_json(session.cast.character.controller), "export": facts}
-        text = json.dumps(described, indent=2, ensure_ascii=False)
-        write_text(draft / f"{path.stem}.controller.json", text + "\n")
-        return Exported(publish(draft, path), [animation.name for animation in animations], messages)
+        write_text(draft / f"{path.stem}.controller.json", f"{laid_out(described)}\n")
+        files = publish(draft, path)
+    names = [animation.name for animation in animations]
+    return Exported(files, names, _cautions(rig, names, path, tolerance_mm, quantise))
 
 
-def _cautions(rig: Object, animated: bool) -> list[str]:
-    messages = [] if animated else ["There are no clips and no baked takes, so the file has no animation"]
-    messages += [
+def _check_options(root_motion: str, tolerance_mm: float, quantise: bool) -> None:
+    if root_motion not in (ROOT_BONE, IN_PLACE):
+        raise SurefootError(f'Root motion is {ROOT_BONE} or {IN_PLACE}, not "{root_motion}"')
+    if quantise and not tolerance_mm:
+        raise SurefootError("Quantise counts against the tolerance: set one above 0, or turn Quantise off")
+    if tolerance_mm and not FINEST_MM / SMOOTHING_SHARE <= tolerance_mm < math.inf:
+        raise SurefootError(f"The tolerance must be 0, or at least {FINEST_MM / SMOOTHING_SHARE:g} mm")
+
+
+def _animate(
+    double: Double,
+    skeleton: Skeleton,
+    animations: list[Animation],
+    exact: list[Poses],
+    tolerance_mm: float,
+    quantise: bool,
+) -> None:
+    fitted = [
+        reduced(double.rig, double.scene, skeleton, poses, tolerance_mm, quantise)
+        if tolerance_mm
+        else (poses, {})
+        for poses in exact
+    ]
+    channels = moving_channels(skeleton, (poses for poses, _ in fitted))
+    for animation, (poses, keyed) in zip(animations, fitted, strict=True):
+        double.add_animation(animation.name, channels, poses, keyed, animation.poses.extras)
+
+
+def _cautions(rig: Object, names: list[str], path: Path, tolerance_mm: float, quantise: bool) -> list[str]:
+    messages = [
         f'The take "{record.take.name}" is left out: simulate it first'
         for record in readable_store(rig).takes
         if not record.bake
     ]
-    if any(made_as(action) in (Made.POLISH, Made.PINS) for action in playing_actions(rig)):
-        messages.append("Takes are exported as baked, without the polish and pin layers above them")
-    if mount_moves(rig):
-        messages.append("Takes are exported without the motion of the armature's parent or constraints")
+    if not names:
+        messages.append("There are no clips and no baked takes, so the file has no animation")
+    if tolerance_mm and path.suffix.lower() == ".fbx":
+        messages.append("The FBX exporter keys every frame, so a tolerance saves little: use glTF for that")
+    if quantise:
+        messages.append(
+            "Blender's exporters store 32-bit numbers, so Quantise does not make the file smaller"
+        )
     return messages

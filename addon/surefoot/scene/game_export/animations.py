@@ -1,4 +1,4 @@
-"""The controller's clips and the bakes of its takes, as evenly spaced poses with what a game needs to know."""
+"""The controller's clips and the bakes of its takes, as poses with their events and foot contacts."""
 
 import re
 from dataclasses import dataclass, replace
@@ -19,12 +19,11 @@ from ...engine.pose.placement import FORWARD, Placement, yaw_of
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ...engine.schema import Link, linked
-from ..actions.channels import read_pose
-from ..actions.read import sample_action
 from ..actions.slots import frame_span
 from ..sessions import Session
 from ..store import SurefootRecord, store_of
 from .bones import own_root
+from .playback import played
 
 LONGEST_NAME = 48
 """Bytes; Blender cuts a name off at 63, and suffixes follow."""
@@ -123,16 +122,17 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
     cast, figure = session.cast, session.cast.character.figure
     first, last = frame_span(record.bake)
     times, seconds = _times((last - first) / session.fps, rate)
-    unkeyed = read_pose(cast.rig, cast.skeleton)
-    poses = sample_action(record.bake, cast.rig, cast.skeleton, first + times * session.fps, unkeyed)
-    joints = figure.lower_joints(cast.mount.to_world(poses))
+    poses = played(cast, record.bake, first + times * session.fps)
+    joints = figure.lower_joints(poses)
     travel = _travel(figure, poses, rate)
     clearance = figure.clearance(joints) - travel.position[:, 2:]
     contacts = still_contacts(figure.feet(joints), clearance, 1.0 / rate, figure.leg)
     report = report_from_text(record.report)
     contacts &= np.array([report.status(time).phase != "Air" for time in times])[:, None]
     stretch = seconds / (times[-1] or seconds)
-    events = [(min(time * stretch, seconds), *what) for time, *what in report.entries(Happening.EVENT)]
+    events = [
+        (min(at * stretch, seconds), skill, name) for at, skill, name in report.entries(Happening.EVENT)
+    ]
     return Animation(
         record.take.name,
         record.bake.name,
@@ -142,7 +142,7 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
         travel.inverse().poses(poses),
         travel,
         contacts,
-        [(time, skill, name) for time, skill, name in events],
+        events,
     )
 
 

@@ -9,13 +9,16 @@ import numpy as np
 from bpy.types import Action, Object, ViewLayer
 from mathutils import Matrix
 
+from ...engine.pose.arrays import Array
 from ...engine.pose.poses import Poses
-from ...engine.pose.skeleton import OBJECT, Extra
+from ...engine.pose.skeleton import OBJECT
+from ..actions.channels import Channel
 from ..actions.slots import CurveMaker, add_strip, animation_of
-from ..actions.write import write_action, write_keys
 from ..armature import pose_bones
 from ..measuring import character_meshes
 from .bones import GameBones
+from .keys import write_bones, write_together
+from .thinning import Keyed
 
 
 def exported_meshes(rig: Object, view_layer: ViewLayer) -> dict[Object, str | None]:
@@ -108,29 +111,23 @@ class Double:
                 original.name = "Surefoot Original"
                 copy.name = name
 
-    def write(self, poses: Poses) -> Action:
-        frames = np.arange(len(poses))
-        return self.keep(write_action("Surefoot Export", self.rig, self._bones.skeleton, poses, frames))
-
-    def add_animation(self, name: str, action: Action, poses: Poses) -> None:
-        """`poses` are the original's, for their shape keys.
+    def add_animation(
+        self, name: str, channels: list[Channel], poses: Poses, keyed: Keyed, shapes: Array
+    ) -> None:
+        """`shapes` are the original's extras, [frame, extra].
 
         Animations follow each other in time, because the FBX exporter solos the armature's strips only.
         """
-        _span(action, len(poses))
+        action = self.keep(bpy.data.actions.new("Surefoot Export"))
+        write_bones(action, self.rig, self._bones.skeleton, channels, poses, keyed)
         self._add_track(self.rig, name, action)
-        extras: tuple[Extra, ...] = self._bones.figure.skeleton.extras
+        extras = self._bones.figure.skeleton.extras
         for mesh in sorted({extra.owner for extra in extras} & self._copies.keys()):
-            keys, shapes = (
-                self._copies[mesh].data.shape_keys,
-                self.keep(bpy.data.actions.new("Surefoot Export")),
-            )
-            maker = CurveMaker(shapes, keys)
-            for extra, values in zip(extras, poses.extras.T, strict=True):
-                if extra.owner == mesh:
-                    write_keys(maker.new(extra.path, extra.component, ""), np.arange(len(poses)), values)
-            _span(shapes, len(poses))
-            self._add_track(keys, name, shapes)
+            keys = self._copies[mesh].data.shape_keys
+            own = {n: (extra.path, extra.component) for n, extra in enumerate(extras) if extra.owner == mesh}
+            action = self.keep(bpy.data.actions.new("Surefoot Export"))
+            write_together(CurveMaker(action, keys), list(own.values()), shapes[:, list(own)])
+            self._add_track(keys, name, action)
         self._next_frame += len(poses) + 1
 
     def _add_track(self, owner: Any, name: str, action: Action) -> None:
@@ -145,16 +142,12 @@ class Double:
         return made
 
 
-def _span(action: Action, frames: int) -> None:
-    """A pose that is held has one key, but lasts as long as its clip."""
-    action.use_frame_range, action.frame_start, action.frame_end = True, 0, frames - 1
-
-
 @contextmanager
 def _current(scene: Any) -> Iterator[None]:
     context: Any = bpy.context
     window = context.window or context.window_manager.windows[0]
     before = window.scene, window.view_layer
+    scene.view_layers[0].update()
     window.scene = scene
     try:
         with context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):

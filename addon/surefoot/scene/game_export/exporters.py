@@ -73,8 +73,7 @@ def _gltf(path: Path) -> Any:
         export_apply=True,
         export_animation_mode="ACTIONS",
         export_anim_single_armature=False,
-        export_force_sampling=True,
-        export_optimize_animation_size=True,
+        export_force_sampling=False,
         **merging,
     )
 
@@ -86,7 +85,7 @@ def _fbx(path: Path) -> Any:
         add_leaf_bones=False,
         bake_anim_use_nla_strips=True,
         bake_anim_use_all_actions=False,
-        bake_anim_simplify_factor=0.0,
+        bake_anim_simplify_factor=0.001,  # Drops only keys that repeat a value.
         path_mode="COPY",
         embed_textures=True,
     )
