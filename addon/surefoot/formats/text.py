@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ LARGEST_NUMBER = 1e9
 """Blender stores 32 bits."""
 DEEPEST = 32
 TOO_DEEP = f"lists and objects are nested more than {DEEPEST} deep"
+_XML_ENCODING = re.compile(rb"\s*<\?xml[^<>]*encoding\s*=\s*[\"']([\w-]+)", re.IGNORECASE)
 
 
 class BadValue(SurefootError):
@@ -59,7 +61,7 @@ def check_file(path: Path) -> None:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16, with or without a byte order mark. Every line ends in a plain newline."""
+    """UTF-8, UTF-16 or what XML declares, with or without a byte order mark. Lines end in a plain newline."""
     check_file(path)
     try:
         with path.open("rb") as file:
@@ -122,8 +124,21 @@ def _decoded(data: bytes) -> str:
     try:
         return data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
+        if (text := _as_declared(data)) is not None:
+            return text
         line = data.count(b"\n", 0, error.start) + 1
         raise BadValue(f"line {line}", "this is not UTF-8 text; save the file as UTF-8") from error
+
+
+def _as_declared(data: bytes) -> str | None:
+    """XML in the encoding that it declares; None if it declares none, or is not in it."""
+    if not (declared := _XML_ENCODING.match(data[:200])):
+        return None
+    encoding = declared[1].decode().lower()
+    try:
+        return data.decode("gb18030" if encoding in ("gbk", "gb2312") else encoding)
+    except (LookupError, UnicodeError):
+        return None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _Repeated:

@@ -7,6 +7,7 @@ from typing import Any
 from bpy.types import Object, Scene, ViewLayer
 
 from ..engine.control.controller import Controller
+from ..engine.control.skills import Skill
 from ..engine.errors import SurefootError
 from ..engine.schema import Link, Setting, linked, mapped, resized
 from . import properties, setup
@@ -36,21 +37,21 @@ def copy_controller(
     for target, (_, own, pose) in zip(targets, proposals, strict=True):
         factor = own.motor.height / height
         sized = controller if abs(factor - 1.0) < 0.02 else resized(controller, factor)
-        fitted, lost = _fitted(sized, own, target)
-        setup.keep(target, fitted, own, pose)
-        if lost:
+        playable = {action.name_full for action in setup.fitting_actions(target)}
+        setup.keep(
+            target, fitted_to(sized, own, {bone.name for bone in pose_bones(target)}, playable), own, pose
+        )
+        if lost := [clip for clip in linked(sized, Link.ACTION) if clip not in playable]:
             messages.append(f'"{target.name}" cannot play {", ".join(lost)}: retarget them, or choose others')
     return messages
 
 
-def _fitted(controller: Controller, own: Controller, rig: Object) -> tuple[Controller, list[str]]:
+def fitted_to(controller: Controller, own: Controller, bones: set[str], playable: set[str]) -> Controller:
     """With the rig's own body, masks and clips wherever the copied ones are for other bones."""
-    bones = {bone.name for bone in pose_bones(rig)}
 
     def fits(group: Any) -> bool:
         return set(linked(group, Link.BONE)) <= bones
 
-    playable = {action.name_full for action in setup.fitting_actions(rig)}
     lost = [clip for clip in linked(controller, Link.ACTION) if clip not in playable]
 
     def without_lost(entry: Setting, value: Any) -> Any:
@@ -63,8 +64,7 @@ def _fitted(controller: Controller, own: Controller, rig: Object) -> tuple[Contr
     fitted = []
     for skill in controller.skills:
         if (spare := skills.get(skill.name)) and set(linked(skill, Link.ACTION)) & set(lost):
-            clips = {name: getattr(spare.jump, name) for name in ("take_off", "air", "landing", "whole")}
-            skill = replace(skill, clip=spare.clip, jump=replace(skill.jump, **clips))
+            skill = with_clips_of(skill, spare)
         fitted.append(skill)
     layers = tuple(
         layer if fits(layer) else replace(layer, bones=masks.get(layer.name, ()))
@@ -73,6 +73,9 @@ def _fitted(controller: Controller, own: Controller, rig: Object) -> tuple[Contr
     controller = replace(controller, skills=tuple(fitted), layers=layers)
     if not fits(controller.body):
         controller = replace(controller, body=own.body, stance=own.stance)
-    return mapped(controller, without_lost), [
-        clip for clip in linked(controller, Link.ACTION) if clip in lost
-    ]
+    return mapped(controller, without_lost)
+
+
+def with_clips_of(skill: Skill, other: Skill) -> Skill:
+    clips = {name: getattr(other.jump, name) for name in ("take_off", "air", "landing", "whole")}
+    return replace(skill, clip=other.clip, jump=replace(skill.jump, **clips))

@@ -3,13 +3,14 @@
 import bpy
 
 from ..scene import colliders, store
-from . import command, live, overlay, pictures, preferences
+from . import command, live, overlay, pictures, preferences, translations
 from .operators import (
     bone_maps,
     camera,
     character,
     clips,
     controller,
+    controller_files,
     cycles,
     game_export,
     jump,
@@ -17,6 +18,7 @@ from .operators import (
     paths,
     pins,
     play,
+    reduction,
     retarget,
     retarget_batch,
     takes,
@@ -41,31 +43,33 @@ OPERATORS = (
     character,
     clips,
     controller,
+    controller_files,
     jump,
     paths,
     takes,
     layers,
     pins,
     cycles,
+    reduction,
     camera,
 )
 PANELS = (
     lists,
     main,
-    path_panels,
-    take_panels,
-    camera_panels,
     play_panels,
-    retarget_panels,
-    map_panels,
+    take_panels,
+    path_panels,
+    camera_panels,
     pin_panels,
     settings,
     controller_panels,
     layer_panels,
     motions,
+    retarget_panels,
+    map_panels,
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (store, colliders, overlay, pictures, live, command)
+PARTS = (translations, store, colliders, overlay, pictures, live, command)
 
 
 def register() -> None:

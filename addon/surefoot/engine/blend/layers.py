@@ -54,6 +54,7 @@ class Layer:
         1.0, "Weight", "How much of the layer shows", unit=Unit.FACTOR, low=0.0, high=1.0, keyable=True
     )
     weight_input: str = setting("", "Weight Input", "An input that multiplies the weight", link=Link.INPUT)
+    luoying: str = setting("", "LuoYing XML", "The tag that it was imported from, kept for export")
 
 
 def bone_mask(layer: Layer, frame: Frame) -> Array:

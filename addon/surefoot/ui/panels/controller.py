@@ -27,6 +27,10 @@ class SUREFOOT_PT_controller(Section):
         column = layout.column(align=True)
         column.operator("surefoot.check", icon="CHECKMARK")
         column.operator("surefoot.copy_controller", icon="DUPLICATE")
+        column = layout.column(align=True)
+        column.operator("surefoot.import_controller", icon="IMPORT")
+        column.operator("surefoot.export_controller", icon="EXPORT")
+        column.operator("surefoot.paste_xml", icon="PASTEDOWN")
         column.operator("surefoot.export_game", icon="EXPORT")
 
 

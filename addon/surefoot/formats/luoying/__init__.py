@@ -1,0 +1,1 @@
+"""LuoYing RPG's skill and channel XML."""

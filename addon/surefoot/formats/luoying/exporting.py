@@ -1,0 +1,77 @@
+"""A controller's skills and layers as elements. What was imported and not changed goes out as it came in."""
+
+from ...engine.blend.layers import Layer
+from ...engine.control.controller import Controller
+from ...engine.control.skills import Skill, SkillKind, resolve_skills
+from ...engine.errors import SurefootError
+from ..text import BadValue
+from .attributes import CLIP_ATTRIBUTES, Host, layer_attributes, skill_attributes, to_layer, to_skill
+from .elements import BASE, CHANNEL, DEAD, JUMP, Element, extended, inherit, parents_first, parse
+
+TAG_OF_TYPE = {
+    "idle": "skillIdle",
+    "wait": "skillWait",
+    "walk": "skillWalk",
+    "run": "skillRun",
+    "skin": "skillSkin",
+    "attack": "skillAttack",
+    "defend": "skillDefend",
+    "hurt": "skillHurt",
+}
+
+
+def skill_elements(controller: Controller, host: Host) -> dict[str, Element]:
+    skills = resolve_skills(controller.skills)
+    elements = {name: _draft(skill, skills) for name, skill in skills.items()}
+    full: dict[str, Element] = {}
+    for element in parents_first(elements):
+        parent = full.get(element.parent)
+        given = extended(element, parent)
+        was = skill_attributes(to_skill(given, Skill(), host), given, host)
+        now = skill_attributes(skills[element.id], given, host)
+        # The name of a clip that this character lacks is still of use in the game.
+        element.attributes.update(
+            {
+                key: text
+                for key, text in now.items()
+                if text != was[key] and (text or key not in CLIP_ATTRIBUTES)
+            }
+        )
+        if "jumpForce" in element.attributes and now.get("jumpForce") != was.get("jumpForce"):
+            element.attributes["walkForceIntensity"] = now["walkForceIntensity"]
+        full[element.id] = extended(element, parent)
+    return elements
+
+
+def channel_elements(controller: Controller, host: Host) -> dict[str, Element]:
+    """Without the empty layers that only stand in for channels in another file."""
+    layers = {layer.name: layer for layer in controller.layers if layer.bones or layer.luoying}
+    elements = {name: _imported(layer, CHANNEL) for name, layer in layers.items()}
+    for name, given in inherit(elements).items():
+        now = layer_attributes(layers[name])
+        if now != layer_attributes(to_layer(given, Layer(), host)):
+            now["toRootBones"] = ""
+            elements[name].attributes.update(
+                {k: text for k, text in now.items() if text or k in given.attributes}
+            )
+    return elements
+
+
+def _draft(skill: Skill, skills: dict[str, Skill]) -> Element:
+    """As it was imported, with the tag and the parent that it has now."""
+    usual = DEAD if skill.fatal else next((TAG_OF_TYPE[t] for t in skill.types if t in TAG_OF_TYPE), BASE)
+    element = _imported(skill, usual)
+    if skill.extends:
+        element.attributes["extends"] = skill.extends
+    elif element.parent in skills:
+        del element.attributes["extends"]
+    tag = JUMP if skill.kind is SkillKind.JUMP else usual if element.tag == JUMP else element.tag
+    return element._replace(tag=tag)
+
+
+def _imported(item: Skill | Layer, usual_tag: str) -> Element:
+    try:
+        element = parse(item.luoying)[0] if item.luoying else Element(usual_tag, {})
+    except BadValue as error:
+        raise SurefootError(f'The LuoYing XML kept with "{item.name}" is broken ({error})') from error
+    return Element(element.tag, element.attributes | {"id": item.name})
