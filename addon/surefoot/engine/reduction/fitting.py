@@ -28,19 +28,24 @@ WIDEST = 0.25
 """The most that a rotation or scale changes in one pass: beyond that, lever arms say too little."""
 
 
+class Goal(NamedTuple):
+    tolerance: float
+    """In metres."""
+    metres: float
+    """The length of one unit of the world."""
+    fps: float
+    quantise: bool
+
+
 class Fit(NamedTuple):
     splines: Splines
     error: float
     """The worst of any point on any frame, in metres."""
 
 
-def fit(
-    animation: Animation, values: Array, tolerance: float, metres: float, fps: float, quantise: bool
-) -> Fit:
-    """Sparse curves for `values` [track, frame], of two frames or more.
-
-    `tolerance` is in metres, and `metres` is the length of one unit of the world.
-    """
+def fit(animation: Animation, values: Array, goal: Goal) -> Fit:
+    """Sparse curves for `values` [track, frame], of two frames or more."""
+    tolerance, metres, fps, quantise = goal
     fitter = _Fitter(animation, values, tolerance / metres, metres, fps)
     if quantise:
         fitter.reserve_for_rounding()

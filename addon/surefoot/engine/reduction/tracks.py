@@ -1,7 +1,7 @@
 """What each curve of an action moves, and how fast."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,8 +38,17 @@ class Animation:
     """The 4×4 of the space that the object's location is in."""
     kinematics: Kinematics
 
+    def only(self, numbers: list[int], values: Array) -> "Animation":
+        """With just those tracks, and the others given by `values` [track, frame]."""
+        stored = [self._stored(bone, values) for bone in range(len(self.skeleton))]
+        tracks = [self.tracks[number] for number in numbers]
+        return replace(self, tracks=tracks, given=self._local(values), stored_rotations=stored)
+
     def poses(self, values: Array) -> Poses:
         """In the world, with the tracks at `values` [track, frame]."""
+        return self.to_world(self._local(values))
+
+    def _local(self, values: Array) -> Poses:
         poses = self.given.copy()
         for track, row in zip(self.tracks, values, strict=True):
             if track.part == "extras":
@@ -50,7 +59,7 @@ class Animation:
             poses.rotation[:, bone] = self.to_quaternions(
                 self.skeleton.bones[bone], self._stored(bone, values)
             )
-        return self.to_world(poses)
+        return poses
 
     def rates(self, number: int, values: Array, joints: Joints, arms: Array) -> Array:
         """How points move for each unit that a track gains, ignoring constraints.
