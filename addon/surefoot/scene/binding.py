@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 from typing import Any, TypeVar
 
 import bpy
-from bpy.types import Object
+from bpy.types import Action, Object
 
-from ..engine.schema import Link, Setting, mapped
+from ..engine.schema import Link, Setting, linked, mapped
+from .actions.slots import all_curves
 from .armature import pose_bones
 from .setup import fitting_actions
+from .store import read_controller
 
 T = TypeVar("T")
 
@@ -23,26 +26,20 @@ class Catalogue:
 
     def __init__(self, names: Iterable[str], *spellings: Callable[[str], str]) -> None:
         self.names = set(names)
-        self.missing: dict[str, None] = {}
-        self._spellings = spellings
+        self._spelt = [(spelt, _alone(self.names, spelt)) for spelt in spellings]
 
     def find(self, name: str) -> str:
         """Empty if there is none."""
         if not name or name in self.names:
             return name
-        for spelt in self._spellings:
-            wanted = spelt(name)
-            matches = [known for known in self.names if spelt(known) == wanted]
-            if wanted and len(matches) == 1:
-                return matches[0]
-        self.missing[name] = None
-        return ""
+        return next((found for spelt, known in self._spelt if (found := known.get(spelt(name)))), "")
 
 
 class Binder:
     def __init__(self, rig: Object) -> None:
         self._rig_name = _plain(rig.name)
-        clips = (action.name_full for action in fitting_actions(rig, any_origin=True))
+        actions = [*fitting_actions(rig, any_origin=True), *filterfalse(_moves_bones, bpy.data.actions)]
+        clips = [*(action.name_full for action in actions), *linked(read_controller(rig), Link.ACTION)]
         self.catalogues = {
             Link.ACTION: Catalogue(clips, str.casefold, _plain, self._plain_clip),
             Link.BONE: Catalogue((bone.name for bone in pose_bones(rig)), str.casefold, _plain_bone),
@@ -60,13 +57,13 @@ class Binder:
 
         return mapped(group, change)
 
-    def messages(self) -> list[str]:
-        """What was looked for in vain."""
-        return [
-            f"{PLURALS[link]} not found: {', '.join(catalogue.missing)}"
+    def not_found(self, group: Any) -> list[str]:
+        """A message for each kind of name."""
+        missing = {
+            PLURALS[link]: [name for name in linked(group, link) if not catalogue.find(name)]
             for link, catalogue in self.catalogues.items()
-            if catalogue.missing
-        ]
+        }
+        return [f"{kind} not found: {', '.join(names)}" for kind, names in missing.items() if names]
 
     def _plain_clip(self, name: str) -> str:
         """FBX makes `Rig|Run|BaseLayer` of `Run`, and glTF before Blender 4.4 `Run_Rig`."""
@@ -74,6 +71,18 @@ class Binder:
         return (
             _letters(parts[-1].removesuffix(f"_{self._rig_name}").removesuffix("_armature")) if parts else ""
         )
+
+
+def _alone(names: Iterable[str], spelt: Callable[[str], str]) -> dict[str, str]:
+    """By spelling; empty where two names share one."""
+    found = {"": ""}
+    for name in names:
+        found[spelt(name)] = "" if spelt(name) in found else name
+    return found
+
+
+def _moves_bones(action: Action) -> bool:
+    return any(curve.data_path.startswith("pose.bones[") for curve in all_curves(action))
 
 
 def _plain(name: str) -> str:

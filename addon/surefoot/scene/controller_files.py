@@ -9,7 +9,7 @@ from bpy.types import Object, Scene, ViewLayer
 from ..engine.blend.library import Library
 from ..engine.control.check import problems
 from ..engine.control.controller import Controller
-from ..engine.control.skills import Skill, SkillKind, as_child, resolve_skills
+from ..engine.control.skills import Skill, SkillKind, changed_skills
 from ..engine.errors import SurefootError
 from ..engine.schema import Link, linked, resized
 from ..formats.controller_file import ControllerFile, read_controller_file, write_controller
@@ -80,22 +80,23 @@ class Exchange:
     def _join(self, elements: Sequence[Element]) -> list[str]:
         controller, notes = joined(self._own, elements, self._host())
         self._keep(controller)
-        return [*self._binder.messages(), *notes]
+        return notes
 
     def _adopt(self, file: ControllerFile) -> list[str]:
         own, notes = self._own, []
         named = self._binder.bound(file.controller, keep_missing=True)
         bones, playable = (self._binder.catalogues[link].names for link in (Link.BONE, Link.ACTION))
         fits = "body" in file.parts and set(linked(named.body, Link.BONE)) <= bones
-        size = file.size or (None if fits else named.motor.height)
+        size = file.size or (named.motor.height if not fits and "height" in file.motor_settings else None)
         factor = self._generated.motor.height / size if size else 1.0
         if abs(factor - 1.0) > (SAME_SIZE if fits else 0.02):
-            named = resized(named, factor)
+            skills = changed_skills(named.skills, lambda skill: resized(skill, factor))
+            named = replace(resized(named, factor), skills=skills)
             notes.append(f"Lengths and speeds were multiplied by {factor:.3g} to suit this character")
 
         given = {name: getattr(named.motor, name) for name in file.motor_settings}
-        parts = {name: getattr(named, name) for name in file.parts} | {"motor": replace(own.motor, **given)}
-        controller = replace(own, **parts)
+        parts = {name: getattr(named, name) for name in file.parts}
+        controller = replace(replace(own, **parts), motor=replace(own.motor, **given))
         spare = replace(own, skills=(*self._generated.skills, *own.skills))
         controller = _with_playable_motions(controller, own, playable)
         if not fits:
@@ -105,7 +106,7 @@ class Exchange:
         controller = self._binder.bound(fitted_to(controller, spare, bones, playable), keep_missing=False)
         self._keep(controller)
         faults = [problem.text for problem in problems(controller, bones) if problem.fatal]
-        return [*self._binder.messages(), *notes, *faults]
+        return [*self._binder.not_found(file.controller), *notes, *faults]
 
     def _keep(self, controller: Controller) -> None:
         with keys_following_layers(self._rig):
@@ -188,6 +189,4 @@ def _timed(controller: Controller, library: Library) -> Controller:
         )
         return replace(skill, jump=jump)
 
-    full = {name: timed(skill) for name, skill in resolve_skills(controller.skills).items()}
-    skills = (as_child(skill, full[skill.extends]) if skill.extends else skill for skill in full.values())
-    return replace(controller, skills=tuple(skills))
+    return replace(controller, skills=changed_skills(controller.skills, timed))

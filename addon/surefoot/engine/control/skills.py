@@ -1,6 +1,6 @@
 """A skill says what plays, on which layers, and who wins."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -158,3 +158,9 @@ def resolve_skills(skills: Sequence[Skill]) -> dict[str, Skill]:
                     inherited(member, resolved[member.extends], own) if member.extends else member
                 )
     return {name: resolved[name] for name in declared}
+
+
+def changed_skills(skills: Sequence[Skill], change: Callable[[Skill], Skill]) -> tuple[Skill, ...]:
+    """`change` sees each skill with what it inherits, and children go on inheriting."""
+    full = {name: change(skill) for name, skill in resolve_skills(skills).items()}
+    return tuple(as_child(skill, full[skill.extends]) if skill.extends else skill for skill in full.values())

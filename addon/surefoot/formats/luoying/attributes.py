@@ -15,6 +15,7 @@ from .elements import DEAD, JUMP, Element
 MASS = 60.0
 LARGEST = 1e6
 CLIP_ATTRIBUTES = ("animation", "animStart", "animInAir", "animEnd")
+BONE_ATTRIBUTES = ("bones", "fromRootBones", "toRootBones")
 AIR_LOOPS = {"Loop": AirLoop.LOOP, "Cycle": AirLoop.PING_PONG, "DontLoop": AirLoop.HOLD}
 JUMP_RULES = {"types": "jump", "prior": "30", "overlapTypes": "skin,walk,run", "interruptTypes": "idle,wait"}
 """LuoYing's table, for a jump that is pasted without its parents."""
@@ -98,7 +99,7 @@ def to_skill(element: Element, base: Skill, host: Host) -> Skill:
         kind=SkillKind.JUMP if is_jump else SkillKind.CLIP if base.kind is SkillKind.JUMP else base.kind,
         clip=host.clip(fields.text("animation")),
         repeat=base.repeat if loops == base.loops else Repeat.LOOP if loops else Repeat.ONCE,
-        duration=fields.number("useTime", 1.0),
+        duration=0.0 if is_jump else fields.number("useTime", 1.0),
         speed=min(max(fields.number("speed", 1.0) * fields.number("animSpeed", 1.0), 0.01), 100.0),
         layers=fields.names("channels"),
         types=fields.names("types"),

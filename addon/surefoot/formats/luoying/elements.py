@@ -77,7 +77,12 @@ def parse(text: str) -> list[Element]:
             raise BadValue(place, f"tags are nested more than {DEEPEST} deep; close each with />")
         if len(found) >= MOST_ELEMENTS:
             raise BadValue(place, f"it has more than {MOST_ELEMENTS} tags; import only those you need")
-        if (element := _element(tag, attributes, place)).tag.lower() != "root":
+        element = _element(tag, attributes, place)
+        if element.is_known and not element.id:
+            if any(other.id == element.tag for other in found):
+                raise BadValue(place, f"a second <{tag}> has no id; give each its own")
+            element.attributes["id"] = element.tag
+        if element.tag.lower() != "root":
             found.append(element)
 
     def end(_: str) -> None:
@@ -134,8 +139,6 @@ def _element(tag: str, attributes: dict[str, str], place: str) -> Element:
     )
     if len(element.attributes) < len(plain):
         raise BadValue(place, f"<{tag}> has an attribute twice, in different letter case; keep one")
-    if element.is_known and not element.id:
-        raise BadValue(place, f'<{tag}> has no id; add one, such as id="{tag}1"')
     return element
 
 

@@ -5,7 +5,15 @@ from ...engine.control.controller import Controller
 from ...engine.control.skills import Skill, SkillKind, resolve_skills
 from ...engine.errors import SurefootError
 from ..text import BadValue
-from .attributes import CLIP_ATTRIBUTES, Host, layer_attributes, skill_attributes, to_layer, to_skill
+from .attributes import (
+    CLIP_ATTRIBUTES,
+    JUMP_RULES,
+    Host,
+    layer_attributes,
+    skill_attributes,
+    to_layer,
+    to_skill,
+)
 from .elements import BASE, CHANNEL, DEAD, JUMP, Element, extended, inherit, parents_first, parse
 
 TAG_OF_TYPE = {
@@ -66,7 +74,8 @@ def _draft(skill: Skill, skills: dict[str, Skill]) -> Element:
     elif element.parent in skills:
         del element.attributes["extends"]
     tag = JUMP if skill.kind is SkillKind.JUMP else usual if element.tag == JUMP else element.tag
-    return element._replace(tag=tag)
+    stands_alone = tag == JUMP and not skill.luoying and not skill.extends
+    return Element(tag, element.attributes | (JUMP_RULES if stands_alone else {}))
 
 
 def _imported(item: Skill | Layer, usual_tag: str) -> Element:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...engine.blend.layers import Layer
 from ...engine.control.controller import Controller
 from ...engine.control.skills import ANY_TYPE, Skill, as_child, resolve_skills
-from .attributes import CLIP_ATTRIBUTES, Fields, Host, to_layer, to_skill
+from .attributes import BONE_ATTRIBUTES, CLIP_ATTRIBUTES, Fields, Host, to_layer, to_skill
 from .elements import ATTRIBUTES, CHANNEL, JUMP, Element, inherit
 from .exporting import channel_elements, skill_elements
 
@@ -16,20 +16,23 @@ def joined(controller: Controller, elements: Sequence[Element], host: Host) -> t
     channels = {element.id: element for element in elements if element.tag == CHANNEL}
     skills = {element.id: element for element in elements if element.is_known and element.tag != CHANNEL}
     # What the controller has already may be a parent, and may have been waiting for one.
-    quiet = host._replace(clip=str, bone=str, lineage=lambda bone: (bone,))
-    all_skills = skill_elements(controller, quiet) | skills
+    all_skills = skill_elements(controller, host) | skills
     all_channels = channel_elements(controller, host) | channels
     controller = _with_skills(controller, all_skills, skills, host)
     controller = _with_channels(controller, all_channels, channels, host)
     absent = _absent_layers(controller)
     controller = replace(controller, layers=(*controller.layers, *map(_channel_layer, absent)))
-    full = inherit(all_skills)
-    controller = _with_jump(controller, [full[name] for name in skills if full[name].tag == JUMP], host)
+    jumps = [element for element in _affected(all_skills, skills) if element.tag == JUMP]
+    controller = _with_jump(controller, jumps, host)
 
     orphans = [e.parent for e in skills.values() if e.parent not in all_skills]
     orphans += [e.parent for e in channels.values() if e.parent not in all_channels]
+    clips = [Fields(e).text(key) for e in skills.values() for key in CLIP_ATTRIBUTES]
+    bones = [name for e in channels.values() for key in BONE_ATTRIBUTES for name in Fields(e).names(key)]
     keys = [key for e in (*skills.values(), *channels.values()) for key in e.attributes]
     notes = {
+        "Clips not found": [name for name in dict.fromkeys(clips) if not host.clip(name)],
+        "Bones not found": [name for name in dict.fromkeys(bones) if not host.bone(name)],
         "Not defined yet, so import the file that has them too": [*orphans, *absent],
         "No meaning here, but kept for export": sorted(key for key in keys if key not in ATTRIBUTES),
         "Left out, as they are no skills or channels": [e.tag for e in elements if not e.is_known],
