@@ -94,7 +94,7 @@ def test_lands_on_a_frame_and_marks_it():
     assert on == pytest.approx((1.0, -2.0, 0.0), abs=1e-3)
     assert sorted((m.frame, m.name) for m in scene.timeline_markers) == [
         (3, "Landing"),
-        (11, "Launch"),
+        (10, "Launch"),
         (25, "Apex"),
         (40, "Landing"),
     ]

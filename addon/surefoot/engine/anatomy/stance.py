@@ -102,13 +102,14 @@ def locate(figure: Figure, history: Poses) -> Placement:
     )
 
     strayed = figure.centre(joints) - Placement(position, yaw).points(figure.centre(figure.standing))
-    if length(strayed[:, :2]).max() > OVER_ORIGIN * figure.leg:
+    carried_off = length(strayed[:, :2]).max() > OVER_ORIGIN * figure.leg
+    if carried_off:
         position[:, :2] += strayed[:, :2]
     facing = figure.facing(joints)
     if facing is not None and abs(rotations.wrapped(facing - yaw)[-1]) > BLADED:
         yaw = facing
     if figure.legs:
         lift = (figure.clearance(joints).min(axis=1) - position[:, 2]).min()
-        if abs(lift) > 0.15 * figure.leg:
+        if abs(lift) > (0.02 if carried_off and lift < 0.0 else 0.15) * figure.leg:
             position[:, 2] += lift
     return Placement(position, yaw)

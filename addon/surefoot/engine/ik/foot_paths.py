@@ -63,7 +63,9 @@ def foot_path(
     turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, corrections[:, TWIST]))
     shift = corrections[:, OFFSET] + corrections[:, LEVEL, None] * UP
     depth = _depth(figure, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
-    ball = ball + shift + (_lift(depth, planted, work) * upright)[:, None] * UP
+    # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.
+    lift = np.maximum(_lift(depth, planted, work), np.minimum(depth, -clearance - corrections[:, 2]))
+    ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
 
 

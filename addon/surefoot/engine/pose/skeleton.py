@@ -78,14 +78,11 @@ class Skeleton:
 
     def lineage(self, bone: int) -> list[int]:
         """The bone, its parent and so on, up to and including the object."""
-        return list(self._lineages[bone]) if bone >= 0 else []
-
-    @cached_property
-    def _lineages(self) -> list[tuple[int, ...]]:
-        lineages: list[tuple[int, ...]] = [(OBJECT,)]
-        for number, bone in enumerate(self.bones[1:], start=1):
-            lineages.append((number, *lineages[bone.parent]))
-        return lineages
+        chain = []
+        while bone >= 0:
+            chain.append(bone)
+            bone = self.bones[bone].parent
+        return chain
 
     def branch(self, bone: int) -> list[int]:
         """The bone and all below it, parents first."""
