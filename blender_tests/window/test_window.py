@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,9 @@ def test_a_jump_is_previewed_clicked_adjusted_and_undone(tmp_path):
 
 
 def test_every_panel_draws(tmp_path):
-    play(SCENARIOS / "panels.py", tmp_path)
+    output = play(SCENARIOS / "panels.py", tmp_path)
+    # For an unknown property or operator Blender raises nothing, and prints the line that asked for it.
+    assert not re.findall(r"^.*\.py:\d+$", output, re.MULTILINE)
 
 
 def test_a_traceback_from_a_panel_fails_the_scenario(tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 import blf
 import bpy
 from bpy.app.handlers import persistent
+from bpy.app.translations import pgettext_iface
 from mathutils import Quaternion, Vector
 
 from ..engine.camera import CLIP_START, Follower
@@ -23,6 +24,8 @@ STEEPEST_LOOK = 1.3
 RETUNE_SECONDS = 0.25
 MOVES = ("forward", "back", "left", "right")
 COMMANDS = ("respawn", "discard")
+KEY_CONTEXT = "UI_Events_KeyMaps"
+"""Where Blender keeps its translations of the names of keys."""
 
 
 class Player:
@@ -128,7 +131,7 @@ class Player:
 
     def _key_list(self) -> str:
         def keys(*names: str) -> str:
-            return " ".join(key_label(self.keys[name]) for name in names)
+            return " ".join(pgettext_iface(key_label(self.keys[name]), KEY_CONTEXT) for name in names)
 
         rows = [(keys("forward", "left", "back", "right"), marked("Move"))]
         rows += [(keys(name), BINDINGS[name].label) for name in ("run", "jump", "attack", "equip")]

@@ -56,7 +56,7 @@ class RigAction(Action):
         rig = active_rig(context)
         reason = "Select an armature first" if rig is None else cls.unavailable(rig)
         if reason:
-            cls.poll_message_set(reason)
+            cls.poll_message_set(bpy.app.translations.pgettext_tip(reason))
         return not reason
 
     @classmethod

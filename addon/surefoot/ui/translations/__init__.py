@@ -16,7 +16,7 @@ CONTEXTS = (TEXT_CONTEXT, "*", "Operator")
 
 def translated(text: str) -> str:
     """Our own translation, even of a word that Blender uses in another sense."""
-    return bpy.app.translations.pgettext_iface(text, TEXT_CONTEXT) or text
+    return bpy.app.translations.pgettext_iface(text, TEXT_CONTEXT)
 
 
 def marked(text: str) -> str:
