@@ -93,7 +93,8 @@ def reduce_in_place(
         raise SurefootError(f"The tolerance must be at least {FINEST_MM} mm")
     action.pop(JUST_WRITTEN, None)
     skeleton, frames, sampled = _sample(rig, playing(slot_curves(action, slot or best_slot(action, rig))))
-    stepped, smooth = [], []
+    stepped: list[int] = []
+    smooth: list[int] = []
     for number, entry in enumerate(sampled):
         if _is_plain(entry.curve, frames):
             (stepped if _is_stepped(entry, skeleton) else smooth).append(number)

@@ -99,7 +99,10 @@ class _Fitter:
         room = np.repeat((share * self._aims / self._tolerance)[:, None], PER_JOINT, axis=1).astype(
             np.float32
         )
-        for batch in self._batches:
+        moving = np.ptp(self.splines.values, axis=1) > 0.0
+        for tracks in self._batches:
+            if not (batch := [number for number in tracks if moving[number]]):
+                continue
             if self._animation.tracks[batch[0]].part == "extras":
                 thin(self.splines, batch, self._extras_corridor(batch, share))
             else:

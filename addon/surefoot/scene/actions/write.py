@@ -136,6 +136,9 @@ def fingerprint(action: Action, just_written: bool = False) -> str:
     total = int(known) if known else sum(zlib.crc32(key_values(curve).data) for curve in curves)
     for curve in curves:
         total += curve.mute + 2 * len(curve.modifiers)
-        if curve.data_path == "location":  # Only the travel has handles that matter.
+        # Only the travel, and reduced curves, have handles that matter.
+        if curve.data_path == "location" or any(
+            key.interpolation == "BEZIER" for key in curve.keyframe_points[:1]
+        ):
             total += zlib.crc32(key_values(curve, "handle_right").data)
     return f"{total:x}"
