@@ -52,7 +52,9 @@ def export_game(
             figure, rate = session.cast.character.figure, max(round(session.fps), 1)
             meshes, animations = exported_meshes(rig, view_layer), gather(session, rate)
             bones = game_bones(figure, (figure.skeleton.index.get(b or "", OBJECT) for b in meshes.values()))
-            poses = [bones.posed(a.poses, a.travel if root_motion == ROOT_BONE else None) for a in animations]
+            poses = [
+                bones.posed(a.joints, a.travel if root_motion == ROOT_BONE else None) for a in animations
+            ]
 
         undo.enter_context(Poser(rig, figure.skeleton).restoring())
         undo.enter_context(selection_restored(view_layer))
@@ -104,7 +106,7 @@ def _animate(
     ]
     channels = moving_channels(skeleton, (poses for poses, _ in fitted))
     for animation, (poses, keyed) in zip(animations, fitted, strict=True):
-        double.add_animation(animation.name, channels, poses, keyed, animation.poses.extras)
+        double.add_animation(animation.name, channels, poses, keyed, animation.extras)
 
 
 def _cautions(rig: Object, names: list[str], path: Path, tolerance_mm: float, quantise: bool) -> list[str]:

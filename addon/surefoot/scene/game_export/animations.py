@@ -15,8 +15,9 @@ from ...engine.control.progress import Happening
 from ...engine.control.report import report_from_text
 from ...engine.control.skills import Repeat, SkillKind
 from ...engine.pose.arrays import Array, blurred, length, stretches
+from ...engine.pose.kinematics import Joints
 from ...engine.pose.placement import FORWARD, Placement, yaw_of
-from ...engine.pose.poses import Poses
+from ...engine.pose.poses import compose
 from ...engine.pose.skeleton import OBJECT
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span
@@ -29,6 +30,8 @@ LONGEST_NAME = 48
 """Bytes; Blender cuts a name off at 63, and suffixes follow."""
 STANDING = 1e-4
 """Legs; what moves less than this carries no travel."""
+UPRIGHT = 1e-3
+"""Radians; what tilts more than this is a part of the body."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +42,10 @@ class Animation:
     kind: str
     loop: bool
     length: float
-    poses: Poses
-    """In character space, in place, one for each frame."""
+    joints: Joints
+    """Of every bone on each frame, in character space and in place."""
+    extras: Array
+    """[frame, extra], for the shape keys."""
     travel: Placement
     """Where the character is on each frame."""
     contacts: Array
@@ -49,7 +54,7 @@ class Animation:
     """(seconds, skill, name)"""
 
     def to_json(self, figure: Figure) -> dict[str, Any]:
-        times = np.linspace(0.0, self.length, len(self.poses)).round(5).tolist()
+        times = np.linspace(0.0, self.length, len(self.extras)).round(5).tolist()
         steps = np.diff(self.travel.position * LEVEL, axis=0)
         return {
             "name": self.name,
@@ -114,7 +119,10 @@ def _clip(character: Character, name: str, rate: int) -> Animation:
     events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
     travel = Placement(path, np.zeros(len(times)))
     poses, contacts = clip.posed(times), clip.contacts_at(times)
-    return Animation(name, name, "clip", cyclic or hovers, seconds, poses, travel, contacts, events)
+    joints = character.figure.kinematics(poses, range(len(character.figure.skeleton)))
+    return Animation(
+        name, name, "clip", cyclic or hovers, seconds, joints, poses.extras, travel, contacts, events
+    )
 
 
 def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
@@ -122,9 +130,9 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
     cast, figure = session.cast, session.cast.character.figure
     first, last = frame_span(record.bake)
     times, seconds = _times((last - first) / session.fps, rate)
-    poses = played(cast, record.bake, first + times * session.fps)
-    joints = figure.lower_joints(poses)
-    travel = _travel(figure, poses, rate)
+    poses, joints = played(cast, record.bake, first + times * session.fps)
+    travel = _travel(figure, joints, rate)
+    back = np.linalg.inv(compose(travel.position, travel.rotation))
     clearance = figure.clearance(joints) - travel.position[:, 2:]
     contacts = still_contacts(figure.feet(joints), clearance, 1.0 / rate, figure.leg)
     report = report_from_text(record.report)
@@ -139,25 +147,26 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> Animation:
         "take",
         False,
         seconds,
-        travel.inverse().poses(poses),
+        {bone: back @ joint for bone, joint in joints.items()},
+        poses.extras,
         travel,
         contacts,
         events,
     )
 
 
-def _travel(figure: Figure, poses: Poses, rate: int) -> Placement:
+def _travel(figure: Figure, joints: Joints, rate: int) -> Placement:
     """That of the object, or else of the root bone. Where the hips carry it, their smoothed level path."""
     root = own_root(figure)
     carriers = [*([] if figure.hips == OBJECT else [OBJECT]), *([] if root is None else [root])]
-    joints = figure.kinematics(poses, carriers)
-    centre = figure.centre(figure.lower_joints(poses))
+    centre = figure.centre(joints)
     for carrier in carriers:
         moved = joints[carrier] @ np.linalg.inv(figure.standing[carrier][0])
         stays = np.ptp(centre * LEVEL, axis=0).max() < figure.leg and carrier == carriers[-1]
-        if stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * figure.leg:
+        upright = np.abs(moved[:, 2, :2]).max() < UPRIGHT
+        if upright and (stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * figure.leg):
             return Placement(moved[:, :3, 3], np.unwrap(yaw_of(moved[:, :3, :3] @ FORWARD)))
-    sway, facing = round(SWAY_SECONDS * rate), figure.facing(figure.lower_joints(poses))
-    yaw = np.zeros(len(poses)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
+    sway, facing = round(SWAY_SECONDS * rate), figure.facing(joints)
+    yaw = np.zeros(len(centre)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
     floor = (centre[0] - figure.centre(figure.standing)[0]) * (1.0 - LEVEL)
     return Placement(blurred(centre * LEVEL, sway) + floor, yaw)

@@ -8,6 +8,7 @@ import numpy as np
 from ...engine.anatomy.figure import Figure
 from ...engine.pose import rotations
 from ...engine.pose.arrays import Array, length
+from ...engine.pose.kinematics import Joints, head
 from ...engine.pose.placement import Placement
 from ...engine.pose.poses import Poses, compose
 from ...engine.pose.skeleton import OBJECT, Bone, Skeleton
@@ -28,15 +29,14 @@ class GameBones:
         number = next((number for number, bone in self.sources.items() if bone == source), ROOT)
         return self.skeleton.bones[number].name
 
-    def posed(self, poses: Poses, travel: Placement | None) -> Poses:
-        """The rig's character-space `poses` on these bones, carried along `travel` by the root."""
-        figure, skeleton = self.figure, self.skeleton
-        joints = figure.kinematics(poses, self.sources.values())
+    def posed(self, joints: Joints, travel: Placement | None) -> Poses:
+        """The rig's character-space `joints` on these bones, carried along `travel` by the root."""
+        figure, skeleton, frames = self.figure, self.skeleton, len(joints[OBJECT])
         carried = np.eye(4) if travel is None else compose(travel.position, travel.rotation)
-        result = Poses.at_rest(len(skeleton)).repeated(len(poses))
+        result = Poses.at_rest(len(skeleton)).repeated(frames)
         reached = {OBJECT: np.eye(4)}
         for number, bone in enumerate(skeleton.bones[ROOT:], start=ROOT):
-            wanted = np.broadcast_to(bone.rest, (len(poses), 4, 4))
+            wanted = np.broadcast_to(bone.rest, (frames, 4, 4))
             if (source := self.sources.get(number)) is not None:
                 wanted = joints[source] @ np.linalg.inv(_rest(figure, source)) @ bone.rest
             # Channels hold no shear. Starting from what the parent reached keeps that from piling up.
@@ -47,9 +47,12 @@ class GameBones:
 
 
 def own_root(figure: Figure) -> int | None:
-    """The bone above the hips that carries the whole body, if the rig has one."""
+    """The bone near the ground that carries the whole body, if the rig has one. A pelvis is none."""
     root = figure.number(figure.body.root)
-    return None if root in (OBJECT, figure.hips, figure.hips_mover) else root
+    if OBJECT in (root, figure.hips) or root in (figure.hips, figure.hips_mover):
+        return None
+    is_low = head(figure.standing, root)[0, 2] < 0.5 * figure.centre(figure.standing)[0, 2]
+    return root if is_low else None
 
 
 def game_bones(figure: Figure, holders: Iterable[int]) -> GameBones:

@@ -8,34 +8,42 @@ import numpy as np
 from bpy.types import Action
 
 from ...engine.pose.arrays import Array
+from ...engine.pose.kinematics import Joints
 from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
 from ..actions.channels import read_pose
 from ..actions.read import sample_action
 from ..actions.slots import assign
 from ..characters import Cast
 from ..mount import mount_moves, parent_space
+from ..posing import Poser
 from ..stack import Made, made_as, playing_actions, strips_of
 from ..timeline import go_to
 
 
-def played(cast: Cast, bake: Action, frames: Array) -> Poses:
+def played(cast: Cast, bake: Action, frames: Array) -> tuple[Poses, Joints]:
     """In the world. Polish and pins belong to the timeline, so a bake that is not on it gets none."""
-    rig = cast.rig
-    poses = sample_action(bake, rig, cast.skeleton, frames, read_pose(rig, cast.skeleton))
+    rig, skeleton = cast.rig, cast.skeleton
+    poses = sample_action(bake, rig, skeleton, frames, read_pose(rig, skeleton))
     playing = playing_actions(rig)
-    layered = bake in playing and any(made_as(action) in (Made.POLISH, Made.PINS) for action in playing)
-    if not layered and not mount_moves(rig):
-        return cast.mount.to_world(poses)
+    layered = any(made_as(action) in (Made.POLISH, Made.PINS) for action in playing)
+    # Blender's IK can bend a straight knee either way, so constraints are read where the user sees them.
+    if bake in playing and (layered or mount_moves(rig) or any(bone.constrained for bone in skeleton.bones)):
+        shown, spaces, bones = _stepped_through(cast, bake, frames)
+        shapes = [bool(extra.owner) for extra in skeleton.extras]
+        shown.extras[:] = np.where(shapes, poses.extras, shown.extras)
+        placed = replace(cast.mount, parent=spaces).to_world(shown).basis(OBJECT)
+        return shown, dict(enumerate([placed, *(placed @ np.swapaxes(bones, 0, 1))]))
+    mount = (
+        replace(cast.mount, parent=_stepped_through(cast, bake, frames)[1])
+        if mount_moves(rig)
+        else cast.mount
+    )
+    return mount.to_world(poses), cast.kinematics(poses, range(len(skeleton)))
 
-    shown, spaces = _stepped_through(cast, bake, frames)
-    if layered:
-        shapes = [bool(extra.owner) for extra in cast.skeleton.extras]
-        poses = replace(shown, extras=np.where(shapes, poses.extras, shown.extras))
-    return replace(cast.mount, parent=spaces).to_world(poses)
 
-
-def _stepped_through(cast: Cast, bake: Action, frames: Array) -> tuple[Poses, Array]:
-    """The channels and the parent's space, from a copy in a scene of its own, with no other take."""
+def _stepped_through(cast: Cast, bake: Action, frames: Array) -> tuple[Poses, Array, Array]:
+    """The channels, the parent's space and the bones' matrices, from a copy that plays no other take."""
     copy: Any = cast.rig.copy()
     scene: Any = bpy.data.scenes.new("Surefoot Evaluation")
     try:
@@ -46,12 +54,13 @@ def _stepped_through(cast: Cast, bake: Action, frames: Array) -> tuple[Poses, Ar
             strip.mute = strip.action in others
         if copy.animation_data and copy.animation_data.action in others:
             assign(copy, None)
-        poses, spaces = [], []
+        poser, poses, spaces, bones = Poser(copy, cast.skeleton), [], [], []
         for frame in frames.tolist():
             go_to(scene, frame)
             evaluated = copy.evaluated_get(scene.view_layers[0].depsgraph)
             poses.append(read_pose(evaluated, cast.skeleton))
             spaces.append(parent_space(evaluated))
-        return Poses.joined(poses), np.array(spaces)
+            bones.append(poser.matrices(evaluated))
+        return Poses.joined(poses), np.array(spaces), np.array(bones)
     finally:
         bpy.data.batch_remove([copy, scene])
