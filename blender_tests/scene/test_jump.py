@@ -223,7 +223,7 @@ def test_a_whole_jump_does_not_add_its_own_rise(name, clip):
         bpy.context.view_layer.objects.active = rig
     phases = jump_settings(rig)
     phases.take_off = phases.air = phases.landing = None
-    phases.whole = bpy.data.actions[clip]
+    phases.whole = next(action for action in bpy.data.actions if action.name.startswith(clip))
     leg = shots.leg_length(rig)
     jump(height=0.5 * leg)
     frames = shots.baked_frames(rig)

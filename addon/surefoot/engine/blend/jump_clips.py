@@ -13,7 +13,7 @@ from .in_place import LEVEL, take_away
 
 OFF_GROUND = 0.03
 """Legs; feet that are higher have left the floor."""
-STEPPING = 0.12
+STEPPING = 0.2
 """Legs; a foot that stays lower while the body is on the ground is only shuffling, and is held."""
 CROUCHED = 0.2
 LEAD_IN = 0.13

@@ -50,7 +50,8 @@ def foot_path(
     if plants:
         frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
         corrections[frames] = _locks(_footprints(figure, leg, ball, plants, work), plants, frames, ball, work)
-        corrections[frames, 2] = -_hover(clearance, plants, HOVER * figure.leg, work) * work.begun[frames]
+        hover = _hover(clearance, plants, HOVER * figure.leg, work)
+        corrections[frames, 2] = (plants[0].first == 0) * hover[0] * (1.0 - work.begun[frames]) - hover
         planted[frames] = True
         _bridge(corrections, plants, work)
     for plant, following in pairwise(plants):
