@@ -19,6 +19,8 @@ from .tracks import Animation
 
 SHARES = (0.3, 0.5, 0.7, 0.85, 0.95, 0.98)
 """Of the tolerance, pass by pass. Given all at once, the first curves would leave none for the rest."""
+TRUSTED = 0.99
+"""Of the tolerance. The rest is left for Blender, which plays keys in single precision."""
 REFITS, REPAIRS = 3, 12
 EXTRA_LEVER = 1.0
 """Metres. A number that is no transform is held as if its range moved a point this far."""
@@ -78,8 +80,8 @@ class _Fitter:
         moved = np.abs(self._true.original - self._plain.original).max(axis=(0, 2, 3))
         self._constrained = moved > 0.1 * tolerance
         self._tolerance, self._extra_share = tolerance, tolerance * metres / EXTRA_LEVER
-        self.limits = self._true.limits(tolerance, fps)
-        self._aims = self.limits.copy()
+        self._aims = self._true.limits(tolerance, fps)
+        self.limits = TRUSTED * self._aims
         self._batches = self._independent_tracks()
 
     def errors(self, values: Array) -> Array:
@@ -88,7 +90,7 @@ class _Fitter:
 
     def reserve_for_rounding(self) -> None:
         rounding = self.errors(self._original.quantised().values).max(axis=1, keepdims=True)
-        self.limits = np.minimum(np.maximum(self.limits, 2.0 * rounding), self._tolerance)
+        self.limits = np.minimum(np.maximum(self.limits, 2.0 * rounding), TRUSTED * self._tolerance)
         self._aims = np.maximum(self.limits - rounding, 0.05 * self.limits)
 
     def sweep(self, share: float) -> None:
