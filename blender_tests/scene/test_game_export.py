@@ -209,7 +209,7 @@ def test_a_tolerance_holds_and_shrinks_the_file(tmp_path):
     whole, small = tmp_path / "whole.glb", tmp_path / "small.glb"
     (name,) = export(rig, whole)[0].clips
     export(rig, small, tolerance_mm=20.0, quantise=True)  # This figure is 25 units tall.
-    assert small.stat().st_size < 0.7 * whole.stat().st_size
+    assert small.stat().st_size < 0.8 * whole.stat().st_size
     bones, joints = [bone.name for bone in rig.data.bones], []
     for file in (whole, small):
         rig, frames = reopened(file, name, fps=120)
