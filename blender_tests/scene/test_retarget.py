@@ -320,3 +320,16 @@ def test_a_bad_source_gets_a_message(source, message):
     bpy.context.view_layer.objects.active = rig
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.surefoot.retarget(source=source)
+
+
+@pytest.mark.parametrize(
+    ("source", "clip"),
+    [("robot", "Walking"), ("sinbad", "RunBase"), ("knight", "Walking_A"), ("quaternius", "Walk_Loop")],
+)
+def test_a_walk_on_the_spot_keeps_its_limbs_and_its_floor(source, clip):
+    rig, donor = pair_up("unreal", source, clip)
+    standing = standing_heights(rig)
+    result, _, ours = retargeted(rig, donor)
+    assert result.arm_error < 3.0
+    assert result.leg_error < 4.0
+    assert abs((ours.legs[:, :, 2:, 2] - standing).min()) < 0.03 * ours.leg

@@ -14,7 +14,7 @@ from surefoot.scene.anatomy import find_body
 def pair_up(target, source, clip="", fps=24):
     """The two rigs in one file, with the target active and `clip` playing on the source."""
     rig = shots.character(target, fps)
-    for action in bpy.data.actions:
+    for action in list(bpy.data.actions):
         action.name = f"Own {action.name}"
     rig.name = "Target"
     donor = next(found for found in corpus.load(source) if found.type == "ARMATURE")

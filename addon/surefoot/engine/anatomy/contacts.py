@@ -14,6 +14,7 @@ BRIEF = 0.06
 """Seconds; shorter contacts, and shorter breaks in them, are noise."""
 WALKING = (0.85, 0.65, 3.8)
 """A walk has a foot down for the first share of its cycle, or for the second below that many legs/s."""
+SLOWEST_JOG = 2.8
 DOUBLE_SUPPORT = 0.06
 """Seconds; longer than a frame, so that some frame shows both feet down."""
 
@@ -61,8 +62,9 @@ def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, l
             foot[first:last] = foot_heights[first:last].max() < LOW and (last - first) * step < 3 * BRIEF
     looped = _cleaned(looped, step)
     supported = looped.any(axis=1).mean()
-    is_slow = length(velocity) < WALKING[2] * leg
-    if (supported > WALKING[0] or (supported > WALKING[1] and is_slow)) and not _is_run(backward, height):
+    speed = length(velocity) / leg
+    walks = supported > WALKING[0] or (supported > WALKING[1] and speed < WALKING[2])
+    if walks and not (speed > SLOWEST_JOG and _is_run(backward, height)):
         _hand_over(looped, step)
     return looped[len(feet) - 1 :][: len(feet)]
 

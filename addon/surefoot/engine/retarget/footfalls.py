@@ -64,6 +64,12 @@ def find_footfalls(
             ]
     planted = _lasting(slow[..., 1], PLANT_SECONDS * true_rate) | _lasting(still, PLANT_SECONDS * rate)
 
+    lowest = clearance.min(axis=1)
+    # On a treadmill the foot that bears the body keeps moving, and one that pauses is in the air.
+    down = clearance < np.percentile(lowest, 10) + NEAR_LOWEST * leg
+    if (planted & down).any(axis=1).sum() < 0.25 * down.any(axis=1).sum():
+        planted[:] = False
+
     levels = np.zeros(clearance.shape)
     for foot, flags in enumerate(planted.T):
         for first, last in stretches(flags):
