@@ -18,6 +18,13 @@ def run():
     rig, source = pair_up("unreal", "cmu/01_01.bvh", fps=120)
     bpy.data.batch_remove([found for found in bpy.data.objects if found.type == "MESH"])
 
+    # Without its fingers and leaf bones the target has just the 22 bones that both methods then pose.
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = rig.data.edit_bones
+    for bone in [b for b in bones if "leaf" in b.name or any("hand" in p.name for p in b.parent_recursive)]:
+        bones.remove(bone)
+    bpy.ops.object.mode_set(mode="OBJECT")
+
     def ours():
         rig.surefoot.retargeting.maps.clear()
         bpy.data.batch_remove([action for action in bpy.data.actions if action.get(ORIGIN)])
@@ -26,7 +33,7 @@ def run():
     ours()
     frames = played_frames(source)
     pairs = [(pair.target, pair.source) for pair in rig.surefoot.retargeting.maps[0].pairs if pair.source]
-    pairs = sorted(pairs, key=lambda pair: len(rig.data.bones[pair[0]].parent_recursive))[:22]
+    assert len(pairs) == 22
 
     def blenders():
         assign(rig, None)

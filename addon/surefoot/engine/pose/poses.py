@@ -74,9 +74,9 @@ class Poses:
 
 def compose(location: Array, rotation: Array, scale: Array | None = None) -> Array:
     """4×4 matrices that scale, then turn, then move."""
-    matrices = np.zeros((*location.shape[:-1], 4, 4))
-    turn = rotations.to_matrix(rotation)
-    matrices[..., :3, :3] = turn if scale is None or (scale == 1.0).all() else turn * scale[..., None, :]
+    matrices = rotations.to_matrix(rotation, size=4)
+    if scale is not None and (scale != 1.0).any():
+        matrices[..., :3, :3] *= scale[..., None, :]
     matrices[..., :3, 3] = location
     matrices[..., 3, 3] = 1.0
     return matrices

@@ -13,7 +13,9 @@ _TO_MATRIX = np.einsum("ajm,mbi,b->abij", _PRODUCTS[:, 1:], _PRODUCTS[..., 1:], 
     16, 9
 )
 """From the products of a quaternion's parts to its matrix: q v q* for each axis v."""
-_FROM_MATRIX = _TO_MATRIX.T + _TO_MATRIX.T.reshape(9, 4, 4).transpose(0, 2, 1).reshape(9, 16)
+_TO_PADDED = np.pad(_TO_MATRIX.reshape(16, 3, 3), ((0, 0), (0, 1), (0, 1))).reshape(16, 16)
+_FROM_MATRIX = 0.5 * (_TO_MATRIX.T + _TO_MATRIX.T.reshape(9, 4, 4).transpose(0, 2, 1).reshape(9, 16))
+_DIAGONAL = np.eye(4).ravel()
 GIMBAL_LOCK = 1e-6
 """Radians from the lock, within which single-precision keys say nothing about the last angle."""
 
@@ -108,27 +110,27 @@ def between(start: Array, end: Array) -> Array:
     return unit(np.concatenate([real, axis], axis=-1))
 
 
-def to_matrix(rotations: Array) -> Array:
+def to_matrix(rotations: Array, size: int = 3) -> Array:
+    """3×3, or 4×4 with zeros round it."""
     parts = np.ascontiguousarray(rotations.reshape(-1, 4).T)
     pairs = (parts[:, None] * parts).reshape(16, -1)
-    return np.asarray(pairs.T @ _TO_MATRIX).reshape(*rotations.shape[:-1], 3, 3)
+    return np.asarray(pairs.T @ (_TO_MATRIX if size == 3 else _TO_PADDED)).reshape(
+        *rotations.shape[:-1], size, size
+    )
 
 
 def from_matrix(matrices: Array) -> Array:
     """The rotation of 3×3 or 4×4 matrices, less their scale. A mirror counts as a scale of −1."""
-    axes = matrices[..., :3, :3]
-    sizes = np.sqrt(np.einsum("...ij,...ij->...j", axes, axes)) * handedness(axes)[..., None]
-    axes = (axes / np.where(sizes == 0.0, 1.0, sizes)[..., None, :]).reshape(-1, 9)
+    parts = np.ascontiguousarray(matrices[..., :3, :3].reshape(-1, 9).T).reshape(3, 3, -1)
+    (a, b, c), (d, e, f), (g, h, i) = parts
+    volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    axes = (
+        (parts / np.copysign(np.maximum(np.sqrt((parts * parts).sum(axis=0)), TINY), volume)).reshape(9, -1).T
+    )
     # Each row is the quaternion times one of its own parts; the largest of them divides safely.
-    rows = axes @ (0.5 * _FROM_MATRIX) + np.eye(4).ravel()
+    rows = axes @ _FROM_MATRIX + _DIAGONAL
     best = rows[:, ::5].argmax(axis=-1)
     return unit(rows.reshape(-1, 4, 4)[np.arange(len(rows)), best]).reshape(*matrices.shape[:-2], 4)
-
-
-def handedness(matrices: Array) -> Array:
-    """−1 where a matrix mirrors, else 1."""
-    volume = dot(cross(matrices[..., :3, 0], matrices[..., :3, 1]), matrices[..., :3, 2])
-    return np.where(volume < 0.0, -1.0, 1.0)
 
 
 def from_euler(angles: Array, order: str) -> Array:

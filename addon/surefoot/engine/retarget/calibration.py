@@ -54,7 +54,7 @@ def _righting(frame: Frame, joints: Joints, shown: Joints, up: Array) -> Array:
     """Stands the body up, facing as it is shown. A rest pose that lies along an axis is meant to."""
     nearest = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
     turn = rotations.between(nearest if nearest @ up > TILTED else up, UP)
-    stood = {bone: np.pad(rotations.to_matrix(turn), (0, 1)) @ joints[bone] for bone in joints}
+    stood = {bone: rotations.to_matrix(turn, size=4) @ joints[bone] for bone in joints}
     now, wanted = frame.facing(stood), frame.facing(shown)
     return (
         turn

@@ -1,5 +1,6 @@
 """A rig as a stick figure: the bones of the body in one tree, without the machinery that drives them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -68,7 +69,7 @@ class StickFigure:
         return [child for child in self.tree.children[bone] if child in self.members]
 
     def distance(self, bone: int, other: int) -> float:
-        return float(length(self.heads[bone] - self.heads[other]))
+        return math.dist(self.heads[bone].tolist(), self.heads[other].tolist())
 
     def far_end(self, bone: int) -> Array:
         """Where a leaf ends: its tail, if its parent's shows that tails are real; else as far again."""
