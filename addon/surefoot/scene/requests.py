@@ -34,6 +34,11 @@ def chosen_leap(session: Session, changes: dict[str, Any]) -> Leap:
     return changed_leap(jump_skill(session).jump.leap, changes)
 
 
+def keep_leap(session: Session, leap: Leap) -> None:
+    """Makes it the character's own, so that the sidebar and the arc agree with an adjusted jump."""
+    properties.write(store_of(session.rig).controller.skills[jump_skill(session).name].jump.leap, leap)
+
+
 def jump_key(session: Session, leap: Leap) -> Key:
     own = tuple(entry.name for entry in settings_of(Leap))
     return Key(kind=KeyKind.SKILL, name=jump_skill(session).name, leap=leap, own=own, on_landing=True)
