@@ -1,0 +1,47 @@
+"""Where a bake goes in the NLA: above the user's own animation, and below a polish layer."""
+
+from .holds import current_values, keep_moved_object, release
+from .order import actions_below, only_below, replaced_bakes
+from .placing import add_polish_layer, add_under_polish, install, set_aside
+from .tags import Made, made_as, retire, tag
+from .tracks import (
+    Animated,
+    activate,
+    add_track,
+    blend_active,
+    check_editable,
+    playing_actions,
+    push_down_unchanged,
+    stacked_actions,
+    stash,
+    strips_of,
+    withdraw,
+)
+
+__all__ = [
+    "Animated",
+    "Made",
+    "actions_below",
+    "activate",
+    "add_polish_layer",
+    "add_track",
+    "add_under_polish",
+    "blend_active",
+    "check_editable",
+    "current_values",
+    "install",
+    "keep_moved_object",
+    "made_as",
+    "only_below",
+    "playing_actions",
+    "push_down_unchanged",
+    "release",
+    "replaced_bakes",
+    "retire",
+    "set_aside",
+    "stacked_actions",
+    "stash",
+    "strips_of",
+    "tag",
+    "withdraw",
+]
