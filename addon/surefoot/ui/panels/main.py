@@ -47,8 +47,6 @@ class SUREFOOT_PT_main(Sidebar):
             and overlay.preview.problem
         ):
             paragraph(layout, context, overlay.preview.problem, "ERROR")
-        if rig.animation_data and rig.animation_data.action:
-            layout.operator("surefoot.reduce_keys", icon="IPO_BEZIER")
         record = current_record(rig)
         if record and record.bake:
             layout.operator("surefoot.add_polish_layer", icon="NLA")

@@ -38,6 +38,7 @@ class SUREFOOT_PT_retarget(Sidebar):
             "clear_torso",
         )
         layout.operator("surefoot.make_cycle", icon="FILE_REFRESH")
+        layout.operator("surefoot.reduce_keys", icon="IPO_BEZIER")
         if store.retarget_report:
             _draw_report(layout.box(), context, json.loads(store.retarget_report))
 
