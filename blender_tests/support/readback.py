@@ -20,7 +20,7 @@ def matrices(rig, bones, frames):
         go_to(frame)
         world = rig.matrix_world
         rows.append([world @ rig.pose.bones[name].matrix if name else world.copy() for name in bones])
-    return np.array(rows)
+    return np.array(rows, dtype=float)
 
 
 def heads(rig, bones, frames):

@@ -29,6 +29,7 @@ from .characters import find_action, open_cast
 from .layers import body_layers
 from .measuring import Size, measure
 from .mount import mount_moves, parent_space, read_mount
+from .overrides import mirror_groups
 from .stack import Made, made_as, playing_actions
 from .store import pose_from_text, pose_to_text, read_controller, readable_store
 from .timeline import frame_rate
@@ -46,6 +47,7 @@ def check_rig(rig: Object) -> None:
         raise SurefootError(
             f'"{rig.name}" is linked from another file: use Object > Library Override > Make first'
         )
+    mirror_groups(rig)
     if not pose_bones(rig):
         raise SurefootError(f'"{rig.name}" has no bones: add some in Edit Mode')
     if abs(np.linalg.det(np.array(rig.matrix_world))) < 1e-18:

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import colliders, store
+from ..scene import colliders, overrides, store
 from . import command, live, overlay, pictures, preferences, translations
 from .operators import (
     bone_maps,
@@ -69,7 +69,7 @@ PANELS = (
     map_panels,
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (translations, store, colliders, overlay, pictures, live, command)
+PARTS = (translations, store, overrides, colliders, overlay, pictures, live, command)
 
 
 def register() -> None:

@@ -14,6 +14,7 @@ COMING_TO_REST = 2.5
 STRAIN = 0.45
 SETTLE = 0.14
 """Legs between a planted foot and where the pose wants it, beyond which it steps: in motion, and at rest."""
+OUT_OF_REACH = 0.6
 TWIST = np.radians(55.0)
 FLICKER = 0.11
 STEP_SECONDS = 0.25
@@ -54,12 +55,18 @@ def find_plants(
         if frame < plant.last and foot ^ 1 < down.shape[1]:
             frame = _when_supported(down[:, foot ^ 1], frame, step_frames)
         if frame >= plant.last - step_frames:
-            plants[foot].append(plant)
+            plants[foot].append(_cut_short(plant, balls[:, foot], leg))
             continue
         plants[foot].append(plant._replace(last=frame, stepped=True))
         down[frame : frame + step_frames, foot] = False
         heapq.heappush(queue, entry(foot, frame + step_frames, plant.last))
     return [sorted(found) for found in plants]
+
+
+def _cut_short(plant: Plant, balls: Array, leg: float) -> Plant:
+    """With no time left for a step of its own, a foot that is left far behind starts its swing early."""
+    gone = np.flatnonzero(length(balls[plant.anchor : plant.last] - balls[plant.anchor]) > OUT_OF_REACH * leg)
+    return plant._replace(last=plant.anchor + int(gone[0])) if len(gone) else plant
 
 
 def _when_supported(other: Array, frame: int, step_frames: int) -> int:
