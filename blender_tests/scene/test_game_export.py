@@ -93,6 +93,7 @@ def snapshot(rig):
     return blocks, pose, state, rig.surefoot.format, readback.all_keys()
 
 
+@pytest.mark.node
 @pytest.mark.parametrize("name", ["sample", "cesium", "robot", "rigify"])
 def test_the_files_play_as_the_bake_does(name, tmp_path):
     rig = jumping(name)
@@ -119,6 +120,7 @@ def test_the_files_play_as_the_bake_does(name, tmp_path):
     assert validator_errors(files[0]) == []
 
 
+@pytest.mark.node
 def test_in_place_with_loops_and_facts_and_the_file_left_alone(scene, tmp_path):
     bpy.ops.surefoot.add_sample()
     rig, file = bpy.context.object, tmp_path / "my hero.gltf"
@@ -167,6 +169,7 @@ def test_a_bad_path_is_refused_and_changes_nothing(name, cause, tmp_path):
     assert [file.name for file in tmp_path.rglob("*")] == ["a.glb"]
 
 
+@pytest.mark.node
 def test_polish_and_shape_keys_go_along(tmp_path):
     rig = shots.character("cesium")
     (mesh,) = character_meshes(rig, bpy.context.view_layer)
@@ -201,6 +204,7 @@ def test_polish_and_shape_keys_go_along(tmp_path):
     assert validator_errors(files[0]) == []
 
 
+@pytest.mark.node
 def test_a_tolerance_holds_and_shrinks_the_file(tmp_path):
     rig = shots.character("cmu", fps=120)
     clip = rig.animation_data.action

@@ -78,7 +78,8 @@ def figures(source, target, standing, fps):
 
     feet = [target.legs[first:last, leg, 2:] for leg, first, last in plants(source, fps)]
     slides = [np.linalg.norm(foot[:, 1, :2] - foot[0, 1, :2], axis=1) for foot in feet] or [np.zeros(1)]
-    heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet] or [0.0]
+    # In 120 fps data a few frames are a moment of a toe-off, not a foot that stands.
+    heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet if len(foot) >= 12] or [0.0]
     theirs, ours = (np.linalg.norm((m.centre[-1] - m.centre[0])[:2]) / m.leg for m in (source, target))
     return Figures(
         np.concatenate(slides).mean() / target.leg,

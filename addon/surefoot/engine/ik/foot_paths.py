@@ -74,7 +74,7 @@ def _hover(clearance: Array, plants: list[Plant], most: float, work: Footwork) -
     """How far above the ground the foot is taken to be, on the planted frames."""
     spans = [clearance[plant.first : plant.last] for plant in plants]
     return np.concatenate(
-        [np.minimum(span, min(np.median(span), 2.0 * most) if work.captured else most) for span in spans]
+        [np.minimum(span, min(np.median(span), most) if work.captured else most) for span in spans]
     )
 
 
