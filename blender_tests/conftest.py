@@ -3,6 +3,8 @@
 import bpy  # isort: skip (Blender's other modules exist only once bpy is imported)
 
 import math
+import os
+import sys
 from itertools import groupby
 
 import addon_utils
@@ -41,3 +43,14 @@ def addon():
 def scene():
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy.context.scene
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config):
+    """After a long run the bpy module can hang or crash in its own clean-up, so leave without that."""
+    status = yield
+    if not bpy.app.binary_path:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(int(status))
+    return status

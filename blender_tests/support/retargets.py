@@ -7,7 +7,7 @@ import numpy as np
 
 from blender_tests.support import corpus, readback, shots
 from surefoot.engine.pose.arrays import stretches
-from surefoot.scene.actions.slots import assign, frame_span
+from surefoot.scene.actions.slots import all_curves, assign, frame_span
 from surefoot.scene.anatomy import find_body
 
 
@@ -20,10 +20,14 @@ def pair_up(target, source, clip="", fps=24):
     donor = next(found for found in corpus.load(source) if found.type == "ARMATURE")
     bpy.context.scene.render.fps = fps
     if clip:
-        assign(donor, next(a for a in bpy.data.actions if a.name.startswith(clip)))
+        assign(donor, next(a for a in bpy.data.actions if a.name.startswith(clip) and _poses_bones(a)))
     bpy.context.view_layer.objects.active = rig
     readback.go_to(1)
     return rig, donor
+
+
+def _poses_bones(action):
+    return any(curve.data_path.startswith("pose.") for curve in all_curves(action))
 
 
 def played_frames(rig):
