@@ -7,6 +7,7 @@ from bpy.types import Action, Context, Object
 from ..scene.actions.slots import assign
 from ..scene.actions.write import write_action
 from ..scene.armature import read_skeleton
+from ..scene.timeline import frame_rate
 from . import course, mannequin
 from .clips import CLIPS
 from .puppet import perform
@@ -27,7 +28,7 @@ def add_sample(context: Context) -> Object:
     rig = mannequin.add_armature(context, collection)
     mannequin.add_body(rig, collection)
     rig.location = place
-    actions = _add_clips(rig, context.scene.render.fps / context.scene.render.fps_base)
+    actions = _add_clips(rig, frame_rate(context.scene))
     assign(rig, actions["Idle"])
     context.view_layer.update()
     return rig

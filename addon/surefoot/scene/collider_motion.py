@@ -8,6 +8,7 @@ from bpy.types import Scene
 from mathutils import Matrix
 
 from ..engine.motor.shapes import Collider, Shape
+from .timeline import frame_rate, go_to
 
 SAMPLES_A_SECOND = 60
 """Fixed in seconds, not frames, so that the scene's frame rate does not change a path."""
@@ -22,8 +23,7 @@ class Clock:
         self._home = scene.frame_current, scene.frame_subframe
 
     def go_to(self, seconds: float) -> None:
-        frame = self._start_frame + seconds * self._scene.render.fps / self._scene.render.fps_base
-        self._scene.frame_set(floor(frame), subframe=frame - floor(frame))
+        go_to(self._scene, self._start_frame + seconds * frame_rate(self._scene))
 
     def restore(self) -> None:
         if (self._scene.frame_current, self._scene.frame_subframe) != self._home:

@@ -21,11 +21,11 @@ from .actions.slots import (
     resolves,
     slot_of,
 )
-from .actions.write import fingerprint, write_keys
+from .actions.write import FINGERPRINT, fingerprint, write_keys
 from .stack import Made, made_as
 from .timeline import go_to
 
-FINGERPRINT, UNKEYED, PUSHED = "surefoot_fingerprint", "surefoot_unkeyed", "surefoot_pushed"
+UNKEYED, PUSHED = "surefoot_unkeyed", "surefoot_pushed"
 
 
 def lay(rig: Object, scene: Scene, action: Action) -> None:

@@ -21,7 +21,7 @@ from . import pins, properties, stack
 from .actions import slots
 from .actions.channels import transform_channels
 from .actions.read import sample_action
-from .actions.write import STILL, fingerprint, write_action
+from .actions.write import FINGERPRINT, STILL, fingerprint, write_action
 from .bone_maps import check_source, keep_map, pairs_for
 from .parties import Performer, open_performer
 from .posing import Poser
@@ -29,7 +29,7 @@ from .store import readable_store
 from .timeline import frame_rate, go_to
 from .torsos import measure_torso
 
-ORIGIN, FINGERPRINT = "surefoot_retargeted", "surefoot_fingerprint"
+ORIGIN = "surefoot_retargeted"
 SOURCES = ("", stack.Made.BAKE, stack.Made.EDITED)
 MOST_FRAMES = 500_000
 

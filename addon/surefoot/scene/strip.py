@@ -7,13 +7,14 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object
 from mathutils import Vector
 
 from ..engine.errors import SurefootError
 from ..engine.pose.arrays import Array, transform
 from .sticks import Stick, find_sticks, stick_ends
 from .studio import Studio, studio
+from .timeline import go_to
 
 THREE_QUARTER = (-1.0, -0.45, 0.25)
 """A character that faces −Y looks to the right from here."""
@@ -53,7 +54,7 @@ def render_strip(
             stage.add_floor(Vector((*centres[0, :2], floor)), 100.0 * tall)
         tiles = []
         for frame, centre in zip(frames, centres, strict=True):
-            _go_to(stage.scene, frame)
+            go_to(stage.scene, frame)
             stage.aim(Vector(centre), max(wide, tall))
             if sticks:
                 stage.draw_sticks(stick_ends(stage.evaluated(rig), sticks), [stick.side for stick in sticks])
@@ -73,13 +74,9 @@ def _meshes(rig: Object) -> list[Object]:
     ]
 
 
-def _go_to(scene: Scene, frame: float) -> None:
-    scene.frame_set(int(frame // 1), subframe=frame % 1)
-
-
 def _outline(stage: Studio, rig: Object, meshes: list[Object], sticks: list[Stick], frame: float) -> Array:
     """World points that span the character on a frame."""
-    _go_to(stage.scene, frame)
+    go_to(stage.scene, frame)
     if sticks:
         return stick_ends(stage.evaluated(rig), sticks).reshape(-1, 3)
     posed = [stage.evaluated(mesh) for mesh in meshes]

@@ -21,6 +21,8 @@ KEY_PROPERTIES = (
     *("handle_left_type", "handle_right_type", "handle_left", "handle_right"),
 )
 JUST_WRITTEN = "surefoot_checksum"
+FINGERPRINT = "surefoot_fingerprint"
+"""The custom property in which an action of ours keeps its `fingerprint`."""
 STILL = 1e-6
 """A channel that changes by less than this is constant, and gets one key."""
 
