@@ -16,10 +16,9 @@ from ..engine.pose.arrays import TINY, Array, triple
 from ..engine.pose.skeleton import OBJECT, Skeleton
 from . import properties, stack
 from .actions.channels import read_pose, transform_channels
-from .actions.write import fingerprint, write_action
+from .actions.write import FINGERPRINT, fingerprint, write_action
 from .armature import object_bone
 from .baking import STEPPING_SHARE, Job, step_through
-from .companions import FINGERPRINT
 from .mount import mount_moves, read_mount
 from .sessions import Session
 from .stack import Made

@@ -13,11 +13,11 @@ from . import stack
 from .actions.channels import write_extra
 from .actions.partners import shaped_meshes
 from .actions.slots import resolves
-from .actions.write import fingerprint
+from .actions.write import FINGERPRINT, fingerprint
 from .stack import Animated, Made
 from .store import SurefootRecord, read_controller, store_of
 
-TAKE, FINGERPRINT, BEFORE = "surefoot_take", "surefoot_fingerprint", "surefoot_before"
+TAKE, BEFORE = "surefoot_take", "surefoot_before"
 
 
 def install(owner: Animated, action: Action, record: SurefootRecord) -> None:
