@@ -2,28 +2,17 @@
 
 from typing import Any
 
-from bpy.types import Menu, UIList
+from bpy.types import Menu
 
 from ...scene.bone_maps import preset_names, stored_map
 from ...scene.store import store_of
 from ..operators.base import active_rig
 from .fields import Sidebar, draw_fields, draw_value, form, paragraph
-from .lists import draw_list
+from .lists import Rows, draw_list
 
 
-class SUREFOOT_UL_pairs(UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class SUREFOOT_UL_pairs(Rows):
+    def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
         # Colour and plain labels, as icons and fields would leave no room for the names.
         split = layout.split(factor=0.5, align=True)
         split.alert = item.doubtful

@@ -30,6 +30,16 @@ class Sidebar(Panel):
     bl_translation_context = TEXT_CONTEXT
 
 
+class RigTool(Sidebar):
+    """A closed panel for any armature, set up or not."""
+
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_rig(context) is not None
+
+
 class Section(Sidebar):
     """A closed panel that shows part of a character's controller."""
 

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..operators.base import active_rig
 from .controller import ControllerSection
-from .fields import Sidebar, draw_fields, form, paragraph
+from .fields import RigTool, draw_fields, form, paragraph
 from .lists import draw_list
 
 
@@ -37,13 +36,8 @@ class SUREFOOT_PT_layers(ControllerSection):
         layout.operator("surefoot.layer_select", icon="RESTRICT_SELECT_OFF")
 
 
-class SUREFOOT_PT_blend_actions(Sidebar):
+class SUREFOOT_PT_blend_actions(RigTool):
     bl_label = "Blend Actions"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return active_rig(context) is not None
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

@@ -11,7 +11,9 @@ from ...scene.timeline import frame_rate
 from ..translations import translated
 
 
-class SUREFOOT_UL_items(UIList):
+class Rows(UIList):
+    """A list that draws each item with `draw_row`. Blender insists on the long signature."""
+
     def draw_item(
         self,
         context: Any,
@@ -24,16 +26,24 @@ class SUREFOOT_UL_items(UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
+        self.draw_row(layout, item, data, context)
+
+    def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
+        raise NotImplementedError
+
+
+class SUREFOOT_UL_items(Rows):
+    def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
         kind = getattr(item, "settings", type(None)).__name__
         if kind == "Key":
             split = layout.split(factor=0.25)
-            frame = data.start.frame + item.time * frame_rate(context.scene)
+            frame = owner.start.frame + item.time * frame_rate(context.scene)
             split.label(text=f"{frame:.0f}", translate=False)
             split.label(text=str(properties.read(item, Key)), translate=False)
         elif kind == "Transition":
             layout.label(text=f"{item.source or translated('Any')} → {item.target}", translate=False)
         elif kind == "Sample":
-            _draw_sample(layout, item, data)
+            _draw_sample(layout, item, owner)
         elif kind == "ClipNote":
             layout.label(text=_clip_name(item), translate=False)
         elif kind == "FramePin":

@@ -2,28 +2,15 @@
 
 from typing import Any
 
-from bpy.types import UIList
-
 from ...scene.paths import path_record
 from .fields import Section, draw_fields, form, paragraph
-from .lists import list_button
+from .lists import Rows, draw_list
 
 KIND_ICONS = {"WAYPOINT": "EMPTY_AXIS", "TAKE_OFF": "EXPORT", "LANDING": "IMPORT"}
 
 
-class SUREFOOT_UL_marks(UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class SUREFOOT_UL_marks(Rows):
+    def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
         split = layout.split(factor=0.7)
         split.label(
             text=item.target.name if item.target else "–", icon=KIND_ICONS[item.kind], translate=False
@@ -49,13 +36,7 @@ class SUREFOOT_PT_path(Section):
 
 
 def _draw_marks(layout: Any, route: Any) -> None:
-    row = layout.row()
-    row.template_list("SUREFOOT_UL_marks", "", route, "marks", route, "marks_index", rows=4)
-    buttons = row.column(align=True)
-    for change, icon in (("ADD", "ADD"), ("REMOVE", "REMOVE"), ("UP", "TRIA_UP"), ("DOWN", "TRIA_DOWN")):
-        list_button(buttons, route, "marks", change, icon)
-    if route.marks:
-        mark = route.marks[min(route.marks_index, len(route.marks) - 1)]
+    if mark := draw_list(layout, route, "marks", ordered=True, kind="SUREFOOT_UL_marks"):
         frame = ("frame",) if mark.pinned else ()
         draw_fields(form(layout), mark, "target", "kind", "pinned", *frame, "facing", "hold", "skill")
 

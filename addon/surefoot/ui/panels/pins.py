@@ -5,7 +5,7 @@ from typing import Any
 from ...engine.ik.pins import PinKind
 from ...scene.store import active_item, store_of
 from ..operators.base import active_rig
-from .fields import Sidebar, form
+from .fields import RigTool, form
 from .lists import draw_boxes
 
 _TIMING = ("start", "end", "ease_in", "ease_out", "influence", "chain_length")
@@ -33,13 +33,8 @@ def draw_skill_pins(layout: Any, skill: Any, context: Any) -> None:
         draw_pin(box, pin, PinKind[pin.kind], context)
 
 
-class SUREFOOT_PT_pins(Sidebar):
+class SUREFOOT_PT_pins(RigTool):
     bl_label = "Reach and Look At"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return active_rig(context) is not None
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
