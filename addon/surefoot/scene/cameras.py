@@ -16,7 +16,7 @@ from ..engine.pose.arrays import TINY, Array, triple
 from ..engine.pose.skeleton import OBJECT, Skeleton
 from . import properties, stack
 from .actions.channels import read_pose, transform_channels
-from .actions.write import FINGERPRINT, fingerprint, write_action
+from .actions.write import FINGERPRINT, fingerprint, is_edited, write_action
 from .armature import object_bone
 from .baking import STEPPING_SHARE, Job, step_through
 from .mount import mount_moves, read_mount
@@ -118,7 +118,7 @@ def _install(camera: Object, action: Action, record: SurefootRecord, start: floa
     stack.install(camera, stack.tag(action, Made.BAKE), old, start, stack.current_values(camera, action))
     messages = []
     for found in dict.fromkeys(replaced):
-        messages += stack.retire(found, edited=fingerprint(found) != found[FINGERPRINT])
+        messages += stack.retire(found, edited=is_edited(found))
     action.name = f"{camera.name} {record.take.name}"
     return messages
 

@@ -13,7 +13,7 @@ from . import stack
 from .actions.channels import write_extra
 from .actions.partners import shaped_meshes
 from .actions.slots import resolves
-from .actions.write import FINGERPRINT, fingerprint
+from .actions.write import FINGERPRINT, fingerprint, is_edited
 from .stack import Animated, Made
 from .store import SurefootRecord, read_controller, store_of
 
@@ -50,7 +50,7 @@ def replacing(rig: Object, take: str) -> Iterator[list[str]]:
         stack.withdraw(owner, action)
         _restore(owner, action)
     for action in dict.fromkeys(action for _, action in found):
-        if fingerprint(action) != action[FINGERPRINT]:
+        if is_edited(action):
             messages += stack.retire(action, edited=True)
         elif not action.users:
             action.name = "Surefoot Replaced"

@@ -21,7 +21,7 @@ from .actions.slots import (
     resolves,
     slot_of,
 )
-from .actions.write import FINGERPRINT, fingerprint, write_keys
+from .actions.write import FINGERPRINT, fingerprint, is_edited, write_keys
 from .stack import Made, made_as
 from .timeline import go_to
 
@@ -71,7 +71,7 @@ def replacing(rig: Object, scene: Scene) -> Iterator[list[str]]:
         done = True
     finally:
         for action, name in names.items():
-            edited = not action.get(UNKEYED) and fingerprint(action) != action.get(FINGERPRINT)
+            edited = not action.get(UNKEYED) and is_edited(action)
             if done or action.get(UNKEYED):
                 action.name = name if edited else action.name
                 messages += stack.retire(action, edited)

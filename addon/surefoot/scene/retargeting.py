@@ -21,7 +21,7 @@ from . import pins, properties, stack
 from .actions import slots
 from .actions.channels import transform_channels
 from .actions.read import sample_action
-from .actions.write import FINGERPRINT, STILL, fingerprint, write_action
+from .actions.write import FINGERPRINT, STILL, fingerprint, is_edited, write_action
 from .bone_maps import check_source, keep_map, pairs_for
 from .parties import Performer, open_performer
 from .posing import Poser
@@ -177,7 +177,7 @@ def take_place_of_earlier(made: Action, name: str) -> None:
     """Retargeting the same again replaces the last result, unless the user has edited it."""
     made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made, just_written=True)
     for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == name]:
-        if not earlier.library and fingerprint(earlier) == earlier.get(FINGERPRINT):
+        if not earlier.library and not is_edited(earlier):
             made.use_fake_user |= earlier.use_fake_user
             earlier.user_remap(made)
             bpy.data.actions.remove(earlier)

@@ -144,3 +144,8 @@ def fingerprint(action: Action, just_written: bool = False) -> str:
         ):
             total += zlib.crc32(key_values(curve, "handle_right").data)
     return f"{total:x}"
+
+
+def is_edited(action: Action) -> bool:
+    """Whether its keys differ from the fingerprint that it keeps."""
+    return fingerprint(action) != action.get(FINGERPRINT)
