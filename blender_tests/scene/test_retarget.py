@@ -27,7 +27,6 @@ BIPEDS = [
     "cmu-fbx",
     "ozz",
 ]
-TOELESS = ["robot", "robot-ik", "daz"]
 WALKS = [("cmu", ""), ("cmu-fbx", ""), ("ozz", "Hips|walk")]
 
 
@@ -46,10 +45,10 @@ def retargeted(rig, source, **settings):
     return figures(theirs, ours, standing, 24), theirs, ours
 
 
-def assert_good(result, leg_error=4.0):
+def assert_good(result):
     assert result.slide < 0.001
     assert result.arm_error < 3.0
-    assert result.leg_error < leg_error
+    assert result.leg_error < 4.0
     assert result.foot_height < 0.03
     assert result.travel < 0.05
     assert result.knee_jolt < 6.0
@@ -78,9 +77,21 @@ def world_turns(rig, bones, frames):
 def test_every_walk_onto_every_biped(target, source, clip):
     rig, donor = pair_up(target, source, clip)
     before = readback.all_keys()
-    # With no toes the ankle has to stay put while the source's heel lifts, which bends the knee.
-    assert_good(retargeted(rig, donor)[0], leg_error=7.0 if target in TOELESS else 4.0)
+    result, theirs, ours = retargeted(rig, donor)
+    assert_good(result)
+    assert np.ptp(ours.centre[:, 2]) / ours.leg < np.ptp(theirs.centre[:, 2]) / theirs.leg + 0.05
     assert before.items() <= readback.all_keys().items()
+
+
+def test_large_feet_do_not_flip_as_they_turn_over():
+    rig, donor = pair_up("knight", "quaternius", "Roll")
+    feet = [[leg.end for leg in find_body(one).legs] for one in (donor, rig)]
+    bpy.ops.surefoot.retarget(source=donor.name)
+    frames = played_frames(rig)
+    theirs, ours = (
+        readback.matrices(one, ends, frames) for one, ends in zip((donor, rig), feet, strict=True)
+    )
+    assert turn_between(ours[1:], ours[:-1]).max() < 1.5 * turn_between(theirs[1:], theirs[:-1]).max()
 
 
 @pytest.mark.parametrize("target", ["quaternius", "sinbad", "unreal"])

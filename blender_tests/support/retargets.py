@@ -46,6 +46,7 @@ class Motion:
         self.legs = points[:, : len(legs)].reshape(len(frames), -1, 4, 3)
         self.arms = points[:, len(legs) :].reshape(len(frames), -1, 3, 3)
         self.leg = np.median(np.linalg.norm(np.diff(self.legs[:, :, :3], axis=2), axis=-1).sum(axis=-1))
+        self.has_toes = all(leg.tip for leg in body.legs)
         self.centre = self.legs[:, :, 0].mean(axis=1)
 
 
@@ -67,6 +68,13 @@ def plants(source, fps):
                 yield leg, first, last
 
 
+def heels_down(source, spans):
+    """[frame, leg]: the source's ankle is no higher above its ball than is usual in a plant."""
+    lifts = source.legs[:, :, 2, 2] - source.legs[:, :, 3, 2]
+    usual = np.median(np.concatenate([lifts[first:last, leg] for leg, first, last in spans]))
+    return lifts < usual + 0.02 * source.leg
+
+
 def figures(source, target, standing, fps):
     """`standing` has the heights of the target's ankle and ball when it stands."""
 
@@ -80,8 +88,13 @@ def figures(source, target, standing, fps):
         bends = np.arctan2(np.linalg.norm(np.cross(upper, lower), axis=-1), (upper * lower).sum(axis=-1))
         return np.degrees(np.abs(np.diff(bends, 2, axis=0)).max())
 
-    feet = [target.legs[first:last, leg, 2:] for leg, first, last in plants(source, fps)]
+    spans = list(plants(source, fps))
+    feet = [target.legs[first:last, leg, 2:] for leg, first, last in spans]
     slides = [np.linalg.norm(foot[:, 1, :2] - foot[0, 1, :2], axis=1) for foot in feet] or [np.zeros(1)]
+    if spans and not target.has_toes:
+        # The ankle is all that such a foot shows, and it rises as the heel does.
+        down = heels_down(source, spans)
+        feet = [foot[down[first:last, leg]] for foot, (leg, first, last) in zip(feet, spans, strict=True)]
     # In 120 fps data a few frames are a moment of a toe-off, not a foot that stands.
     heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet if len(foot) >= 12] or [0.0]
     theirs, ours = (np.linalg.norm((m.centre[-1] - m.centre[0])[:2]) / m.leg for m in (source, target))

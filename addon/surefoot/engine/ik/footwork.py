@@ -33,6 +33,8 @@ class Footwork:
     """How far above the floor a foot may be put down."""
     levels: Array | None = None
     """[frame, leg]: where there is no ground to ask, its height above the floor under each foot."""
+    heels: Array | None = None
+    """[frame, leg]: how far above that the ankle of a foot with no toes is, as its heel lifts."""
     captured: bool = False
     """The poses come from a whole performance, whose feet roll and lift properly already.
 

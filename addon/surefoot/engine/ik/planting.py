@@ -33,8 +33,7 @@ def plant_feet(figure: Figure, poses: Poses, work: Footwork, lock: bool = True) 
     feet, clearance = figure.feet(joints), figure.clearance(joints) - work.floor[:, None]
     upright = ease(((figure.centre(joints)[:, 2] - work.floor) / figure.leg - LYING) / (STANDING - LYING))
     contacts = work.contacts & (work.grounded & (upright > 0.5))[:, None]
-    if work.levels is not None:
-        clearance = clearance - work.levels
+    clearance = clearance - sum(heights for heights in (work.levels, work.heels) if heights is not None)
     if not lock:
         return [[Plant(first, last, first) for first, last in stretches(flags)] for flags in contacts.T]
     balls = work.on_platform(feet[:, :, 1])[..., :2]

@@ -19,23 +19,30 @@ LOOSE_REACH = 1.12
 """A foot that is no part of the leg's chain may come this far off it before the hips give way."""
 DEEPEST_DROP = 0.5
 HIGHEST_HEEL = np.radians(35.0)
+USUAL_FOOT = 0.2
+"""Legs from the ankle to the tip of a foot that has no toe bone to say so."""
+EXTRA_LIFT = 1.5
+"""Such a foot's heel may rise again by this many times what it has lifted."""
 
 
 def reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
     joints = _pitch_body(figure, poses, before, feet, work) if len(figure.legs) > 2 else before
     longest = [_longest(leg, before, may_part=not work.captured) for leg in figure.legs]
     turns, ankles, needed = [], [], []
-    for leg, foot, reach in zip(figure.legs, feet, longest, strict=True):
+    for number, (leg, foot, reach) in enumerate(zip(figure.legs, feet, longest, strict=True)):
         hip, instep = (
             head(joints, leg.upper),
             rotations.rotate(foot.turn, head(before, leg.end) - head(before, leg.ball)),
         )
+        rise = np.zeros(len(hip))
         if has_hock(figure, leg):
             roll = hock_roll(leg, joints, foot.ball, instep, reach)
+        elif leg.ball == leg.end and work.heels is not None:
+            rise, roll = _tiptoe(figure, work.heels[:, number], hip, foot, reach, work)
         else:
             roll = _heel_roll(hip, instep, foot, reach, work)
         turns.append(rotations.multiply(roll, foot.turn))
-        ankles.append(foot.ball + rotations.rotate(roll, instep))
+        ankles.append(foot.ball + rotations.rotate(roll, instep) + rise[:, None] * UP)
         needed.append(_drop(hip, ankles[-1], reach) * foot.planted)
     least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
     if least.any():
@@ -93,6 +100,19 @@ def _heel_roll(hip: Array, instep: Array, foot: FootPath, longest: Array, work: 
     if not angle.any():
         return np.broadcast_to(rotations.IDENTITY, (len(hip), 4))
     return rotations.about(unit(cross(instep, to_hip)), envelope(angle, work.frames(0.08)) * work.begun)
+
+
+def _tiptoe(
+    figure: Figure, lifted: Array, hip: Array, foot: FootPath, longest: Array, work: Footwork
+) -> tuple[Array, Array]:
+    """With no toes it is the ankle that is locked, so it trails further than it did in the capture.
+
+    A heel that is lifting anyway lifts more, rather than pull the hips down. Returns its rise and roll.
+    """
+    wanted = envelope(_drop(hip, foot.ball, longest) * foot.planted, work.frames(0.05))
+    rise = blurred(np.minimum(wanted, EXTRA_LIFT * lifted), work.frames(0.03))
+    angle = np.minimum(rise / (USUAL_FOOT * figure.leg), HIGHEST_HEEL)
+    return rise, rotations.about(unit(cross(UP, hip - foot.ball)), angle)
 
 
 def _drop(hip: Array, ankle: Array, longest: Array) -> Array:

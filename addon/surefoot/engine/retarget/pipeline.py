@@ -22,7 +22,10 @@ from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
 from .settings import Follow, Pair, Retargeting
 from .transfer import Link, Swivel
-from .travel import Feet, fitted_centre, gentler_roll, steadied
+from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
+
+FLAT = 0.015
+"""Legs; a heel that has lifted by less is still down."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,7 @@ def retarget_poses(
         donor.feet(real), donor.clearance(real), rate, donor.leg, bool(settings.source_rate)
     )
     legs = _leg_numbers(donor, figure, links)
-    feet = _feet(donor, real, falls, legs, figure.leg / donor.leg)
+    feet = _feet(donor, real, falls, legs, figure)
 
     twins = are_twins(donor, figure, [(link.source, link.target) for link in links])
     matched = (
@@ -74,6 +77,8 @@ def retarget_poses(
     if plant and not twins:
         _soften_rolls(donor, figure, legs, turns, falls.rate)
         turns[figure.hips] = steadied(turns[figure.hips], 0.5, falls.rate)
+        if len(donor.legs) == len(figure.legs) == 2:
+            turns[figure.hips] = gentler_sway(donor, figure, turns[figure.hips])
 
     poses, controls = figure.reference.repeated(len(theirs)), _controls(target, links, turns)
     rigging = transfer.Rigging(figure, controls)
@@ -135,13 +140,19 @@ def _leg_numbers(source: Figure, target: Figure, links: Sequence[Link]) -> list[
 
 
 def _feet(
-    source: Figure, motion: Joints, falls: Footfalls, legs: list[int | None], scale: float
+    source: Figure, motion: Joints, falls: Footfalls, legs: list[int | None], figure: Figure
 ) -> Feet | None:
     if not legs:
         return None
     followed, numbers = np.array([leg is not None for leg in legs]), [leg or 0 for leg in legs]
-    clearance = np.where(followed, (source.clearance(motion) - falls.floor)[:, numbers] * scale, np.inf)
-    return Feet(falls.planted[:, numbers] & followed, falls.levels[:, numbers] * scale, clearance)
+    scale, toeless = figure.leg / source.leg, np.array([leg.ball == leg.end for leg in figure.legs])
+    ankles, balls = np.moveaxis((source.feet(motion)[..., 2] - source.foot_heights)[:, numbers], -1, 0)
+    return Feet(
+        falls.planted[:, numbers] & followed,
+        falls.levels[:, numbers] * scale,
+        np.where(followed, (np.minimum(ankles, balls) - falls.floor) * scale, np.inf),
+        np.maximum(ankles - balls - FLAT * source.leg, 0.0) * scale * (followed & toeless),
+    )
 
 
 def _soften_rolls(
@@ -183,6 +194,7 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
         always,
         ~always,
         levels=feet.levels,
+        heels=feet.heels,
         captured=True,
     )
 

@@ -9,7 +9,7 @@ from ..anatomy.contacts import LOW
 from ..anatomy.figure import Figure
 from ..blend.in_place import LEVEL, take_away
 from ..pose import rotations
-from ..pose.arrays import UP, Array, blurred, length, stretches
+from ..pose.arrays import UP, Array, blurred, cross, ease, length, stretches, unit
 from ..pose.editing import carry, move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
@@ -22,6 +22,7 @@ JITTER_SECONDS = 0.1
 FIT_ROUNDS = 6
 TRAVEL_SECONDS = 0.5
 DRIFT_SECONDS = 1.5
+STEEPEST_FOOT, STEEPEST_HIPS = np.radians(90.0), np.radians(20.0)
 
 
 class Feet(NamedTuple):
@@ -31,6 +32,8 @@ class Feet(NamedTuple):
     levels: Array
     clearance: Array
     """Above the floor; infinite for a leg that follows none."""
+    heels: Array
+    """How far the heel has lifted off the ball, for a leg whose own foot has no ball to show it."""
 
 
 def steadied(turn: Array, strength: float, rate: float) -> Array:
@@ -45,8 +48,27 @@ def gentler_roll(figure: Figure, number: int, turn: Array, instep: float, rate: 
     if own <= instep or not instep:
         return turn
     turn = steadied(turn, 1.0 - instep / own, rate)
-    tipped = rotations.between(UP, rotations.rotate(turn, UP))
-    return rotations.multiply(rotations.from_vector(rotations.to_vector(tipped) * (instep / own - 1.0)), turn)
+    tipped = rotations.to_vector(rotations.between(UP, rotations.rotate(turn, UP)))
+    return _tipped_less(turn, tipped, instep / own, STEEPEST_FOOT)
+
+
+def gentler_sway(source: Figure, figure: Figure, turn: Array) -> Array:
+    """Hips wider than their source's tilt less, so that the tops of the legs rise and fall as its do."""
+    theirs, ours = (
+        (head(one.standing, one.legs[0].upper) - head(one.standing, one.legs[1].upper))[0] * LEVEL / one.leg
+        for one in (source, figure)
+    )
+    if length(ours) <= length(theirs):
+        return turn
+    across = rotations.rotate(turn, unit(ours))
+    tipped = unit(cross(across, UP)) * np.arcsin(np.clip(across[:, 2:], -1.0, 1.0))
+    return _tipped_less(turn, tipped, float(length(theirs) / length(ours)), STEEPEST_HIPS)
+
+
+def _tipped_less(turn: Array, tipped: Array, share: float, steepest: float) -> Array:
+    """Keeps only a `share` of the rotation vector `tipped`. Past `steepest` it is no step, but a tumble."""
+    stepping = 1.0 - ease(length(tipped) / steepest - 1.0)
+    return rotations.multiply(rotations.from_vector(tipped * ((share - 1.0) * stepping)[:, None]), turn)
 
 
 def fitted_centre(
@@ -67,6 +89,7 @@ def fitted_centre(
     clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
     bearing = feet.planted | (feet.clearance < LOW * figure.leg)
     wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
+    wanted = wanted + feet.heels
     radius = max(round(FIT_SECONDS * rate), 1)
 
     offset, balls = np.zeros_like(centre), np.moveaxis(joints[:, 1, :, :2], 1, 0)
