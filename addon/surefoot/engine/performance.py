@@ -19,7 +19,7 @@ from .ik.skill_pins import skill_holds
 from .pose import rotations
 from .pose.arrays import Array, length
 from .pose.clip import Clip
-from .pose.editing import carry, move_object_alone
+from .pose.editing import move_object_alone
 from .pose.placement import Placement
 from .pose.poses import Poses
 from .pose.skeleton import OBJECT
@@ -43,12 +43,13 @@ def perform(
     character, trace = simulation.character, simulation.now.trace
     figure, output = character.figure, character.controller.output
     soles, yaws, in_flight = simulation.motor.sample_path(trace.path, TICK, times)
-    poses, contacts, resting = mix(
+    mixed, contacts, resting = mix(
         character, trace, times, _opening_clip(figure, opening) if opening else None, layer_weights
     )
-    carry(poses, soles, Placement(soles, yaws).rotation)
+    path = Placement(soles, yaws)
+    poses = path.place(mixed.by_channel())
 
-    work = _footwork(simulation, times, Placement(soles, yaws), in_flight, contacts, resting)
+    work = _footwork(simulation, times, path, in_flight, contacts, resting)
     plants = plant_feet(figure, poses, work, lock=output.plant_feet)
     holds = skill_holds(trace, times, simulation.stage.track)
     messages = apply_pins(figure, poses, holds, simulation.stage.fps)

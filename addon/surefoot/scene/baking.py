@@ -189,8 +189,9 @@ def _paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
     rig, skeleton = session.rig, session.cast.skeleton
     paths = session.cast.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
     now = read_pose(rig, skeleton)
+    bounds = Poses(*(np.stack([array.min(axis=0), array.max(axis=0)]) for array in poses.arrays))
     differs = {
-        part: np.abs(getattr(poses, part) - getattr(now, part)).max(axis=(0, 2)) > STILL
+        part: np.abs(getattr(bounds, part) - getattr(now, part)).max(axis=(0, 2)) > STILL
         for part in ("location", "rotation", "scale")
     }
     differs["location"][OBJECT] = differs["rotation"][OBJECT] = True

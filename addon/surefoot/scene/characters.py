@@ -85,7 +85,7 @@ def open_cast(
             frames = np.linspace(first, last, round((last - first) * per_frame + 0.01) + 1)
             poses = mount.to_world(sample_action(action, rig, skeleton, frames, reference))
             return Sampled(
-                home.inverse().poses(poses), frames, round((last - first) / controller.clip_rate, 6)
+                home.inverse().place(poses), frames, round((last - first) / controller.clip_rate, 6)
             )
 
         upper_body = [layer for layer in controller.layers[1:] if layer.whole_body] or [Layer()]

@@ -82,7 +82,7 @@ def retarget(
         sampled = sample_action(
             action, source, donor.party.figure.skeleton, frames[0] + (frames - frames[0]) * pace, donor.shown
         )
-        theirs = donor.home.inverse().poses(donor.mount.to_world(sampled))
+        theirs = donor.home.inverse().place(donor.mount.to_world(sampled))
         result = retarget_poses(donor.party, theirs, taker.party, pairs, frame_rate(scene), settings)
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
@@ -102,6 +102,9 @@ def retarget(
             _show(taker, made, scene)
         readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
     take_place_of_earlier(made, name or f"{action.name} ({target.name})")
+    if assign:
+        # Last, since after any change to the action Blender copies all of its keys again.
+        go_to(scene, scene.frame_current_final)
     return outcome
 
 
@@ -120,7 +123,7 @@ def _checked(target: Object, source: Object, action: Action | None) -> Action:
 def _write(taker: Performer, result: Result, frames: Array, travel: RootMotion) -> Action:
     """Bones with no source stay unkeyed, unless the mapped ones hang from them and they are not at rest."""
     skeleton = taker.party.figure.skeleton
-    poses = taker.mount.to_local(taker.home.poses(result.poses))
+    poses = taker.mount.to_local(taker.home.place(result.poses))
     needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
     rest = Poses.at_rest(len(skeleton))
     paths = set()
@@ -170,7 +173,6 @@ def _show(taker: Performer, made: Action, scene: Scene) -> None:
     for _ in Poser(rig, taker.party.figure.skeleton).each(taker.shown):
         rig.location = taker.shown.location[0, OBJECT].tolist()
     scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
-    go_to(scene, scene.frame_current_final)
 
 
 def take_place_of_earlier(made: Action, name: str) -> None:

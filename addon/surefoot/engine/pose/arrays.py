@@ -1,4 +1,8 @@
-"""Small vector helpers over the last axis of an array."""
+"""Small vector helpers over the last axis of an array.
+
+Results are laid out with the frames of each part together (order "F"): numpy is quick along a thousand
+frames, and slow along three coordinates.
+"""
 
 from typing import Any
 
@@ -13,6 +17,21 @@ TINY = 1e-12
 
 def triple(vector: Array) -> tuple[float, float, float]:
     return float(vector[0]), float(vector[1]), float(vector[2])
+
+
+def parts(vectors: Array) -> list[Array]:
+    return [vectors[..., part] for part in range(vectors.shape[-1])]
+
+
+def from_parts(*columns: Array) -> Array:
+    """Like `np.stack` along a new last axis."""
+    return np.array([column.T for column in columns]).T
+
+
+def through(matrix: Array, vectors: Array) -> Array:
+    """`vectors @ matrix`, for one matrix."""
+    rows = np.ascontiguousarray(vectors.T).reshape(len(matrix), -1)
+    return np.asarray(matrix.T @ rows).reshape(-1, *vectors.shape[-2::-1]).T
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -30,15 +49,8 @@ def unit(vectors: Array) -> Array:
 
 def cross(a: Array, b: Array) -> Array:
     """Like `np.cross`, without its overhead on short arrays."""
-    ax, ay, az = a[..., 0], a[..., 1], a[..., 2]
-    bx, by, bz = b[..., 0], b[..., 1], b[..., 2]
-    product = np.empty(np.broadcast_shapes(a.shape, b.shape))
-    product[..., 0], product[..., 1], product[..., 2] = (
-        ay * bz - az * by,
-        az * bx - ax * bz,
-        ax * by - ay * bx,
-    )
-    return product
+    (ax, ay, az), (bx, by, bz) = parts(a), parts(b)
+    return from_parts(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 
 
 def rejection(vectors: Array, axis: Array) -> Array:

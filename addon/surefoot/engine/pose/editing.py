@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from . import rotations
-from .arrays import TINY, Array, cross, dot
+from .arrays import TINY, Array, cross, dot, from_parts
 from .kinematics import Joints, forward, head, location_axes, orientation
 from .poses import Poses
 from .skeleton import OBJECT, Skeleton
@@ -13,7 +13,7 @@ from .skeleton import OBJECT, Skeleton
 
 def turn_bone(poses: Poses, joints: Joints, bone: int, turn: Array) -> None:
     """Turns a bone about its head. `joints` are from before the change, and are not updated."""
-    local = np.empty((len(poses), 4))
+    local = np.empty((len(poses), 4), order="F")
     local[:, 0] = turn[..., 0]
     local[:, 1:] = rotations.rotate(rotations.inverse(orientation(joints, bone)), turn[..., 1:])
     if (mirrored := poses.scale[:, bone] < 0.0).any():
@@ -37,7 +37,7 @@ def move_bone(skeleton: Skeleton, poses: Poses, joints: Joints, bone: int, offse
     x, y, z = np.moveaxis(location_axes(skeleton, bone, joints[skeleton.bones[bone].parent]), -1, 0)
     # Cramer's rule: quicker than a solver on small matrices, and a collapsed parent just moves nothing.
     volume = dot(cross(x, y), z)
-    amounts = np.stack([dot(cross(a, b), offset) for a, b in ((y, z), (z, x), (x, y))], axis=-1)
+    amounts = from_parts(*(dot(cross(a, b), offset) for a, b in ((y, z), (z, x), (x, y))))
     poses.location[:, bone] += amounts / np.where(np.abs(volume) > TINY**2, volume, np.inf)[:, None]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from . import rotations
-from .arrays import TINY, Array, cross, dot, length, rejection, transform, unit
+from .arrays import TINY, Array, cross, dot, length, rejection, through, transform, unit
 from .poses import Poses
 from .skeleton import OBJECT, Bone, Skeleton
 
@@ -23,17 +23,26 @@ def forward(skeleton: Skeleton, poses: Poses, bones: Iterable[int]) -> Joints:
     needed = skeleton.with_ancestors([OBJECT, *bones])
     joints = {OBJECT: poses.basis(OBJECT)}
     # A few frames are quicker for all bones at once; many stay in the cache only bone by bone.
-    together = np.swapaxes(poses.basis(needed[1:]), 0, 1) if len(poses) < FEW_FRAMES else None
-    for row, number in enumerate(needed[1:]):
-        basis = poses.basis(number) if together is None else together[row]
+    few = len(poses) < FEW_FRAMES
+    bases = (
+        dict(zip(needed, np.ascontiguousarray(poses.basis(needed).swapaxes(0, 1)), strict=True))
+        if few
+        else {}
+    )
+    for number in needed[1:]:
         bone = skeleton.bones[number]
+        parent, offset = joints[bone.parent], skeleton.offsets[number]
+        is_plain = bone.inherits_rotation and bone.inherits_scale == "FULL" and bone.local_location
+        if is_plain and not few:
+            joints[number] = _posed(through(offset, parent), poses, number, bone.connected)
+            continue
+        basis = bases[number] if few else poses.basis(number)
         if bone.connected:
             basis[:, :3, 3] = 0.0
-        if bone.inherits_rotation and bone.inherits_scale == "FULL" and bone.local_location:
-            at_rest = joints[bone.parent].reshape(-1, 4) @ skeleton.offsets[number]
-            joints[number] = at_rest.reshape(-1, 4, 4) @ basis
+        if is_plain:
+            joints[number] = parent @ offset @ basis
         else:
-            parent = np.linalg.inv(joints[OBJECT]) @ joints[bone.parent]
+            parent = np.linalg.inv(joints[OBJECT]) @ parent
             joints[number] = joints[OBJECT] @ _partly_inheriting(skeleton, number, parent, basis)
     return joints
 
@@ -45,8 +54,19 @@ def head(joints: Joints, bone: int) -> Array:
 def location_axes(skeleton: Skeleton, bone: int, parent: Array) -> Array:
     """3×3 matrices whose columns are the ways in which a bone's location channels move it."""
     if skeleton.bones[bone].local_location:
-        return parent[:, :3, :3] @ skeleton.offsets[bone, :3, :3]
+        return through(skeleton.offsets[bone, :3, :3], parent[:, :3, :3])
     return parent[:, :3, :3]
+
+
+def _posed(joint: Array, poses: Poses, bone: int, connected: bool) -> Array:
+    """`joint @ poses.basis(bone)` in place, without the work on zeros and ones."""
+    axes, location, scale = joint[:, :3, :3], poses.location[:, bone], poses.scale[:, bone]
+    if not connected and location.any():
+        joint[:, :3, 3] += np.einsum("fij,fj->fi", axes, location)
+    axes[:] = np.einsum("fij,fjk->fik", axes, rotations.to_matrix(poses.rotation[:, bone]))
+    if (scale != 1.0).any():
+        axes *= scale[:, None, :]
+    return joint
 
 
 def _partly_inheriting(skeleton: Skeleton, number: int, parent: Array, basis: Array) -> Array:

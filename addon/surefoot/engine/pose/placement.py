@@ -31,9 +31,12 @@ class Placement(NamedTuple):
         return rotations.rotate(self.rotation, points) + self.position
 
     def poses(self, poses: Poses) -> Poses:
-        placed = poses.copy()
-        carry(placed, self.position, self.rotation)
-        return placed
+        return self.place(poses.copy())
+
+    def place(self, poses: Poses) -> Poses:
+        """Changes `poses` in place, and returns them."""
+        carry(poses, self.position, self.rotation)
+        return poses
 
 
 def yaw_of(directions: Array) -> Array:

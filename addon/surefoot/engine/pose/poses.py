@@ -53,11 +53,13 @@ class Poses:
     def copy(self) -> "Poses":
         return Poses(*(array.copy(order="K") for array in self.arrays))
 
+    def by_channel(self) -> "Poses":
+        """With each channel's frames together in memory, since work goes channel by channel."""
+        return Poses(*(np.moveaxis(np.moveaxis(a, 0, -1).copy(), -1, 0) for a in self.arrays))
+
     def repeated(self, count: int) -> "Poses":
-        """Each bone's frames lie together in memory, since work goes bone by bone."""
-        return Poses(
-            *(np.repeat(array.swapaxes(0, 1), count, axis=1).swapaxes(0, 1) for array in self.arrays)
-        )
+        """One pose, laid out as `by_channel` does."""
+        return Poses(*(np.moveaxis(np.repeat(np.moveaxis(a, 0, -1), count, -1), -1, 0) for a in self.arrays))
 
     def basis(self, bones: int | list[int]) -> Array:
         """The channels of a bone, or several, as 4×4 matrices."""

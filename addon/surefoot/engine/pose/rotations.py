@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from .arrays import TINY, Array, cross, dot, length, unit
+from .arrays import TINY, Array, cross, dot, from_parts, length, parts, through, unit
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 
 _W, _X, _Y, _Z = np.eye(4)
 _PRODUCTS = np.array([[_W, _X, _Y, _Z], [_X, -_W, _Z, -_Y], [_Y, -_Z, -_W, _X], [_Z, _Y, -_X, -_W]])
 """[i, j]: the product of the i-th and j-th of 1, i, j and k."""
-_TO_MATRIX = np.einsum("ajm,mbi,b->abij", _PRODUCTS[:, 1:], _PRODUCTS[..., 1:], [1, -1, -1, -1]).reshape(
-    16, 9
-)
-"""From the products of a quaternion's parts to its matrix: q v q* for each axis v."""
-_TO_PADDED = np.pad(_TO_MATRIX.reshape(16, 3, 3), ((0, 0), (0, 1), (0, 1))).reshape(16, 16)
-_FROM_MATRIX = 0.5 * (_TO_MATRIX.T + _TO_MATRIX.T.reshape(9, 4, 4).transpose(0, 2, 1).reshape(9, 16))
-_DIAGONAL = np.eye(4).ravel()
+_COLUMNS = np.einsum("ajm,mbi,b->jiab", _PRODUCTS[:, 1:], _PRODUCTS[..., 1:], [1, -1, -1, -1])
+"""From the products of a quaternion's parts to the columns of its matrix: q v q* for each axis v."""
+_TO_MATRIX = _COLUMNS.reshape(9, 16)
+_TO_PADDED = np.pad(_COLUMNS.reshape(3, 3, 16), ((0, 1), (0, 1), (0, 0))).reshape(16, 16)
+_FROM_MATRIX = 0.5 * (_COLUMNS + _COLUMNS.swapaxes(2, 3)).reshape(9, 16).T
+_DIAGONAL = np.eye(4).reshape(16, 1)
 GIMBAL_LOCK = 1e-6
 """Radians from the lock, within which single-precision keys say nothing about the last angle."""
 
@@ -24,17 +23,16 @@ def multiply(a: Array, b: Array) -> Array:
     """The rotation `b`, then `a`."""
     # With one of them the same throughout, it is a single matrix product.
     if a.size == 4 and b.ndim >= a.ndim:
-        return np.asarray(b @ (a.ravel() @ _PRODUCTS.reshape(4, 16)).reshape(4, 4))
+        return through((a.ravel() @ _PRODUCTS.reshape(4, 16)).reshape(4, 4), b)
     if b.size == 4 and a.ndim >= b.ndim:
-        return np.asarray(a @ (b.ravel() @ _PRODUCTS))
-    aw, ax, ay, az = np.ascontiguousarray(np.moveaxis(a, -1, 0))
-    bw, bx, by, bz = np.ascontiguousarray(np.moveaxis(b, -1, 0))
-    product = np.empty(np.broadcast_shapes(a.shape, b.shape))
-    product[..., 0] = aw * bw - ax * bx - ay * by - az * bz
-    product[..., 1] = aw * bx + ax * bw + ay * bz - az * by
-    product[..., 2] = aw * by - ax * bz + ay * bw + az * bx
-    product[..., 3] = aw * bz + ax * by - ay * bx + az * bw
-    return product
+        return through(b.ravel() @ _PRODUCTS, a)
+    (aw, ax, ay, az), (bw, bx, by, bz) = parts(np.asfortranarray(a)), parts(np.asfortranarray(b))
+    return from_parts(
+        aw * bw - ax * bx - ay * by - az * bz,
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+    )
 
 
 def inverse(rotations: Array) -> Array:
@@ -44,6 +42,8 @@ def inverse(rotations: Array) -> Array:
 def normalized(rotations: Array) -> Array:
     """Unit quaternions; a zero one becomes no rotation."""
     size = length(rotations)[..., None]
+    if size.min(initial=1.0) > TINY:
+        return rotations / size
     return np.where(size > TINY, rotations / np.maximum(size, TINY), IDENTITY)
 
 
@@ -56,9 +56,9 @@ def normalize(rotations: Array) -> None:
 
 def rotate(rotations: Array, vectors: Array) -> Array:
     if rotations.size == 4 and vectors.ndim >= rotations.ndim:
-        return np.asarray(vectors @ to_matrix(rotations.ravel()).T)
+        return through(to_matrix(rotations.ravel()).T, vectors)
     twice = 2.0 * cross(rotations[..., 1:], vectors)
-    return vectors + rotations[..., :1] * twice + cross(rotations[..., 1:], twice)
+    return cross(rotations[..., 1:], twice) + rotations[..., :1] * twice + vectors
 
 
 def aligned(rotations: Array, others: Array) -> Array:
@@ -80,8 +80,9 @@ def mix(a: Array, b: Array, weight: Array) -> Array:
 
 def from_vector(vectors: Array) -> Array:
     """From axis × angle."""
-    half = 0.5 * length(vectors)[..., None]
-    return np.concatenate([np.cos(half), 0.5 * np.sinc(half / np.pi) * vectors], axis=-1)
+    angle = np.maximum(length(vectors), TINY)
+    share = np.sin(0.5 * angle) / angle
+    return from_parts(np.cos(0.5 * angle), *(share * part for part in parts(vectors)))
 
 
 def to_vector(rotations: Array) -> Array:
@@ -101,50 +102,52 @@ def between(start: Array, end: Array) -> Array:
 
     Opposite directions turn round some axis at right angles; a zero vector gives no rotation.
     """
-    start, end = np.broadcast_arrays(unit(start), unit(end))
-    real = 1.0 + dot(start, end)[..., None]
-    axis = cross(start, end)
+    start, end = unit(start), unit(end)
+    real, axis = 1.0 + dot(start, end), cross(start, end)
     opposite = real < 1e-12
     if opposite.any():
-        axis = np.where(opposite, cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)]), axis)
-    return unit(np.concatenate([real, axis], axis=-1))
+        axis = np.where(opposite[..., None], cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)]), axis)
+    return unit(from_parts(real, *parts(axis)))
 
 
 def to_matrix(rotations: Array, size: int = 3) -> Array:
     """3×3, or 4×4 with zeros round it."""
-    parts = np.ascontiguousarray(rotations.reshape(-1, 4).T)
-    pairs = (parts[:, None] * parts).reshape(16, -1)
-    return np.asarray(pairs.T @ (_TO_MATRIX if size == 3 else _TO_PADDED)).reshape(
-        *rotations.shape[:-1], size, size
-    )
+    rows = np.ascontiguousarray(rotations.T).reshape(4, -1)
+    pairs = (rows[:, None] * rows).reshape(16, -1)
+    columns = (_TO_MATRIX if size == 3 else _TO_PADDED) @ pairs
+    return np.asarray(columns).reshape(size, size, *rotations.shape[-2::-1]).T
 
 
 def from_matrix(matrices: Array) -> Array:
     """The rotation of 3×3 or 4×4 matrices, less their scale. A mirror counts as a scale of −1."""
-    parts = np.ascontiguousarray(matrices[..., :3, :3].reshape(-1, 9).T).reshape(3, 3, -1)
-    (a, b, c), (d, e, f), (g, h, i) = parts
+    axes = np.ascontiguousarray(matrices[..., :3, :3].T).reshape(3, 3, -1)
+    (a, b, c), (d, e, f), (g, h, i) = axes
     volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
-    axes = (
-        (parts / np.copysign(np.maximum(np.sqrt((parts * parts).sum(axis=0)), TINY), volume)).reshape(9, -1).T
-    )
+    sizes = np.maximum(np.sqrt(np.einsum("aif,aif->af", axes, axes)), TINY)
+    axes = axes * (np.copysign(1.0, volume) / sizes)[:, None]
     # Each row is the quaternion times one of its own parts; the largest of them divides safely.
-    rows = axes @ _FROM_MATRIX + _DIAGONAL
-    best = rows[:, ::5].argmax(axis=-1)
-    return unit(rows.reshape(-1, 4, 4)[np.arange(len(rows)), best]).reshape(*matrices.shape[:-2], 4)
+    rows = (_FROM_MATRIX @ axes.reshape(9, -1) + _DIAGONAL).reshape(4, 4, -1)
+    best, largest = rows[0], rows[0, 0]
+    for part in (1, 2, 3):
+        larger = rows[part, part] > largest
+        if larger.any():
+            best, largest = np.where(larger, rows[part], best), np.maximum(rows[part, part], largest)
+    return unit(best.reshape(4, *matrices.shape[-3::-1]).T)
 
 
 def from_euler(angles: Array, order: str) -> Array:
     """From X, Y and Z angles that apply in `order`, such as "XYZ"."""
-    turns = np.zeros((3, *angles.shape[:-1], 4))
-    for turn, axis in zip(turns, _axes(order), strict=True):
-        turn[..., 0], turn[..., 1 + axis] = np.cos(0.5 * angles[..., axis]), np.sin(0.5 * angles[..., axis])
-    return multiply(turns[2], multiply(turns[1], turns[0]))
+    i, j, k, sign = _axes(order)
+    cosines, sines = parts(np.cos(0.5 * angles)), parts(np.sin(0.5 * angles))
+    cc, cs, sc, ss = (first[i] * last[k] for first in (cosines, sines) for last in (cosines, sines))
+    cosine, sine = cosines[j], sign * sines[j]
+    axis = {i: cosine * sc - sine * cs, j: sign * (cosine * ss + sine * cc), k: cosine * cs - sine * sc}
+    return from_parts(cosine * cc + sine * ss, axis[0], axis[1], axis[2])
 
 
 def to_euler(rotations: Array, order: str, near: Array) -> Array:
     """Angles [frame, 3] that start close to `near` and never flip or wrap."""
-    i, j, k = _axes(order)
-    sign = 1.0 if (j - i) % 3 == 1 else -1.0
+    i, j, k, sign = _axes(order)
     matrix = to_matrix(rotations)
     angles = np.empty((len(rotations), 3))
     cosine = np.hypot(matrix[:, i, i], matrix[:, j, i])
@@ -191,5 +194,7 @@ def _held(values: Array, known: Array) -> Array:
     return values[np.maximum.accumulate(np.where(known, np.arange(len(values)), 0))]
 
 
-def _axes(order: str) -> list[int]:
-    return ["XYZ".index(letter) for letter in order]
+def _axes(order: str) -> tuple[int, int, int, float]:
+    """The first, second and third axis, and −1 if they go round backwards."""
+    i, j, k = ("XYZ".index(letter) for letter in order)
+    return i, j, k, 1.0 if (j - i) % 3 == 1 else -1.0

@@ -9,7 +9,7 @@ from ..anatomy.contacts import LOW
 from ..anatomy.figure import Figure
 from ..blend.in_place import LEVEL, take_away
 from ..pose import rotations
-from ..pose.arrays import UP, Array, blurred, cross, ease, length, stretches, unit
+from ..pose.arrays import UP, Array, blurred, cross, ease, from_parts, length, unit
 from ..pose.editing import carry, move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
@@ -87,22 +87,19 @@ def fitted_centre(
         [limb_joints(figure, leg, top, turns)[2:] for leg, top in zip(figure.legs, tops, strict=True)]
     )
     clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
-    bearing = feet.planted | (feet.clearance < LOW * figure.leg)
+    bearing = np.asfortranarray(feet.planted | (feet.clearance < LOW * figure.leg))
     wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
     wanted = wanted + feet.heels
     radius = max(round(FIT_SECONDS * rate), 1)
 
-    offset, balls = np.zeros_like(centre), np.moveaxis(joints[:, 1, :, :2], 1, 0)
-    spans = [(foot, slice(*span)) for foot, flags in enumerate(feet.planted.T) for span in stretches(flags)]
+    offset, balls = np.zeros_like(centre), joints[:, 1]
     for _ in range(FIT_ROUNDS):
-        errors = np.zeros((*bearing.shape, 3))
         # The lower foot bears the body; the other may be rolling off the ground.
         gaps = wanted - clearance - offset[:, 2:]
-        errors[..., 2] = np.where(bearing | (gaps > 0.0), gaps, -figure.leg).max(axis=1, keepdims=True)
-        for foot, span in spans if lock else ():
-            ball = balls[span, foot] + offset[span, :2]
-            errors[span, foot, :2] = ball.mean(axis=0) - ball
-        offset += blurred(_mean_where(errors, bearing), radius)
+        rise = np.where(bearing | (gaps > 0.0), gaps, -figure.leg).max(axis=1)
+        x, y = (_slips(balls[..., axis] + offset[:, axis], feet.planted.T & lock) for axis in (0, 1))
+        count = np.maximum(bearing.sum(axis=1), 1)
+        offset += blurred(_bridged([x.sum(axis=0) / count, y.sum(axis=0) / count, rise], bearing), radius)
     offset[:, :2] -= blurred(offset[:, :2], round(DRIFT_SECONDS * rate))
     return offset
 
@@ -123,10 +120,16 @@ def move_travel(figure: Figure, poses: Poses, where: RootMotion, rate: float, sk
         )
 
 
-def _mean_where(values: Array, flags: Array) -> Array:
-    """[frame, 3] over the flagged feet; frames with none lie on a line between their neighbours."""
-    frames = np.flatnonzero(flags.any(axis=1))
+def _slips(places: Array, planted: Array) -> Array:
+    """[foot, frame]: the way to the mean place of each plant; 0 between plants."""
+    plants = np.cumsum(np.diff(planted, prepend=False) & planted).reshape(planted.shape) * planted
+    means = np.bincount(plants.ravel(), places.ravel()) / np.maximum(np.bincount(plants.ravel()), 1)
+    return np.asarray((means[plants] - places) * planted)
+
+
+def _bridged(columns: list[Array], bearing: Array) -> Array:
+    """[frame, column]; frames on which no foot is bearing lie on a line between their neighbours."""
+    frames = np.flatnonzero(bearing.any(axis=1))
     if not len(frames):
-        return np.zeros((len(flags), 3))
-    means = (values * flags[..., None])[frames].sum(axis=1) / flags[frames].sum(axis=1, keepdims=True)
-    return np.column_stack([np.interp(np.arange(len(flags)), frames, part) for part in means.T])
+        return np.zeros((len(bearing), len(columns)))
+    return from_parts(*(np.interp(np.arange(len(bearing)), frames, column[frames]) for column in columns))

@@ -59,7 +59,7 @@ def sample_action(action: Action, rig: Object, skeleton: Skeleton, frames: Array
             continue
         target = getattr(poses, channel.part)[:, channel.bone]
         size = 4 if channel.attribute in ("rotation_quaternion", "rotation_axis_angle") else 3
-        values = np.empty((len(frames), size))
+        values = np.empty((len(frames), size), order="F")
         if len({curve.array_index for curve in curves} & set(range(size))) < size:
             near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
             values[:] = channel_values(skeleton, unkeyed, channel, near)

@@ -1,5 +1,6 @@
 """Hides whether this Blender's actions have slots (4.4 and later) or one list of curves."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -23,15 +24,13 @@ def slot_curves(action: Action, slot: Slot) -> list[FCurve]:
     if not HAS_SLOTS:
         legacy: Any = action
         return list(legacy.fcurves)
-    return [
-        curve for bag in _bags(action) if slot and bag.slot_handle == slot.handle for curve in bag.fcurves
-    ]
+    return [curve for bag in _bags(action, [slot] if slot else []) for curve in bag.fcurves]
 
 
 def all_curves(action: Action) -> list[FCurve]:
     if not HAS_SLOTS:
         return slot_curves(action, None)
-    return [curve for bag in _bags(action) for curve in bag.fcurves]
+    return [curve for bag in _bags(action, action.slots) for curve in bag.fcurves]
 
 
 def best_slot(action: Action, owner: ID) -> Slot:
@@ -106,15 +105,18 @@ def add_curve(action: Action, owner: ID, path: str) -> FCurve:
     """To an action that animates `owner` already."""
     holder: Any = action
     if HAS_SLOTS:
-        holder = next(bag for bag in _bags(action) if bag.slot_handle == best_slot(action, owner).handle)
+        holder = _bags(action, [best_slot(action, owner)])[0]
     return holder.fcurves.new(path)
 
 
 def remove_curve(action: Action, curve: FCurve) -> None:
-    holder: Any = next(bag for bag in _bags(action) if curve in bag.fcurves[:]) if HAS_SLOTS else action
+    holder: Any = action
+    if HAS_SLOTS:
+        holder = next(bag for bag in _bags(action, action.slots) if curve in bag.fcurves[:])
     holder.fcurves.remove(curve)
 
 
-def _bags(action: Action) -> list[Any]:
+def _bags(action: Action, slots: Iterable[Slot]) -> list[Any]:
+    """Asked for by slot: a bag from `channelbags` carries its ancestry, and its keys read 4 times slower."""
     strips: list[Any] = [strip for layer in action.layers for strip in layer.strips]
-    return [bag for strip in strips for bag in strip.channelbags]
+    return [bag for slot in slots for strip in strips if (bag := strip.channelbag(slot))]

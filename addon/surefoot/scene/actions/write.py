@@ -20,6 +20,7 @@ KEY_PROPERTIES = (
     *("co", "type", "interpolation", "easing", "back", "amplitude", "period"),
     *("handle_left_type", "handle_right_type", "handle_left", "handle_right"),
 )
+LAST_FRAME = 1_048_574
 JUST_WRITTEN = "surefoot_checksum"
 FINGERPRINT = "surefoot_fingerprint"
 """The custom property in which an action of ours keeps its `fingerprint`."""
@@ -62,14 +63,27 @@ def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = Fals
     count = len(values) if values.max() - values.min() > STILL else 1
     keys = np.empty((count, 2), dtype=np.float32)
     # Rounding drops the noise of the last digits, which would show as a difference between two bakes.
-    keys[:, 0], keys[:, 1] = frames[:count], np.round(values[:count], 9)
-    points = curve.keyframe_points
-    points.add(count)
-    points.foreach_set("co", keys.ravel())
-    points.foreach_set("interpolation", np.full(count, CONSTANT if stepped else LINEAR, dtype=np.int32))
+    keys[:, 0], keys[:, 1] = frames[:count], values[:count].round(9)
     curve.auto_smoothing = "NONE"  # Straight segments have no use for it, and it slows the update.
-    curve.update()
+    first, points = int(keys[0, 0]), curve.keyframe_points
+    if not stepped and count > 1 and _are_whole_frames(keys[:, 0]):
+        # Unlike keys, samples are copied in as one block, and they become linear keys: twice as fast.
+        points.add(1)
+        curve.convert_to_samples(first, first + count)
+        curve.sampled_points.foreach_set("co", keys.ravel())
+        curve.convert_to_keyframes(first, first + count)
+    else:
+        points.add(count)
+        points.foreach_set("co", keys.ravel())
+        points.foreach_set("interpolation", [CONSTANT if stepped else LINEAR] * count)
+        curve.update()
     return zlib.crc32(keys.data)
+
+
+def _are_whole_frames(frames: Array) -> bool:
+    """Whether they are one after another, and within the range that Blender can sample."""
+    first, end = int(frames[0]), int(frames[0]) + len(frames)
+    return max(-first, end) < LAST_FRAME and bool((frames == np.arange(first, end, dtype=np.float32)).all())
 
 
 def write_smooth_keys(curve: FCurve, frames: Array, values: Array, slopes: Array) -> None:

@@ -1,5 +1,6 @@
 """Finds the chains of bones that could be limbs, and the joints along each."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -98,9 +99,9 @@ def _bears_limbs(figure: StickFigure, bone: int) -> bool:
 
 
 def _twins(figure: StickFigure, bone: int) -> tuple[int, ...]:
-    others = [other for other in figure.children(figure.parent(bone)) if other != bone]
     if not figure.children(bone):
         return ()
+    others = [other for other in figure.children(figure.parent(bone)) if other != bone]
     mismatches = {other: _mismatch(figure, bone, other) for other in others if figure.children(other)}
     limit = min(_TWIN_MISMATCH, 3.0 * min(mismatches.values(), default=0.0) + 0.03)
     return tuple(
@@ -177,10 +178,10 @@ class _Line:
         span = thigh + shin
         crooked = max((self.along[ankle] - self.along[hip]) / span - 1.0, 0.0)
         return float(
-            0.7 * abs(np.log(thigh / shin))
+            0.7 * abs(math.log(thigh / shin))
             + self._skipped(hip, knee)
             + self._skipped(knee, ankle)
-            + 3.0 * np.sqrt(crooked)
+            + 3.0 * math.sqrt(crooked)
             + self._lead_in(hip) / span
             + 0.8 * max(self.along[self.palm] - self.along[ankle], 0.0) / span
             + 0.5 * (self.across.get(hip, span) < 0.1 * span)
