@@ -206,3 +206,12 @@ def test_the_object_moves_alone_or_carries_all(seed, mirrored, location, turn):
     after = forward(skeleton, poses, [3])
     assert_turned(before[3], after[3], turn)
     assert head(after, 3) == pytest.approx(rotations.rotate(turn, head(before, 3)) + location, abs=1e-8)
+
+
+@given(st.integers(0, 2**32 - 1), st.sampled_from([(300,), (60, 5)]))
+def test_long_arrays_give_what_short_ones_do(seed, shape):
+    a, b = rotations.normalized(np.random.default_rng(seed).normal(size=(2, *shape, 4)))
+    for work in (rotations.multiply, lambda a, b: rotations.rotate(a, b[..., 1:])):
+        for first, second in ((a, b), (a, b[:1]), (a[:1], b)):
+            apart = [work(*pair) for pair in zip(*np.broadcast_arrays(first, second), strict=True)]
+            assert np.abs(work(first, second) - apart).max() < 1e-12

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback
-from surefoot.engine.pose.kinematics import forward
+from surefoot.engine.pose.kinematics import FEW_FRAMES, forward
 from surefoot.scene.actions.channels import read_pose
-from surefoot.scene.actions.read import sample_action
-from surefoot.scene.actions.slots import all_curves, assign
-from surefoot.scene.actions.write import fingerprint, write_action
+from surefoot.scene.actions.read import key_values, sample_action
+from surefoot.scene.actions.slots import CurveMaker, all_curves, assign
+from surefoot.scene.actions.write import fingerprint, write_action, write_keys
 from surefoot.scene.armature import read_skeleton
 
 MODES = ["QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
@@ -38,6 +38,26 @@ def test_imported_clips_match_blender(name):
     action = rig.animation_data.action
     frames = np.linspace(*action.frame_range, 17)
     names, ours = our_matrices(rig, action, frames)
+    assert_same(ours, readback.matrices(rig, names, frames))
+
+
+@pytest.mark.parametrize(
+    "frames", [np.arange(-3.0, 9.0), np.arange(0.5, 9.0), np.array([1.0, 2.0, 4.0]), np.arange(2e6, 2e6 + 5)]
+)
+@pytest.mark.parametrize("stepped", [False, True])
+def test_keys_are_written_on_their_frames(scene, frames, stepped):
+    curve = CurveMaker(bpy.data.actions.new("Keys"), scene).new("gravity", 0, "")
+    write_keys(curve, frames, np.cos(frames), stepped)
+    assert key_values(curve) == pytest.approx(np.column_stack([frames, np.cos(frames)]), abs=1e-6)
+    assert {key.interpolation for key in curve.keyframe_points} == {"CONSTANT" if stepped else "LINEAR"}
+    assert all(abs(key.handle_left.x - key.co.x) < 1.0 for key in curve.keyframe_points)
+    assert not curve.sampled_points
+
+
+def test_many_frames_match_blender_as_few_do(scene):
+    rig = hand_keyed_rig(scene, 1)
+    frames = np.linspace(1.0, 20.0, 2 * FEW_FRAMES)
+    names, ours = our_matrices(rig, rig.animation_data.action, frames)
     assert_same(ours, readback.matrices(rig, names, frames))
 
 

@@ -123,7 +123,9 @@ def _cover(
 
 def _differ(showings: Sequence[Showing], others: Sequence[Showing], times: Array) -> Array:
     """The frames on which two layers do not show the very same blend, and so both need working out."""
-    differs = np.zeros(len(times), dtype=bool)
+    differs, newest = np.zeros(len(times), dtype=bool), (showings[-1], others[-1])
+    if newest[0].run is newest[1].run and all(showing.start + showing.fade < times[0] for showing in newest):
+        return differs
     shown: dict[int, list[tuple[int, int, Array]]] = {}
     for sign, layer in ((1.0, showings), (-1.0, others)):
         for showing, span, weights in _fades(layer, times):

@@ -1,9 +1,11 @@
 """The closed-form solver for a thigh and shin, or an upper arm and forearm."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..pose import rotations
-from ..pose.arrays import TINY, Array, cross, dot, ease, length, rejection, unit
+from ..pose.arrays import TINY, Array, any_normal, cross, dot, ease, length, rejection, unit
 from .chains import Linkage
 
 CLEARLY_BENT = 0.08
@@ -21,23 +23,23 @@ def solve_two_bone(
     """
     upper, lower = middle - root, end - middle
     upper_length, lower_length = length(upper), length(lower)
-    full = upper_length + lower_length
-    reach = softened(length(target - root), length(end - root), full, softness)
+    full, current, wanted = upper_length + lower_length, end - root, target - root
+    reach = softened(length(wanted), length(current), full, softness)
     reach = np.maximum(reach, np.abs(upper_length - lower_length) + TINY)
 
-    old_line = _first_nonzero(end - root, upper)
-    line = _first_nonzero(target - root, old_line)
+    old_line = _direction(current, lambda: upper)
+    line = _direction(wanted, lambda: old_line)
     swing = rotations.between(old_line, line)
     old_bend = rotations.rotate(swing, rejection(upper, old_line))
-    spare = cross(line, np.eye(3)[np.abs(line).argmin(axis=-1)])
-    bend = _first_nonzero(rejection(pole, line), _first_nonzero(old_bend, spare))
+    bend = _direction(rejection(pole, line), lambda: _direction(old_bend, lambda: any_normal(line)))
 
     # Rolling the whole limb keeps the knee a hinge. A straight knee says nothing about the roll.
     roll = np.arctan2(dot(cross(old_bend, bend), line), dot(old_bend, bend))
     roll = roll * ease(length(old_bend) / np.maximum(CLEARLY_BENT * full, TINY))
     swing = rotations.multiply(rotations.about(line, roll), swing)
 
-    along = np.clip((upper_length**2 - lower_length**2 + reach**2) / (2 * reach), -upper_length, upper_length)
+    along = (upper_length**2 - lower_length**2 + reach**2) / (2 * reach)
+    along = np.minimum(np.maximum(along, -upper_length), upper_length)
     new_upper = line * along[..., None] + bend * np.sqrt(upper_length**2 - along**2)[..., None]
     upper_turn = _then_toward(swing, upper, new_upper)
     return upper_turn, _then_toward(upper_turn, lower, line * reach[..., None] - new_upper)
@@ -68,5 +70,7 @@ def _then_toward(turn: Array, old: Array, new: Array) -> Array:
     return rotations.multiply(rotations.between(rotations.rotate(turn, old), new), turn)
 
 
-def _first_nonzero(vectors: Array, fallback: Array) -> Array:
-    return unit(np.where(length(vectors)[..., None] > 1e-9, vectors, fallback))
+def _direction(vectors: Array, fallback: Callable[[], Array]) -> Array:
+    """Of `vectors`, or of the fallback wherever they have no length."""
+    sizes = length(vectors)[..., None]
+    return vectors / sizes if (sizes > 1e-9).all() else unit(np.where(sizes > 1e-9, vectors, fallback()))

@@ -13,6 +13,9 @@ Array = NDArray[Any]
 
 UP = np.array([0.0, 0.0, 1.0])
 TINY = 1e-12
+FEW = 200
+"""Up to this many numbers, what takes time is calling numpy, not the arithmetic."""
+_CROSS_PRODUCTS = np.cross(np.eye(3)[:, None], np.eye(3))
 
 
 def triple(vector: Array) -> tuple[float, float, float]:
@@ -34,6 +37,12 @@ def through(matrix: Array, vectors: Array) -> Array:
     return np.asarray(matrix.T @ rows).reshape(-1, *vectors.shape[-2::-1]).T
 
 
+def bilinear(table: Array, a: Array, b: Array) -> Array:
+    """The sum of `table[i, j] * a[..., i] * b[..., j]`, in few calls."""
+    pairs = a[..., :, None] * b[..., None, :]
+    return np.asarray(pairs.reshape(*pairs.shape[:-2], len(table) ** 2) @ table.reshape(-1, len(table)))
+
+
 def dot(a: Array, b: Array) -> Array:
     return np.einsum("...i,...i->...", a, b)
 
@@ -49,8 +58,15 @@ def unit(vectors: Array) -> Array:
 
 def cross(a: Array, b: Array) -> Array:
     """Like `np.cross`, without its overhead on short arrays."""
+    if a.size + b.size < FEW:
+        return bilinear(_CROSS_PRODUCTS, a, b)
     (ax, ay, az), (bx, by, bz) = parts(a), parts(b)
     return from_parts(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+
+
+def any_normal(vectors: Array) -> Array:
+    """Some vector at right angles to each."""
+    return cross(vectors, np.eye(3)[np.abs(vectors).argmin(axis=-1)])
 
 
 def rejection(vectors: Array, axis: Array) -> Array:
@@ -65,7 +81,7 @@ def transform(matrices: Array, points: Array) -> Array:
 
 def ease(fraction: Array | float) -> Array:
     """From 0 to 1 with no speed at either end; clamped outside that range."""
-    fraction = np.clip(fraction, 0.0, 1.0)
+    fraction = np.minimum(np.maximum(fraction, 0.0), 1.0)
     return np.asarray(fraction * fraction * (3.0 - 2.0 * fraction))
 
 

@@ -2,7 +2,20 @@
 
 import numpy as np
 
-from .arrays import TINY, Array, cross, dot, from_parts, length, parts, through, unit
+from .arrays import (
+    FEW,
+    TINY,
+    Array,
+    any_normal,
+    bilinear,
+    cross,
+    dot,
+    from_parts,
+    length,
+    parts,
+    through,
+    unit,
+)
 
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 
@@ -21,6 +34,8 @@ GIMBAL_LOCK = 1e-6
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation `b`, then `a`."""
+    if a.size + b.size < FEW:
+        return bilinear(_PRODUCTS, a, b)
     # With one of them the same throughout, it is a single matrix product.
     if a.size == 4 and b.ndim >= a.ndim:
         return through((a.ravel() @ _PRODUCTS.reshape(4, 16)).reshape(4, 4), b)
@@ -102,11 +117,10 @@ def between(start: Array, end: Array) -> Array:
 
     Opposite directions turn round some axis at right angles; a zero vector gives no rotation.
     """
-    start, end = unit(start), unit(end)
-    real, axis = 1.0 + dot(start, end), cross(start, end)
-    opposite = real < 1e-12
-    if opposite.any():
-        axis = np.where(opposite[..., None], cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)]), axis)
+    size = np.maximum(np.sqrt(dot(start, start) * dot(end, end)), TINY**2)
+    real, axis = 1.0 + dot(start, end) / size, cross(start, end) / size[..., None]
+    if (opposite := real < 1e-12).any():
+        axis = np.where(opposite[..., None], any_normal(unit(start)), axis)
     return unit(from_parts(real, *parts(axis)))
 
 
