@@ -61,7 +61,7 @@ ANSWERS = {
     "cmu-fbx": CMU,
     "daz": ("hip hip abdomen chest head", "{l}Thigh {l}Shin {l}Foot", "{l}Shldr {l}ForeArm {l}Hand"),
     "ozz": (
-        "Pelvis Spine Spine1 Neck Head",
+        "Pelvis Pelvis Spine1 Neck Head",
         "{Left}UpLeg {Left}Leg {Left}Foot {Left}FootThumb1",
         "LeftArm LeftForeArm Lefthand, RightArm RightForeArm RightHand",
     ),

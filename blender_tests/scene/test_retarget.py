@@ -9,10 +9,18 @@ import pytest
 from mathutils import Euler, Matrix
 
 from blender_tests.support import corpus, readback, rigs, shots
-from blender_tests.support.retargets import Motion, figures, pair_up, played_frames
+from blender_tests.support.retargets import (
+    Motion,
+    add_source,
+    assert_good,
+    pair_up,
+    played_frames,
+    retargeted,
+    short_walk,
+    standing_heights,
+)
 from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.anatomy import find_body
-from surefoot.scene.parties import open_performer
 
 BIPEDS = [
     "sample",
@@ -28,36 +36,6 @@ BIPEDS = [
     "ozz",
 ]
 WALKS = [("cmu", ""), ("cmu-fbx", ""), ("ozz", "Hips|walk")]
-
-
-def standing_heights(rig):
-    with open_performer(rig, bpy.context.view_layer) as performer:
-        return performer.party.figure.foot_heights[0] + performer.home.position[2]
-
-
-def retargeted(rig, source, **settings):
-    """The figures of a retarget, and the two motions, leaving out a T-pose on the first frame."""
-    body, standing = find_body(rig), standing_heights(rig)
-    bpy.context.view_layer.objects.active = rig
-    bpy.ops.surefoot.retarget(source=source.name, **settings)
-    frames = played_frames(rig)[1:]
-    theirs, ours = Motion(source, frames), Motion(rig, frames, body)
-    return figures(theirs, ours, standing, 24), theirs, ours
-
-
-def assert_good(result):
-    assert result.slide < 0.001
-    assert result.arm_error < 3.0
-    assert result.leg_error < 4.0
-    assert result.foot_height < 0.03
-    assert result.travel < 0.05
-    assert result.knee_jolt < 6.0
-
-
-def add_source(name="cmu"):
-    source = corpus.load(name)[0]
-    readback.go_to(1)
-    return source
 
 
 def turn_between(first, second):
@@ -275,13 +253,6 @@ def test_a_second_clip_does_not_depend_on_the_first():
         bpy.ops.surefoot.retarget(source=donor.name)
         results.append(readback.heads(rig, [bone.name for bone in rig.pose.bones], [5, 100]))
     assert results[0] == pytest.approx(results[1], abs=1e-4)
-
-
-def short_walk():
-    source = add_source()
-    action = source.animation_data.action
-    action.use_frame_range, action.frame_start, action.frame_end = True, 2, 130
-    return source
 
 
 def test_rigify_follows_in_ik_and_in_fk_and_serves_as_a_source():

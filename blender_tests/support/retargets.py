@@ -9,6 +9,7 @@ from blender_tests.support import corpus, readback, shots
 from surefoot.engine.pose.arrays import stretches
 from surefoot.scene.actions.slots import all_curves, assign, frame_span
 from surefoot.scene.anatomy import find_body
+from surefoot.scene.parties import open_performer
 
 
 def pair_up(target, source, clip="", fps=24):
@@ -106,3 +107,40 @@ def figures(source, target, standing, fps):
         abs(ours - theirs) / max(theirs, 1.0),
         knee_jolt(target) - knee_jolt(source),
     )
+
+
+def standing_heights(rig):
+    with open_performer(rig, bpy.context.view_layer) as performer:
+        return performer.party.figure.foot_heights[0] + performer.home.position[2]
+
+
+def retargeted(rig, source, **settings):
+    """The figures of a retarget, and the two motions, leaving out a T-pose on the first frame."""
+    body, standing = find_body(rig), standing_heights(rig)
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.surefoot.retarget(source=source.name, **settings)
+    frames = played_frames(rig)[1:]
+    theirs, ours = Motion(source, frames), Motion(rig, frames, body)
+    return figures(theirs, ours, standing, 24), theirs, ours
+
+
+def assert_good(result):
+    assert result.slide < 0.001
+    assert result.arm_error < 3.0
+    assert result.leg_error < 4.0
+    assert result.foot_height < 0.03
+    assert result.travel < 0.05
+    assert result.knee_jolt < 6.0
+
+
+def add_source(name="cmu"):
+    source = corpus.load(name)[0]
+    readback.go_to(1)
+    return source
+
+
+def short_walk():
+    source = add_source()
+    action = source.animation_data.action
+    action.use_frame_range, action.frame_start, action.frame_end = True, 2, 130
+    return source

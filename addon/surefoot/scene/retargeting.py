@@ -149,6 +149,7 @@ def _outcome(
 ) -> Retargeted:
     skeleton = taker.party.figure.skeleton
     mapped = {pair.target for pair in pairs if pair.source}
+    mapped |= {skeleton.bones[bone].name for bone, _ in result.keyed}
     body = [skeleton.bones[bone] for bone in skeleton.branch(taker.party.figure.hips)]
     unmapped = [
         bone.name for bone in body if bone.deforms and not bone.constrained and bone.name not in mapped

@@ -13,6 +13,7 @@ from ..pose.placement import FORWARD, yaw_of
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb, Side
+from .doubles import Doubles, find_doubles
 
 
 class Chain(NamedTuple):
@@ -26,10 +27,12 @@ class Chain(NamedTuple):
     """The end itself, where there are no toes."""
     controls: tuple[int, int, int]
     goal: int | None
+    doubles: Doubles
 
     @property
     def bones(self) -> list[int]:
-        return [self.upper, self.lower, self.end, self.ball, *self.controls, self.goal or OBJECT]
+        doubles = (bone for bones in self.doubles for bone in bones)
+        return [self.upper, self.lower, self.end, self.ball, *self.controls, self.goal or OBJECT, *doubles]
 
     def length(self, joints: Joints) -> Array:
         knee = head(joints, self.lower)
@@ -98,7 +101,8 @@ class Frame:
             self.number(limb.end_control, limb.end),
         )
         goal = self.number(limb.goal) if limb.goal else None
-        return Chain(limb.side, upper, lower, end, self.number(limb.tip, limb.end), controls, goal)
+        doubles = find_doubles(self.skeleton, self.body, limb)
+        return Chain(limb.side, upper, lower, end, self.number(limb.tip, limb.end), controls, goal, doubles)
 
 
 _SIDES = (Side.LEFT, Side.RIGHT)

@@ -46,10 +46,14 @@ def turn_limb(
     end_turn = lower_turn
     if end_orientation is not None:
         end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
-    turns = zip(limb.controls, (upper_turn, lower_turn, end_turn), strict=True)
+    turns = upper_turn, lower_turn, end_turn
     # Blender's own IK starts from the pose of the bones that it solves, so those are left as they are.
     if limb.goal is None or not figure.skeleton.bones[limb.controls[1]].constrained:
-        turn_chain(poses, joints, [(bone, turn) for bone, turn in turns if bone != limb.goal])
+        chain = [(bone, turn) for bone, turn in zip(limb.controls, turns, strict=True) if bone != limb.goal]
+        turn_chain(poses, joints, chain)
+    for doubles, inherited, turn in zip(limb.doubles, (rotations.IDENTITY, *turns), turns, strict=False):
+        for bone in doubles:
+            turn_bone(poses, joints, bone, rotations.multiply(rotations.inverse(inherited), turn))
     if limb.goal is None:
         return
     knee = head(joints, limb.lower)

@@ -111,6 +111,8 @@ def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> 
     """A limb's FK and IK controls both get its turns, so that it follows whichever the rig is switched to."""
     controls = {link.control: turns[link.target] for link in reversed(links)}
     for limb in (*target.figure.legs, *target.figure.arms):
+        for joint, doubles in zip((limb.upper, limb.lower, limb.end), limb.doubles, strict=True):
+            controls |= {bone: turns[joint] for bone in doubles if joint in turns and bone not in controls}
         aim, pole = target.swivels.get(limb.upper, Swivel())
         if pole and target.figure.skeleton.bones[limb.controls[1]].constrained:
             # Blender's IK poses these itself, and can lose its way if they start out straight.

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from ...pose.arrays import Array, unit
+import numpy as np
+
+from ...pose.arrays import Array, length, unit
 from ...pose.skeleton import OBJECT
 from ..bone_names import Joint, Region
 from .chains import Chain, ball_of
@@ -32,7 +34,16 @@ def find_trunk(figure: StickFigure, legs: list[Chain], arms: list[Chain], axes: 
     fork = figure.fork([pelvis, above[0]])
     lineage = figure.tree.lineage(above[0])
     hips = figure.fork([fork, chest or fork]) or pelvis
-    return Trunk(hips, lineage[lineage.index(fork) - 1], chest, head)
+    return Trunk(_true_hips(figure, hips, legs[:2]), lineage[lineage.index(fork) - 1], chest, head)
+
+
+def _true_hips(figure: StickFigure, carrier: int, legs: list[Chain]) -> int:
+    """A Biped's thighs hang from its first spine bone, but it is the bone above that lies between them."""
+    parent = figure.parent(carrier)
+    if parent == OBJECT or len(legs) < 2 or figure.hint(carrier).region == Region.HIPS:
+        return carrier
+    own, above = length(figure.heads[[carrier, parent]] - np.mean([leg.points[0] for leg in legs], axis=0))
+    return parent if figure.hint(parent).region == Region.HIPS or above < 0.25 * own else carrier
 
 
 def _carrier(figure: StickFigure, limbs: list[Chain]) -> int:

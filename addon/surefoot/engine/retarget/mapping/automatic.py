@@ -42,13 +42,16 @@ def _pair(target: Parts, source: Parts, match: Match, control: int) -> Pair:
 
 
 def _match_trunk(target: Parts, source: Parts) -> Iterator[Match]:
-    yield Match(target.hips, source.hips)
+    # Hips that bear the legs themselves turn as whatever bears the source's.
+    yield Match(target.hips, source.hips if target.pelvis else [source.hips, *source.pelvis][-1])
     yield from match_chain(target.figure, target.pelvis, source.figure, source.pelvis, Follow.ROTATION)
-    if target.spine and source.spine:
-        yield from _match_spine(target, target.spine, source, source.spine)
+    # A Biped's thighs hang from its first spine bone, which would swing them if it bent.
+    spine = [bone for bone in target.spine if bone not in target.leg_carriers]
+    if spine and source.spine:
+        yield from _match_spine(target, spine, source, source.spine)
         yield from _match_neck(target, source)
     else:
-        yield from _match_spine(target, target.spine + target.neck, source, source.spine + source.neck)
+        yield from _match_spine(target, spine + target.neck, source, source.spine + source.neck)
     if target.head and source.head:
         said = {parts.figure.hint(parts.head).region for parts in (target, source)}
         yield Match(target.head, source.head, doubtful=not said <= {None, Region.HEAD})
@@ -109,7 +112,7 @@ def _match_namesakes(target: Parts, source: Parts, matches: dict[int, Match]) ->
 def _spare_bones(parts: Parts, used: set[int]) -> list[int]:
     figure = parts.figure
     taken = parts.trunk.union(used, *(figure.tree.lineage(parts.bone(limb.lower)) for limb in parts.limbs))
-    taken |= {parts.bone(limb.goal) for limb in parts.limbs}
+    taken = taken.union((parts.bone(limb.goal) for limb in parts.limbs), *parts.doubles.values())
     return [
         bone
         for bone in sorted(figure.members - taken)

@@ -11,6 +11,7 @@ from ...anatomy.detection.controls import joint_control
 from ...anatomy.detection.digits import names_digit
 from ...anatomy.detection.stick_figure import StickFigure
 from ...anatomy.detection.wiring import Wiring
+from ...anatomy.doubles import find_doubles
 from ...pose.arrays import TINY, length, rejection, unit
 from ...pose.skeleton import OBJECT
 
@@ -60,9 +61,25 @@ class Parts:
     @cached_property
     def pelvis(self) -> list[int]:
         """What carries both hind legs below the hips, and not the upper body."""
+        return [bone for bone in self.leg_carriers if bone not in self.spine]
+
+    @cached_property
+    def leg_carriers(self) -> list[int]:
         uppers = [self.bone(leg.upper) for leg in self.body.legs[:2]]
-        carriers = self.between(self.hips, self.figure.fork(uppers)) if len(uppers) == 2 else []
-        return [bone for bone in carriers if bone not in self.spine]
+        return self.between(self.hips, self.figure.fork(uppers)) if len(uppers) == 2 else []
+
+    @cached_property
+    def doubles(self) -> dict[int, tuple[int, ...]]:
+        """For each joint of a limb. They need no pair, since they turn with it."""
+        return {
+            self.bone(name): doubles
+            for limb in self.limbs
+            for name, doubles in zip(
+                (limb.upper, limb.lower, limb.end),
+                find_doubles(self.wiring.skeleton, self.body, limb),
+                strict=True,
+            )
+        }
 
     @cached_property
     def trunk(self) -> set[int]:
@@ -121,9 +138,9 @@ class Parts:
         figure = self.figure
         way = figure.heads[end] - figure.heads[start]
         span = max(float(length(way)), TINY)
-        beyond, links = figure.tree.branch(end), self.between(start, end)
-        found = {}
-        for bone in figure.tree.branch(start)[1:]:
+        beyond = {bone for top in (end, *self.doubles[end]) for bone in figure.tree.branch(top)}
+        links, found = self.between(start, end), {}
+        for bone in (bone for top in (start, *self.doubles[start]) for bone in figure.tree.branch(top)[1:]):
             offset, said = figure.heads[bone] - figure.heads[start], figure.hint(bone)
             along = float(offset @ way) / span**2
             lies_on = 0.1 < along < 0.9 and length(rejection(offset, unit(way))) < _ON_THE_LINE * span
