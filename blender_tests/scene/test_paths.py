@@ -51,6 +51,14 @@ def rig():
     return shots.ready("sample")
 
 
+def test_baking_after_the_curve_is_deleted_says_so(rig):
+    way = paths.curve(STRAIGHT)
+    follow(path="Way")
+    bpy.data.objects.remove(way)
+    bpy.ops.surefoot.simulate()
+    assert "curve is gone" in current_record(rig).report
+
+
 @pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])
 def test_follows_a_transformed_and_bevelled_curve(rig, kind):
     way = paths.curve(WINDING, kind)

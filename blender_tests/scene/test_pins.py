@@ -229,6 +229,16 @@ def test_pins_are_applied_again_over_a_retarget():
     assert misses(rig, hand, ball).max() < 1e-3 * size
 
 
+@pytest.mark.parametrize("result", ["ACTION", "NLA"])
+def test_pins_are_applied_again_over_blended_actions(result):
+    rig = shots.character("sample")
+    hand, ball, size = hand_and_ball(rig)
+    ops.reach(bone=hand, target="Ball", **RANGE)
+    idle = next(action.name for action in bpy.data.actions if "Idle" in action.name)
+    ops.blend_actions(lower=idle, upper=idle, result=result)
+    assert misses(rig, hand, ball).max() < 1e-3 * size
+
+
 def test_the_head_and_the_toes_can_be_pinned():
     rig = shots.character("quaternius")
     body = find_body(rig)

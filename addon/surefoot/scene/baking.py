@@ -60,6 +60,8 @@ def bake(
     with session.simulation(take) as simulation:
         take, times = yield from step_through(simulation, session.fps, lengthen=bool(new_key))
         messages = [*_messages(simulation, session.fps, new_key), *cautions(session.cast)]
+        if record and record.had_curve and not take.path.curve:
+            messages.append("The take's curve is gone: choose another under Path, or undo")
         frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
         props.check_props(session.rig, moves)
         yield STEPPING_SHARE
@@ -74,6 +76,7 @@ def bake(
         _remember_extras(session)
         record = record or add_record(session.rig)
         properties.write(record.take, take)
+        record.had_curve = bool(take.path.curve)
         record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
         report.messages.extend(_install(session.rig, record, action, take.start.frame))
     with companions.replacing(session.rig, record.name) as notes:
