@@ -1,18 +1,22 @@
 """Our sampling, kinematics and keys against Blender's own evaluation."""
 
 import random
+from contextlib import closing
 
 import bpy
 import numpy as np
 import pytest
 
-from blender_tests.support import corpus, readback
+from blender_tests.support import corpus, readback, shots
+from surefoot.engine.pose import rotations
 from surefoot.engine.pose.kinematics import FEW_FRAMES, forward
 from surefoot.scene.actions.channels import read_pose
 from surefoot.scene.actions.read import key_values, sample_action
 from surefoot.scene.actions.slots import CurveMaker, all_curves, assign
 from surefoot.scene.actions.write import fingerprint, write_action, write_keys
+from surefoot.scene.anatomy import find_body
 from surefoot.scene.armature import read_skeleton
+from surefoot.scene.rig_kinematics import WORTH_TRIMMING, RigKinematics
 
 MODES = ["QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
 SCALE_MODES = ["FULL", "FIX_SHEAR", "ALIGNED", "AVERAGE", "NONE", "NONE_LEGACY"]
@@ -124,3 +128,20 @@ def test_a_fingerprint_notices_a_moved_key(scene):
     assert fingerprint(action) == before
     all_curves(action)[5].keyframe_points[1].co.y += 0.01
     assert fingerprint(action) != before
+
+
+@pytest.mark.parametrize("name", ["rigify", "robot-ik"])
+def test_a_trimmed_copy_finds_the_joints_that_the_whole_rig_does(name):
+    rig = shots.character(name)
+    skeleton, body = read_skeleton(rig), find_body(rig)
+    poses = read_pose(rig, skeleton).repeated(WORTH_TRIMMING)
+    poses.rotation[:] = rotations.normalized(
+        poses.rotation + np.random.default_rng(0).normal(0, 0.05, poses.rotation.shape)
+    )
+    with closing(RigKinematics(rig, skeleton)) as kinematics:
+        for joint in (body.legs[0].end, body.legs[1].lower, body.arms[0].end, body.head):
+            bone = skeleton.index[joint]
+            assert kinematics(poses, [bone])[bone][:15] == pytest.approx(
+                kinematics(poses[:15], [bone])[bone], abs=1e-4
+            )
+    assert not any("Evaluation" in scene.name for scene in bpy.data.scenes)

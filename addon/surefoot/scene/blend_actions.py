@@ -28,7 +28,7 @@ from .armature import read_skeleton
 from .characters import find_action
 from .layers import body_layers
 from .mount import read_mount
-from .posing import RigKinematics
+from .rig_kinematics import RigKinematics
 from .setup import check_rig, fitting_actions
 from .stack import Made
 from .store import read_controller, readable_store

@@ -26,8 +26,8 @@ from .actions.read import sample_action
 from .actions.slots import curves_for, frame_span
 from .armature import read_skeleton
 from .mount import Mount, read_mount
-from .posing import RigKinematics
 from .properties import find
+from .rig_kinematics import RigKinematics
 from .shape_keys import shape_extras
 from .store import pose_from_text
 

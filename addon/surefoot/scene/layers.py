@@ -16,7 +16,7 @@ from ..engine.pose.skeleton import Skeleton
 from . import properties
 from .armature import pose_bones, read_skeleton
 from .layer_weights import keys_following_layers
-from .posing import RigKinematics
+from .rig_kinematics import RigKinematics
 from .store import active_item, read_controller, readable_store
 
 

@@ -20,7 +20,7 @@ from .armature import pose_bones, read_skeleton
 from .characters import level_axes
 from .measuring import character_meshes
 from .mount import Mount, read_mount
-from .posing import RigKinematics
+from .rig_kinematics import RigKinematics
 from .store import pose_from_text, pose_to_text, read_controller, readable_store
 
 

@@ -30,7 +30,8 @@ from .actions.slots import Slot, assign, best_slot, curves_for, frame_span, remo
 from .actions.write import JUST_WRITTEN, STILL, write_keys, write_smooth_keys
 from .armature import read_skeleton
 from .mount import read_mount
-from .posing import SIZES, RigKinematics
+from .posing import SIZES
+from .rig_kinematics import RigKinematics
 from .timeline import frame_rate
 
 FINEST_MM = 0.01
