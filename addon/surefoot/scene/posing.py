@@ -10,10 +10,8 @@ from bpy.types import Object
 from ..engine.pose.arrays import Array
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT, Skeleton
-from .actions.channels import channel_values, read_extra, transform_channels, write_extra
+from .actions.channels import SIZES, channel_values, read_extra, transform_channels, write_extra
 from .armature import pose_bones
-
-SIZES = {"location": 3, "scale": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4}
 
 
 class Poser:

@@ -18,6 +18,7 @@ from ..engine.reduction.fitting import Goal, fit
 from ..engine.reduction.tracks import Animation, Track
 from . import stack
 from .actions.channels import (
+    SIZES,
     find_extras,
     holder_of,
     read_extra,
@@ -25,12 +26,11 @@ from .actions.channels import (
     to_quaternions,
     transform_channels,
 )
-from .actions.read import CONSTANT, playing, sample_curve
+from .actions.read import CONSTANT, playing, sample_curves
 from .actions.slots import Slot, assign, best_slot, curves_for, frame_span, remove_curve, slot_curves, slot_of
 from .actions.write import JUST_WRITTEN, STILL, write_keys, write_smooth_keys
 from .armature import read_skeleton
 from .mount import read_mount
-from .posing import SIZES
 from .rig_kinematics import RigKinematics
 from .timeline import frame_rate
 
@@ -151,9 +151,8 @@ def _sample(rig: Object, curves: list[FCurve]) -> tuple[Skeleton, Array, list[_S
             f"The action is longer than {MOST_FRAMES:,} frames: split it, or delete stray keys"
         )
     frames = np.arange(np.floor(spans.min()), np.ceil(spans.max()) + 1.0)
-    sampled = [
-        _Sampled(curve, track, np.zeros(len(frames)) + sample_curve(curve, frames)) for curve, track in found
-    ]
+    table = sample_curves([curve for curve, _ in found], frames)
+    sampled = [_Sampled(curve, track, values) for (curve, track), values in zip(found, table, strict=True)]
     if not all(np.isfinite(entry.values).all() for entry in sampled):
         raise SurefootError("The action has keys that are no numbers: delete them in the Graph Editor")
     return skeleton, frames, sampled

@@ -65,8 +65,9 @@ def normalized(rotations: Array) -> Array:
 def normalize(rotations: Array) -> None:
     """In place."""
     size = length(rotations)
-    rotations[size <= TINY] = IDENTITY
-    rotations /= np.where(size > TINY, size, 1.0)[..., None]
+    if (zero := size <= TINY).any():
+        rotations[zero], size[zero] = IDENTITY, 1.0
+    rotations /= size[..., None]
 
 
 def rotate(rotations: Array, vectors: Array) -> Array:

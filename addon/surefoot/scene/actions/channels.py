@@ -13,7 +13,8 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
 
 ROTATION_PROPERTIES = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
-TRANSFORM_PROPERTIES = ("location", "scale", "rotation_euler", *ROTATION_PROPERTIES.values())
+SIZES = {"location": 3, "scale": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4}
+TRANSFORM_PROPERTIES = tuple(SIZES)
 
 
 class Channel(NamedTuple):
@@ -24,6 +25,10 @@ class Channel(NamedTuple):
     """The array of `Poses` that holds it."""
     attribute: str
     path: str
+
+    @property
+    def size(self) -> int:
+        return SIZES[self.attribute]
 
 
 def bone_path(name: str) -> str:

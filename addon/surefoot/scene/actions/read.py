@@ -1,20 +1,23 @@
 """Samples actions into poses."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from bpy.types import Action, FCurve, Object
 
+from ...engine.pose import rotations
 from ...engine.pose.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
-from .channels import channel_values, holder_of, to_quaternions, transform_channels
+from .channels import Channel, channel_values, holder_of, to_quaternions, transform_channels
 from .partners import shape_curves
 from .slots import curves_for
 
 CONSTANT, LINEAR, BEZIER = 0, 1, 2
 """Blender's numbers for kinds of interpolation, as `foreach_get` gives them."""
+FEW_FRAMES = 20
+"""Asking a curve for this many is quicker than checking whether they are all on keys."""
 
 
 def playing(curves: Iterable[FCurve]) -> list[FCurve]:
@@ -30,52 +33,72 @@ def key_values(curve: FCurve, attribute: str = "co") -> Array:
     return values.reshape(-1, 2)
 
 
-def sample_curve(curve: FCurve, frames: Array) -> Array | float:
-    """A curve's values at `frames`; a single number if it is flat."""
-    keys = key_values(curve)
-    if len(keys) == len(frames) and not curve.modifiers and (keys[:, 0] == frames).all():
-        return keys[:, 1].astype(float)
-    if len(keys) and not curve.modifiers and curve.extrapolation == "CONSTANT":
-        values, modes = keys[:, 1], [0] * len(keys)
-        curve.keyframe_points.foreach_get("interpolation", modes)
-        kinds = set(modes[:-1])
-        if _is_flat(values) and (kinds <= {CONSTANT, LINEAR} or _has_flat_handles(curve, values[0])):
-            return float(values[0])
-        if kinds == {LINEAR} or np.isin(np.clip(frames, keys[0, 0], keys[-1, 0]), keys[:, 0]).all():
-            return np.interp(frames, keys[:, 0], values)
-    return np.array([curve.evaluate(frame) for frame in frames.tolist()])
+def sample_curves(curves: Sequence[FCurve], frames: Array) -> Array:
+    """[curve, frame]. Straight curves with keys on the same frames, as importers make, are done together."""
+    table = np.empty((len(curves), len(frames)))
+    straight: dict[bytes, dict[int, Array]] = defaultdict(dict)
+    for row, curve in enumerate(curves):
+        keys = key_values(curve)
+        if len(keys) == len(frames) and not curve.modifiers and (keys[:, 0] == frames).all():
+            table[row] = keys[:, 1]
+        elif _is_straight(curve, keys, frames):
+            straight[keys[:, 0].tobytes()][row] = keys[:, 1]
+        else:
+            table[row] = [curve.evaluate(frame) for frame in frames.tolist()]
+    for times, rows in straight.items():
+        values = np.array(list(rows.values()), dtype=float)
+        places = np.interp(frames, np.frombuffer(times, np.float32), np.arange(values.shape[1]))
+        before, after = (values[:, key.astype(np.intp)] for key in (places, np.ceil(places)))
+        table[list(rows)] = before + (after - before) * (places % 1.0)
+    return table
 
 
 def sample_action(action: Action, rig: Object, skeleton: Skeleton, frames: Array, unkeyed: Poses) -> Poses:
     """The action's poses at `frames`. Channels that it does not key take their value from `unkeyed`."""
     poses = unkeyed.repeated(len(frames))
-    by_path: dict[str, list[FCurve]] = defaultdict(list)
+    channels = {channel.path: channel for channel in transform_channels(skeleton)}
+    keyed: dict[Channel, dict[int, FCurve]] = defaultdict(dict)
     for curve in playing(curves_for(action, rig)):
-        by_path[curve.data_path].append(curve)
+        if (channel := channels.get(curve.data_path)) and (part := curve.array_index) < channel.size:
+            keyed[channel][part] = curve
 
-    for channel in transform_channels(skeleton):
-        curves = by_path.get(channel.path)
-        if not curves:
-            continue
-        target = getattr(poses, channel.part)[:, channel.bone]
-        size = 4 if channel.attribute in ("rotation_quaternion", "rotation_axis_angle") else 3
-        values = np.empty((len(frames), size), order="F")
-        if len({curve.array_index for curve in curves} & set(range(size))) < size:
-            near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
-            values[:] = channel_values(skeleton, unkeyed, channel, near)
-        for curve in curves:
-            if curve.array_index < size:
-                values[:, curve.array_index] = sample_curve(curve, frames)
-        target[:] = (
-            to_quaternions(skeleton.bones[channel.bone], values) if channel.part == "rotation" else values
-        )
+    rows = iter(sample_curves([curve for curves in keyed.values() for curve in curves.values()], frames))
+    for channel, curves in keyed.items():
+        values = target = getattr(poses, channel.part)[:, channel.bone]
+        is_whole = len(curves) == channel.size
+        if channel.part == "rotation" and not (is_whole and channel.attribute == "rotation_quaternion"):
+            values = np.empty((len(frames), channel.size), order="F")
+            if not is_whole:
+                near = np.array(getattr(holder_of(rig, skeleton, channel.bone), channel.attribute)[:])
+                values[:] = channel_values(skeleton, unkeyed, channel, near)
+        for part in curves:
+            values[:, part] = next(rows)
+        if values is not target:
+            target[:] = to_quaternions(skeleton.bones[channel.bone], values)
+    rotations.normalize(poses.rotation)
 
     for owner in {extra.owner for extra in skeleton.extras}:
-        extras = {(e.path, e.component): (n, e) for n, e in enumerate(skeleton.extras) if e.owner == owner}
+        columns = {(e.path, e.component): n for n, e in enumerate(skeleton.extras) if e.owner == owner}
         for curve in playing(shape_curves(action, rig, owner) if owner else curves_for(action, rig)):
-            if found := extras.get((curve.data_path, curve.array_index)):
-                poses.extras[:, found[0]] = sample_curve(curve, frames)
+            if (column := columns.get((curve.data_path, curve.array_index))) is not None:
+                poses.extras[:, column] = sample_curves([curve], frames)[0]
     return poses
+
+
+def _is_straight(curve: FCurve, keys: Array, frames: Array) -> bool:
+    """Whether lines between its keys give its values at `frames`."""
+    if not len(keys) or curve.modifiers or curve.extrapolation != "CONSTANT":
+        return False
+    modes = [0] * len(keys)
+    curve.keyframe_points.foreach_get("interpolation", modes)
+    kinds = set(modes[:-1])
+    if kinds <= {LINEAR}:
+        return True
+    if _is_flat(keys[:, 1]) and (kinds <= {CONSTANT, LINEAR} or _has_flat_handles(curve, keys[0, 1])):
+        return True
+    return len(frames) > FEW_FRAMES and set(np.clip(frames, *keys[[0, -1], 0]).tolist()) <= set(
+        keys[:, 0].tolist()
+    )
 
 
 def _is_flat(values: Array) -> bool:
