@@ -75,6 +75,14 @@ def test_an_input_is_never_overwritten(tmp_path, hero):
     assert hero.read_bytes() == before
 
 
+def test_nor_is_one_overwritten_by_a_file_beside_the_output(tmp_path):
+    (tmp_path / "hero.gltf").write_text('{"buffers": [{"uri": "my%20hero.bin"}]}')
+    for name in ("my hero.bin", "game.controller.json"):
+        (tmp_path / name).write_text("mine")
+    for flags in (("-o", "my hero.gltf"), ("-o", "game.glb", "--controller", "game.controller.json")):
+        assert "never overwritten" in surefoot(tmp_path, "export", "hero.gltf", *flags, status=1)
+
+
 def test_mistakes_get_a_message_and_an_exit_code(tmp_path):
     assert "no file" in surefoot(tmp_path, "jump", "gone.glb", status=1)
     assert "above zero" in surefoot(tmp_path, "jump", "a.glb", "--height", "nan", status=2)

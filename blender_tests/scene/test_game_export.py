@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, rigs, shots
+from blender_tests.support.retargets import short_walk
 from surefoot.scene.actions.slots import all_curves, assign, frame_span
 from surefoot.scene.game_export import export_game
 from surefoot.scene.measuring import character_meshes
@@ -220,3 +221,12 @@ def test_a_tolerance_holds_and_shrinks_the_file(tmp_path):
         joints.append(readback.heads(rig, bones, frames))
     assert 0.0 < np.linalg.norm(joints[1] - joints[0], axis=-1).max() < 20.0 * MILLIMETRE
     assert validator_errors(small) == []
+
+
+def test_a_capture_and_its_retarget_are_exported_though_no_skill_plays_them(tmp_path):
+    rig = shots.ready("sample")
+    source = short_walk()
+    assert export(source, tmp_path / "capture.glb")[0].clips == ["02_01"]
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.surefoot.retarget(source=source.name)
+    assert "02_01_Mannequin" in export(rig, tmp_path / "hero.glb")[0].clips

@@ -56,7 +56,7 @@ def test_baking_after_the_curve_is_deleted_says_so(rig):
     follow(path="Way")
     bpy.data.objects.remove(way)
     bpy.ops.surefoot.simulate()
-    assert "curve is gone" in current_record(rig).report
+    assert "was deleted" in current_record(rig).report
 
 
 @pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])

@@ -239,6 +239,15 @@ def test_pins_are_applied_again_over_blended_actions(result):
     assert misses(rig, hand, ball).max() < 1e-3 * size
 
 
+def test_the_action_under_pins_can_be_reduced():
+    rig = shots.ready("sample")
+    shots.take([(0.0, {"move": [0, 0.1]})], 1.5)
+    hand, ball, size = hand_and_ball(rig)
+    ops.reach(bone=hand, target="Ball", **RANGE)
+    assert ops.reduce_keys() == {"FINISHED"}
+    assert misses(rig, hand, ball).max() < 1e-3 * size
+
+
 def test_the_head_and_the_toes_can_be_pinned():
     rig = shots.character("quaternius")
     body = find_body(rig)

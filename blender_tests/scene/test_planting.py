@@ -105,6 +105,34 @@ def test_starts_stops_turns_and_blends_add_no_pop(name):
     assert shots.report(rig).slide[1] < 0.005
 
 
+@pytest.mark.parametrize("facing", [0.0, 1.0, math.pi])
+def test_a_body_lies_on_a_slope_as_it_does_on_the_floor(facing):
+    rig, slope = shots.ready("quaternius"), math.tan(math.radians(25))
+    body, heights = read_controller(rig).body, []
+    for rise in (0.0, slope):
+        if rise:
+            ramp(25)
+        take([(0.2, {"die": True})], 3.5, start={"frame": 1, "position": [0, -6, 5 * rise], "facing": facing})
+        points = readback.heads(rig, [body.head, body.hips], [80])[0]
+        heights.append(points[:, 2] + (points[:, 1] + 1.0) * rise)
+    assert heights[1] == pytest.approx(heights[0], abs=0.03)
+    assert readback.matrices(rig, [""], [80])[0, 0, 2, 2] == pytest.approx(1.0)
+
+
+def test_short_legs_do_not_fold_through_the_hip_going_downstairs():
+    rig = shots.ready("knight", 25)
+    leg = shots.leg_length(rig)
+    shots.floor()
+    for step in range(10):
+        shots.box(
+            "Step", np.array((-3, -20, 0)) * leg, np.array((3, -1.76 - 0.33 * step, 0.21 * (step + 1))) * leg
+        )
+    take([(0.0, FORWARD)], 4.0, start={"frame": 1, "position": [0, -7 * leg, 2.1 * leg], "facing": math.pi})
+    for limb in read_controller(rig).body.legs:
+        joints = readback.heads(rig, [limb.upper, limb.end], shots.baked_frames(rig))
+        assert np.linalg.norm(joints[:, 0] - joints[:, 1], axis=1).min() > 0.3 * leg
+
+
 def test_turning_on_the_spot_takes_steps():
     rig = shots.ready("sample", 30)
     rig.surefoot.controller.motor.strafe = True

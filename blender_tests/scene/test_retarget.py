@@ -61,6 +61,63 @@ def test_every_walk_onto_every_biped(target, source, clip):
     assert before.items() <= readback.all_keys().items()
 
 
+def test_a_quick_lunge_is_a_step():
+    result = retargeted(*pair_up("unreal", "quaternius", "Sword_Attack"))[0]
+    assert result.slide < 0.001
+    assert result.leg_error < 1.0
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "clip", "low", "high"),
+    [
+        ("unreal", "quaternius", "Swim_Fwd_Loop", 1.05, 1.2),
+        ("sample", "knight", "Lie_Idle", 0.15, 0.3),
+        ("sample", "knight", "Lie_StandUp", 0.15, 0.3),
+    ],
+)
+def test_a_body_off_its_feet_keeps_its_height(target, source, clip, low, high):
+    rig, donor = pair_up(target, source, clip)
+    ours = retargeted(rig, donor)[2]
+    assert low < ours.centre[0, 2] / ours.leg < high
+    assert ours.legs[..., 2].min() > -0.02 * ours.leg
+    assert not json.loads(rig.surefoot.retarget_report)["true_rate"]
+
+
+@pytest.mark.parametrize("change", ["another clip of that name", "renamed"])
+def test_an_earlier_result_is_replaced_only_by_the_same_clip(change):
+    rig, donor = pair_up("sample", "quaternius", "Walk_Loop")
+    bpy.ops.surefoot.retarget(source=donor.name)
+    first, name = rig.animation_data.action, donor.animation_data.action.name
+    if change == "renamed":
+        first.name = "Mine"
+    else:
+        bpy.data.actions.remove(donor.animation_data.action)
+        assign(donor, next(action for action in bpy.data.actions if action.name.startswith("Jog_Fwd")))
+        donor.animation_data.action.name = name
+    kept, keys = first.name, readback.keys_of(first)
+    bpy.ops.surefoot.retarget(source=donor.name)
+    assert rig.animation_data.action.name != kept
+    assert readback.keys_of(bpy.data.actions[kept]) == keys
+
+
+def test_sparse_clips_do_not_inherit_the_pose_of_a_retarget():
+    rig, donor = pair_up("robot", "cmu")
+    standing = readback.heads(rig, ["Foot.L", "Foot.R"], [1])
+    bpy.ops.surefoot.retarget(source=donor.name)
+    readback.go_to(140)
+    bpy.ops.surefoot.setup_character()
+    shots.take([], 1.0, start={"frame": 1, "position": [0, 0, 0]})
+    idle = readback.heads(rig, ["Foot.L", "Foot.R"], [24])
+    assert np.diff(idle, axis=1) == pytest.approx(np.diff(standing, axis=1), abs=0.1)
+
+
+def test_a_source_with_no_limbs_is_not_called_a_good_result(scene):
+    donor, rig = rigs.snake(), rigs.biped()
+    donor.pose.bones[2].keyframe_insert("rotation_quaternion", frame=1)
+    bpy.ops.surefoot.retarget(source=donor.name)
+    assert "No arm or leg" in rig.surefoot.retarget_report
+
+
 def test_large_feet_do_not_flip_as_they_turn_over():
     rig, donor = pair_up("knight", "quaternius", "Roll")
     feet = [[leg.end for leg in find_body(one).legs] for one in (donor, rig)]

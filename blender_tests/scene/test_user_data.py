@@ -8,6 +8,7 @@ import pytest
 from blender_tests.support import readback, shots
 from surefoot.engine.control.controller import FORMAT
 from surefoot.scene.actions.slots import all_curves
+from surefoot.scene.stack import strips_of
 from surefoot.scene.store import current_record, read_controller
 
 
@@ -185,3 +186,67 @@ def test_what_would_spoil_a_bake_is_named(spoil, message):
     spoil(rig)
     bpy.ops.surefoot.simulate_jump()
     assert message in " ".join(shots.report(rig).messages)
+
+
+@pytest.mark.parametrize("path", ["location", "rotation_quaternion"])
+def test_a_bake_with_one_key_made_stepped_is_kept(path):
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    edited = current_record(rig).bake
+    curve = next(c for c in all_curves(edited) if c.data_path.endswith(path) and len(c.keyframe_points) > 5)
+    curve.keyframe_points[3].interpolation = "CONSTANT"
+    bpy.ops.surefoot.simulate()
+    assert edited.name.endswith("(edited)")
+
+
+def test_an_additive_layer_made_by_hand_stays_on_top():
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    animation = rig.animation_data
+    animation.nla_tracks.new().strips.new("Pushed", 1, animation.action)
+    animation.action, animation.action_blend_type = None, "COMBINE"
+    readback.go_to(20)
+    rig.location.x += 1.0
+    rig.keyframe_insert("location")
+    own, before = animation.action, readback.travel(rig, [10, 20, 30])
+    bpy.ops.surefoot.simulate()
+    assert animation.action == own
+    assert readback.travel(rig, [10, 20, 30]) == pytest.approx(before, abs=1e-5)
+
+
+def test_removing_a_take_leaves_the_rig_where_it_began():
+    rig = shots.ready("sample")
+    rig.location = (1.0, 1.0, 0.0)
+    shots.take([(0.0, {"move": [1, 0]})], 2.0)
+    readback.go_to(40)
+    bpy.ops.surefoot.remove_take()
+    assert readback.travel(rig, [40])[0] == pytest.approx((1.0, 1.0, 0.0), abs=1e-5)
+
+
+def slide_strip(rig):
+    bpy.ops.surefoot.add_polish_layer()
+    bake = current_record(rig).bake
+    next(strip for _, strip in strips_of(rig) if strip.action == bake).frame_start_ui += 30
+
+
+def work_in_centimetres(rig):
+    rig.scale, bpy.context.scene.unit_settings.scale_length = (100.0,) * 3, 0.01
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (slide_strip, "slid by 30 frames"),
+        (work_in_centimetres, "Gravity Scale"),
+        (lambda rig: rig.driver_add("location", 2), "A driver"),
+        (lambda rig: setattr(rig.surefoot.controller.motor, "walk_speed", 100.0), "leg lengths a second"),
+        (lambda rig: bpy.data.objects.remove(bpy.data.objects["Mark"]), "was deleted"),
+    ],
+)
+def test_a_change_that_spoils_the_next_bake_is_named(change, message):
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump(target=shots.empty("Mark", (1.0, -1.0, 0.0)).name)
+    assert shots.report(rig).messages == []
+    change(rig)
+    bpy.ops.surefoot.simulate()
+    assert any(message in text for text in shots.report(rig).messages)

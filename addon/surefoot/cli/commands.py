@@ -17,7 +17,7 @@ from ..scene.game_export import export_game
 from ..scene.importing import imported, open_file
 from ..scene.retargeting import retarget
 from ..scene.sessions import find_problems, open_session
-from ..scene.setup import set_up
+from ..scene.setup import fitting_actions
 from ..scene.store import store_of
 from ..scene.take_files import import_take
 from ..scene.takes import require_record
@@ -96,13 +96,13 @@ def _retarget(run: Run) -> Report:
             root_motion=RootMotion[run.options["travel"].upper()],
             source_rate=arrival.frame_rate,
         )
-        result = retarget(run.rig, source, run.scene, run.layer, name=path.stem, settings=settings)
+        result = retarget(run.rig, source, run.scene, run.layer, settings=settings)
         store_of(run.rig).retargeting.maps.clear()
-    if not run.work.output.endswith(".blend"):
-        # Export takes the controller's clips, so the result becomes one.
-        set_up(*run.place)
-        skill = store_of(run.rig).controller.skills.add()
-        skill.name, skill.clip = result.action.name, result.action
+        if others := len([action for action in fitting_actions(source) if action in arrival.actions][1:]):
+            result.messages.append(
+                f"The file has {others} more clips: Retarget Folder in Blender takes them all"
+            )
+    result.action.name = path.stem
     return result._asdict() | {"action": result.action.name, "frames": frame_span(result.action)}
 
 

@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import re
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ..engine.errors import SurefootError
 from .options import FORMATS
@@ -28,6 +30,15 @@ class Work:
     @property
     def reads(self) -> list[Path]:
         return [Path(name) for name in (self.input, *(self.options.get(flag) for flag in FILE_FLAGS)) if name]
+
+    @property
+    def writes(self) -> list[Path]:
+        """The output, and what an export puts beside it."""
+        output = Path(self.output)
+        beside = {".blend": [], ".gltf": [".controller.json", ".bin"]}.get(
+            output.suffix.lower(), [".controller.json"]
+        )
+        return [output, *(output.with_name(output.stem + ending) for ending in beside)] if self.output else []
 
     def finished(self) -> Report | None:
         """The report of an earlier run with the same inputs and flags, if its output is still there."""
@@ -67,15 +78,24 @@ def planned(options: argparse.Namespace) -> list[Work]:
         if name not in BATCH_FLAGS
     }
     works = [Work(options.command, str(file), _output_for(file, options), flags) for file in files]
-    inputs = {path for work in works for path in work.reads if path.exists()}
-    for output, count in Counter(work.output for work in works if work.output).items():
-        if Path(output).exists() and any(Path(output).samefile(path) for path in inputs):
+    read = {path for work in works for path in work.reads}
+    inputs = {part for path in read for part in (path, *_buffers_of(path)) if part.exists()}
+    for output, count in Counter(path for work in works for path in work.writes).items():
+        if output.exists() and any(output.samefile(path) for path in inputs):
             raise SurefootError(f'"{output}" is an input, and is never overwritten: choose another output')
         if count > 1:
             raise SurefootError(
                 f'{count} inputs would be written to "{output}": rename them, or run them apart'
             )
     return works
+
+
+def _buffers_of(path: Path) -> list[Path]:
+    """The files that a .gltf names. They are only looked for: reading it is the importer's job."""
+    if path.suffix.lower() != ".gltf" or not path.is_file():
+        return []
+    names = re.findall(rb'"uri"\s*:\s*"([^":]{1,255})"', path.read_bytes())
+    return [path.parent / unquote(name.decode(errors="replace")) for name in names]
 
 
 def _files_in(given: Path) -> list[Path]:

@@ -19,6 +19,7 @@ from ..engine.performance import Performance, perform
 from ..engine.pose.arrays import Array
 from ..engine.pose.poses import Poses
 from ..engine.pose.skeleton import OBJECT
+from ..engine.schema import Link, linked
 from . import companions, layer_weights, pins, properties, props, stack, takes
 from .actions.channels import read_pose, transform_channels
 from .actions.slots import curves_for
@@ -59,9 +60,7 @@ def bake(
     opening = _opening(session, take, record)
     with session.simulation(take) as simulation:
         take, times = yield from step_through(simulation, session.fps, lengthen=bool(new_key))
-        messages = [*_messages(simulation, session.fps, new_key), *cautions(session.cast)]
-        if record and record.had_curve and not take.path.curve:
-            messages.append("The take's curve is gone: choose another under Path, or undo")
+        messages = [*_messages(simulation, session.fps, new_key), *cautions(session, take, record)]
         frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
         props.check_props(session.rig, moves)
         yield STEPPING_SHARE
@@ -76,7 +75,7 @@ def bake(
         _remember_extras(session)
         record = record or add_record(session.rig)
         properties.write(record.take, take)
-        record.had_curve = bool(take.path.curve)
+        record.objects = "\n".join(sorted(linked(take, Link.OBJECT)))
         record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
         report.messages.extend(_install(session.rig, record, action, take.start.frame))
     with companions.replacing(session.rig, record.name) as notes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Action, NlaStrip, Object, Scene, ViewLayer
+from bpy.types import Action, NlaStrip, Object, Scene
 
 from ..engine.anatomy.figure import Frame
 from ..engine.blend.layers import Layer, bone_mask, extra_mask
@@ -18,7 +18,7 @@ from ..engine.pose import rotations
 from ..engine.pose.arrays import Array
 from ..engine.pose.kinematics import head
 from ..engine.pose.poses import Poses
-from . import pins, stack
+from . import stack
 from .actions.channels import channel_values, find_extras, read_pose, transform_channels
 from .actions.read import playing, sample_action
 from .actions.slots import CurveMaker, curves_for, frame_span
@@ -55,10 +55,8 @@ class _Curves(NamedTuple):
         return np.trunc(values) if self.stepped else values
 
 
-def blend_actions(
-    rig: Object, scene: Scene, view_layer: ViewLayer, pairing: Pairing
-) -> tuple[str, list[str]]:
-    """Makes the blend play from the scene's first frame. Returns its name, and messages."""
+def blend_actions(rig: Object, scene: Scene, pairing: Pairing) -> str:
+    """Makes the blend play from the scene's first frame, and returns its name."""
     check_rig(rig)
     stack.check_editable(rig)
     lower, upper = (_fitting_action(rig, name) for name in (pairing.lower, pairing.upper))
@@ -68,18 +66,16 @@ def blend_actions(
     frames = scene.frame_start + np.arange(len(timing.weights), dtype=float)
     name = f"{lower.name} + {upper.name}"
 
-    messages: list[str] = []
-    with pins.lifted(rig, scene, view_layer, messages):
-        stack.set_aside(rig, Made.BLEND)
-        if pairing.result is Result.ACTION:
-            action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)
-            action.use_fake_user = True
-            stack.activate(rig, action)
-        else:
-            _add_tracks(rig, name, curves, frames, timing)
+    stack.set_aside(rig, Made.BLEND)
+    if pairing.result is Result.ACTION:
+        action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)
+        action.use_fake_user = True
+        stack.activate(rig, action)
+    else:
+        _add_tracks(rig, name, curves, frames, timing)
     scene.frame_end = max(scene.frame_end, int(frames[-1]))
     go_to(scene, scene.frame_current_final)
-    return name, messages
+    return name
 
 
 def _fitting_action(rig: Object, name: str) -> Action:

@@ -43,7 +43,9 @@ class MadeCycle(NamedTuple):
 
     @property
     def cautions(self) -> list[str]:
-        slow = f"The stride takes {self.seconds:.1f} s: if that is slow motion, set Source FPS"
+        slow = (
+            f"The stride takes {self.seconds:.1f} s: set Source FPS if that is slow motion, or choose a walk"
+        )
         return [slow] if self.seconds > SLOW_MOTION else []
 
 

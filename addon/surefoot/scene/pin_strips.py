@@ -32,7 +32,7 @@ def lay(rig: Object, scene: Scene, action: Action) -> None:
     """Plays `action` within its own range. The active action moves to a track below it."""
     animation = animation_of(rig)
     action[FINGERPRINT] = action.get(FINGERPRINT) or fingerprint(action)
-    action[PUSHED] = bool(animation.action) and made_as(animation.action) != Made.POLISH
+    action[PUSHED] = bool(animation.action) and animation.action not in stack.polish_layers(rig)
     if action[PUSHED]:
         stack.push_down_unchanged(rig, max(scene.frame_end, frame_span(action)[1]))
     if unkeyed := _unkeyed(rig, action):
@@ -84,7 +84,7 @@ def replacing(rig: Object, scene: Scene) -> Iterator[list[str]]:
 
 def _unkeyed(rig: Object, action: Action) -> Action | None:
     """Holds the channels that only the pins key, which the NLA would reset outside their range."""
-    below = [other for other in stack.playing_actions(rig) if made_as(other) != Made.POLISH]
+    below = [other for other in stack.playing_actions(rig) if other not in stack.polish_layers(rig)]
     keyed = {(c.data_path, c.array_index) for other in below for c in playing(curves_for(other, rig))}
     values = {key: value for key, value in stack.current_values(rig, action).items() if key not in keyed}
     if not values:

@@ -61,7 +61,9 @@ class Batch:
 
 
 @contextmanager
-def open_batch(target: Object, scene: Scene, view_layer: ViewLayer) -> Iterator[Batch]:
+def open_batch(
+    target: Object, scene: Scene, view_layer: ViewLayer, short_names: bool = False
+) -> Iterator[Batch]:
     """With the target's own settings. If it is cancelled or nothing comes of it, it leaves no action."""
     check_rig(target)
     settings = properties.read(readable_store(target).retargeting, Retargeting)
@@ -75,7 +77,7 @@ def open_batch(target: Object, scene: Scene, view_layer: ViewLayer) -> Iterator[
         raise
     for name, result in batch.results.items():
         result.action.use_fake_user = True
-        take_place_of_earlier(result.action, f"{name} ({target.name})")
+        take_place_of_earlier(result.action, f"{name} ({target.name})", name if short_names else "")
 
 
 def retarget_actions(target: Object, source: Object, scene: Scene, view_layer: ViewLayer) -> Job[Batch]:
@@ -122,15 +124,12 @@ def clip_files(folder: Path) -> list[Path]:
 def retarget_files(target: Object, paths: Sequence[Path], scene: Scene, view_layer: ViewLayer) -> Job[Batch]:
     """Results are named after their files, and play at the speed at which they were recorded."""
     stems = [path.stem for path in paths]
-    with open_batch(target, scene, view_layer) as batch:
+    with open_batch(target, scene, view_layer, short_names=True) as batch:
         for number, path in enumerate(paths):
             yield number / len(paths)
             with batch.attempt(path.name):
                 for done in _add_file(batch, path, path.stem if stems.count(path.stem) == 1 else path.name):
                     yield (number + done) / len(paths)
-    for name, result in batch.results.items():
-        if name not in bpy.data.actions:
-            result.action.name = name
     return batch
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from typing import NamedTuple
 
 import bpy
@@ -29,7 +30,8 @@ from .store import readable_store
 from .timeline import frame_rate, go_to
 from .torsos import measure_torso
 
-ORIGIN = "surefoot_retargeted"
+ORIGIN, CONTENT, CALLED = "surefoot_retargeted", "surefoot_content", "surefoot_called"
+"""On a result: the names of its clip and rig, a checksum of that clip, and the name that it was given."""
 SOURCES = ("", stack.Made.BAKE, stack.Made.EDITED)
 MOST_FRAMES = 500_000
 
@@ -93,10 +95,13 @@ def retarget(
         move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
 
     made = _write(taker, result, frames, settings.root_motion)
+    made[CONTENT] = _checksum(action, source)
     donor.remember()
     taker.remember()
     keep_map(target, source, pairs)
     outcome = _outcome(made, result, taker, pairs, frame_rate(scene))
+    if pins.read_pins(source):
+        outcome.messages.append(f'The pins of "{source.name}" are no part of its action, and are left out')
     if assign:
         with pins.lifted(target, scene, view_layer, outcome.messages):
             _show(taker, made, scene)
@@ -156,6 +161,10 @@ def _outcome(
     ]
     slow = result.true_rate > fps
     messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
+    figure = taker.party.figure
+    limbs = {skeleton.bones[limb.upper].name for limb in (*figure.legs, *figure.arms)}
+    if limbs and not limbs & mapped:
+        messages.append("No arm or leg has a source, so none moves and none was measured: see Bone Map")
     errors = math.degrees(result.arm_error), math.degrees(result.leg_error)
     return Retargeted(made, result.slide.mean, *errors, unmapped, messages, result.true_rate * slow)
 
@@ -176,12 +185,23 @@ def _show(taker: Performer, made: Action, scene: Scene) -> None:
     scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
 
 
-def take_place_of_earlier(made: Action, name: str) -> None:
-    """Retargeting the same again replaces the last result, unless the user has edited it."""
-    made[ORIGIN], made[FINGERPRINT] = name, fingerprint(made, just_written=True)
-    for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == name]:
-        if not earlier.library and not is_edited(earlier):
+def _checksum(action: Action, source: Object) -> str:
+    """Tells clips of one name apart, as all of Mixamo's are."""
+    frames = np.linspace(*slots.frame_span(action), 5)
+    values = [
+        curve.evaluate(frame) for curve in slots.curves_for(action, source) for frame in frames.tolist()
+    ]
+    return f"{zlib.crc32(np.append(frames, values).tobytes()):x}"
+
+
+def take_place_of_earlier(made: Action, origin: str, short_name: str = "") -> None:
+    """Retargeting the same again replaces the last result, unless the user has edited or renamed it."""
+    made[ORIGIN], made[FINGERPRINT] = origin, fingerprint(made, just_written=True)
+    for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == origin]:
+        is_same = (earlier.get(CONTENT), earlier.get(CALLED)) == (made[CONTENT], earlier.name)
+        if is_same and not earlier.library and not is_edited(earlier):
             made.use_fake_user |= earlier.use_fake_user
             earlier.user_remap(made)
             bpy.data.actions.remove(earlier)
-    made.name = name
+    made.name = short_name if short_name and short_name not in bpy.data.actions else origin
+    made[CALLED] = made.name

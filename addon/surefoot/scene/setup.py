@@ -164,11 +164,14 @@ def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str], tuple[ClipNo
 
 
 def _pose_to_store(rig: Object, earlier: str) -> str:
-    """While a bake plays, the bones show that rather than the character's own pose."""
-    skeleton = read_skeleton(rig)
-    now = pose_to_text(read_pose(rig, skeleton), skeleton)
+    """While a bake or a retarget plays, the bones show that rather than the character's own pose."""
+    skeleton, standing = read_skeleton(rig), readable_store(rig).standing
     if not earlier:
-        return now
+        now = read_pose(rig, skeleton)
+        pose = pose_from_text(standing, skeleton, now) if standing and playing_actions(rig) else now
+        for stored_part, part in zip(pose.arrays[:3], now.arrays[:3], strict=True):
+            stored_part[:, OBJECT] = part[:, OBJECT]
+        return pose_to_text(pose, skeleton)
     stored = json.loads(earlier)
     stored["bones"][""][7:] = rig.scale[:]
     return json.dumps(stored)

@@ -8,11 +8,10 @@ from ..engine.control.take import Start
 from ..engine.pose.arrays import Array, length, triple
 from ..engine.pose.placement import Placement
 from ..engine.pose.poses import Poses
-from .actions.channels import read_pose
+from .actions.channels import SIZES, read_pose
 from .actions.read import sample_action
 from .characters import Cast
 from .mount import read_mount
-from .posing import SIZES
 from .stack import actions_below, keep_moved_object, only_below
 from .timeline import frame_rate, go_to, returning
 

@@ -51,7 +51,7 @@ class SurefootRecord(PropertyGroup):
         bake: Action | None
         fingerprint: str
         starts_at_rig: bool
-        had_curve: bool
+        objects: str
         opening: str
         report: str
         key_frame: float
@@ -60,7 +60,7 @@ class SurefootRecord(PropertyGroup):
         bake: props.PointerProperty(type=Action, **HIDDEN)
         fingerprint: props.StringProperty(**HIDDEN)
         starts_at_rig: props.BoolProperty(**HIDDEN)
-        had_curve: props.BoolProperty(**HIDDEN)
+        objects: props.StringProperty(**HIDDEN)  # Those that the take named when it was baked, one a line.
         opening: props.StringProperty(**HIDDEN)
         report: props.StringProperty(**HIDDEN)
         key_frame: props.FloatProperty(

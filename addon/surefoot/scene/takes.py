@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from bpy.types import Object, Scene
+from bpy.types import Action, Object, Scene
 
 from ..engine.control.jumping import JUMP_EVENTS, LANDING
 from ..engine.control.progress import Happening
 from ..engine.control.report import Report, report_from_text
 from ..engine.control.take import LONGEST_TAKE, Key, Take
 from ..engine.errors import SurefootError
+from ..engine.pose.skeleton import Extra
 from . import companions, properties, stack
+from .actions.channels import write_extra
+from .actions.read import playing
+from .actions.slots import curves_for, frame_span, resolves
 from .markers import Placed, key_frames, place_markers
 from .store import SurefootRecord, current_record, readable_store, store_of
 from .timeline import frame_rate
@@ -42,9 +46,19 @@ def remove_take(scene: Scene, rig: Object) -> None:
     properties.remove_item(store.takes, number, "takes")
     companions.withdraw(rig, name)
     store.takes_index = max(number - 1, 0)
+    if bake and bake in stack.playing_actions(rig):
+        _rewind(rig, bake)
     if bake:
         stack.withdraw(rig, bake)
     show_markers(scene, rig)
+
+
+def _rewind(rig: Object, bake: Action) -> None:
+    """Puts the rig as the bake starts, so that it is not left wherever the playhead happened to be."""
+    for curve in playing(curves_for(bake, rig)):
+        if resolves(rig, curve.data_path):
+            value = curve.evaluate(frame_span(bake)[0])
+            write_extra(rig, Extra("", curve.data_path, curve.array_index), value)
 
 
 def current_report(rig: Object) -> Report | None:

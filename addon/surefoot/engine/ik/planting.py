@@ -10,6 +10,7 @@ from ..pose.kinematics import Joints
 from ..pose.poses import Poses
 from .foot_paths import foot_path
 from .footwork import Footwork
+from .lying import lie_on_ground
 from .plants import Plant, find_plants
 from .reaching import reach_feet
 
@@ -38,13 +39,16 @@ def plant_feet(figure: Figure, poses: Poses, work: Footwork, lock: bool = True) 
         return [[Plant(first, last, first) for first, last in stretches(flags)] for flags in contacts.T]
     balls = work.on_platform(feet[:, :, 1])[..., :2]
     plants = find_plants(
-        contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, figure.leg
+        contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, figure.leg, work.captured
     )
     paths = [
         foot_path(figure, leg, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)
     ]
     reach_feet(figure, poses, joints, paths, work)
+    if work.ground and len(figure.legs) <= 2:
+        planted = np.any([path.planted for path in paths], axis=0)
+        lie_on_ground(figure, poses, figure.centre(joints), upright < 0.5, planted, work)
     return plants
 
 

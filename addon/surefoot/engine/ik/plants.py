@@ -17,6 +17,8 @@ SETTLE = 0.14
 OUT_OF_REACH = 0.6
 TWIST = np.radians(55.0)
 FLICKER = 0.11
+LEAST_STEP = (0.3, 0.07)
+"""Legs that a foot must move within `FLICKER` seconds to have stepped: in blends, and in a capture."""
 STEP_SECONDS = 0.25
 SCAN = 256
 
@@ -32,14 +34,15 @@ class Plant(NamedTuple):
 
 
 def find_plants(
-    contacts: Array, balls: Array, yaws: Array, resting: Array, step: float, leg: float
+    contacts: Array, balls: Array, yaws: Array, resting: Array, step: float, leg: float, captured: bool
 ) -> list[list[Plant]]:
     """For each foot, its plants in order. `balls` is [frame, foot, 2], on ground that stands still."""
     down = contacts.copy()
-    for flags in down.T:
+    for flags, ball in zip(down.T, np.moveaxis(balls, 1, 0), strict=True):
         for first, last in stretches(~flags):
             # Blending two gaits can break a contact for a moment, which is no time for a step.
-            flags[first:last] = first > 0 and last < len(flags) and (last - first + 1) * step < FLICKER
+            if first > 0 and last < len(flags) and (last - first + 1) * step < FLICKER:
+                flags[first:last] = length(ball[last] - ball[first - 1]) < LEAST_STEP[captured] * leg
     step_frames = max(round(STEP_SECONDS / step), 2)
 
     def entry(foot: int, first: int, last: int) -> tuple[int, int, Plant]:

@@ -18,6 +18,8 @@ SOFTNESS = 0.012
 LOOSE_REACH = 1.12
 """A foot that is no part of the leg's chain may come this far off it before the hips give way."""
 DEEPEST_DROP = 0.5
+FOLDED = 0.6
+"""Of a leg's length, from the hip to the ankle."""
 HIGHEST_HEEL = np.radians(35.0)
 USUAL_FOOT = 0.2
 """Legs from the ankle to the tip of a foot that has no toe bone to say so."""
@@ -53,6 +55,12 @@ def reach_feet(figure: Figure, poses: Poses, before: Joints, feet: list[FootPath
     tips = figure.toe_tips(before)
     for number, (leg, foot, ankle, turn) in enumerate(zip(figure.legs, feet, ankles, turns, strict=True)):
         line = head(before, leg.end) - head(before, leg.upper)
+        if not work.captured and figure.flat_feet[number] == leg:
+            flatter = _heel_drop(figure, leg, before, ankle - head(joints, leg.upper), work)
+            ankle, turn = (
+                foot.ball + rotations.rotate(flatter, ankle - foot.ball),
+                rotations.multiply(flatter, turn),
+            )
         pole = rotations.rotate(
             rotations.between(line, ankle - head(joints, leg.upper)), knee_direction(figure, leg, before)
         )
@@ -100,6 +108,21 @@ def _heel_roll(hip: Array, instep: Array, foot: FootPath, longest: Array, work: 
     if not angle.any():
         return np.broadcast_to(rotations.IDENTITY, (len(hip), 4))
     return rotations.about(unit(cross(instep, to_hip)), envelope(angle, work.frames(0.08)) * work.begun)
+
+
+def _heel_drop(figure: Figure, leg: Chain, posed: Joints, line: Array, work: Footwork) -> Array:
+    """On stairs a lifted heel can come so near the hip that the knee would flip, so it lifts less."""
+    shortest = np.minimum(
+        FOLDED * leg.length(posed), 0.9 * length(head(posed, leg.end) - head(posed, leg.upper))
+    )
+    share = ease((shortest - length(line)) / np.maximum(0.4 * shortest, TINY))
+    if not share.any():
+        return rotations.IDENTITY
+    turn = rotations.multiply(
+        orientation(posed, leg.end), rotations.inverse(orientation(figure.standing, leg.end))
+    )
+    tipped = rotations.to_vector(rotations.between(rotations.rotate(turn, UP), UP))
+    return rotations.from_vector(tipped * (envelope(share, work.frames(0.05)) * work.begun)[:, None])
 
 
 def _tiptoe(

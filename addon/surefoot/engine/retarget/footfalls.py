@@ -13,10 +13,12 @@ NEAR_LOWEST = 0.08
 SLOW = 0.45
 SLOW_SHARE = 0.1
 """Anywhere else it is if it is slower than `SLOW`, or than this share of its own speed in a swing."""
+SHUFFLE = 0.2
+"""Legs that a slow ball may drift and still be locked as one plant."""
 LEVEL_FLOOR = 0.08
 """Legs; plants this close to the lowest are on the same floor, which in a capture is never quite level."""
 SWING_SECONDS = 0.45
-RATES = (60.0, 120.0, 240.0)
+RATES = (60.0, 120.0)
 
 
 class Footfalls(NamedTuple):
@@ -38,9 +40,9 @@ def lead_in(points: Array, leg: float) -> int:
 
 
 def find_footfalls(
-    feet: Array, clearance: Array, rate: float, leg: float, rate_is_known: bool = False
+    feet: Array, clearance: Array, afoot: Array, rate: float, leg: float, rate_is_known: bool = False
 ) -> Footfalls:
-    """`feet` is [frame, leg, (ankle, ball), 3]."""
+    """`feet` is [frame, leg, (ankle, ball), 3], and `afoot` flags the frames on which it may stand."""
     if len(feet) < 3 or not feet.size:
         nothing = np.zeros(clearance.shape, dtype=bool)
         return Footfalls(nothing, nothing, 0.0, np.zeros(clearance.shape), rate)
@@ -51,7 +53,9 @@ def find_footfalls(
         np.minimum(np.concatenate([s[:1], s]), np.concatenate([s, s[-1:]])) for s in (steps, level_steps)
     )
     swinging = SLOW_SHARE * np.percentile(speeds[..., 1], 90)
-    true_rate = rate if rate_is_known else _true_rate(speeds[..., 1] < swinging, feet[:, :, 1], rate, leg)
+    true_rate = (
+        rate if rate_is_known else _true_rate(speeds[..., 1] < swinging, feet[:, :, 1], afoot, rate, leg)
+    )
 
     slow = speeds < max(SLOW / true_rate, min(swinging, 2.0 * SLOW / true_rate))
     heights = feet[:, :, 1, 2] - feet[:, :, 1, 2].min(axis=0)
@@ -63,6 +67,14 @@ def find_footfalls(
                 ::-1
             ]
     planted = _lasting(slow[..., 1], PLANT_SECONDS * true_rate) | _lasting(still, PLANT_SECONDS * rate)
+
+    planted &= afoot[:, None]
+    resting = _lasting(level_speeds < STILL / rate, PLANT_SECONDS * rate)
+    for foot, flags in enumerate(planted.T):
+        for first, last in stretches(flags):
+            # A foot that shuffles along is held only where it rests, or it would be left far behind.
+            if length(np.ptp(feet[first:last, foot, 1, :2], axis=0)) > SHUFFLE * leg:
+                flags[first:last] = resting[first:last, foot]
 
     lowest = clearance.min(axis=1)
     # On a treadmill the foot that bears the body keeps moving, and one that pauses is in the air.
@@ -91,13 +103,14 @@ def _lasting(flags: Array, frames: float) -> Array:
     return flags
 
 
-def _true_rate(slow: Array, balls: Array, rate: float, leg: float) -> float:
+def _true_rate(slow: Array, balls: Array, afoot: Array, rate: float, leg: float) -> float:
     """Nobody takes three times as long over every step; the clip is playing in slow motion."""
     swings = [
         last - first
         for foot, flags in enumerate(_lasting(slow, 4).T)
         for first, last in stretches(~flags)
-        if first and last < len(flags) and length(balls[last, foot] - balls[first, foot]) > 0.4 * leg
+        if first and last < len(flags) and afoot[first - 1 : last + 1].all()
+        if length(balls[last, foot] - balls[first, foot]) > 0.4 * leg
     ]
     if not swings or np.median(swings) / rate < 2.6 * SWING_SECONDS:
         return rate

@@ -20,6 +20,7 @@ from ..pose.skeleton import OBJECT
 from . import transfer
 from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
+from .lying import find_posture, lying_rise, trunk_top
 from .settings import Follow, Pair, Retargeting
 from .transfer import Link, Swivel
 from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
@@ -58,11 +59,12 @@ def retarget_poses(
     links = transfer.link_up(donor, figure, pairs)
     limbs = [bone for limb in (*donor.legs, *donor.arms) for bone in limb.bones]
     followed = [bone for link in links for bone in (link.source, link.toward)]
-    motion = donor.kinematics(theirs, [donor.hips, *limbs, *followed])
+    motion = donor.kinematics(theirs, [donor.hips, trunk_top(donor), *limbs, *followed])
     skip = lead_in(np.stack([head(motion, bone)[:4] for bone in followed], axis=1), donor.leg)
     real = {bone: joint[skip:] for bone, joint in motion.items()}
+    posture = find_posture(donor, real)
     falls = find_footfalls(
-        donor.feet(real), donor.clearance(real), rate, donor.leg, bool(settings.source_rate)
+        donor.feet(real), donor.clearance(real), posture.afoot, rate, donor.leg, bool(settings.source_rate)
     )
     legs = _leg_numbers(donor, figure, links)
     feet = _feet(donor, real, falls, legs, figure)
@@ -90,9 +92,10 @@ def retarget_poses(
             (link.control, part) for part in transfer.carry_over(donor, theirs, figure, poses, link, moves)
         }
     centre = _scaled_centre(donor, figure, motion, skip, falls.floor)
+    centre[skip:, 2] += posture.level * lying_rise(donor, figure, donor.centre(real)[:, 2] - falls.floor)
     if feet:
         later = {bone: turn[skip:] for bone, turn in turns.items()}
-        centre[skip:] += fitted_centre(figure, centre[skip:], later, feet, falls.rate, plant)
+        centre[skip:] += fitted_centre(figure, centre[skip:], later, feet, posture.level, falls.rate, plant)
     _place_hips(figure, poses, centre, turns[figure.hips])
     if goals := transfer.place_goals(figure, poses, turns, target.swivels):
         keyed |= {(bone, "location") for bone in goals}

@@ -9,7 +9,7 @@ from ..anatomy.contacts import LOW
 from ..anatomy.figure import Figure
 from ..blend.in_place import LEVEL, take_away
 from ..pose import rotations
-from ..pose.arrays import UP, Array, blurred, cross, ease, from_parts, length, unit
+from ..pose.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
 from ..pose.editing import carry, move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
@@ -72,7 +72,13 @@ def _tipped_less(turn: Array, tipped: Array, share: float, steepest: float) -> A
 
 
 def fitted_centre(
-    figure: Figure, centre: Array, turns: Mapping[int, Array], feet: Feet, rate: float, lock: bool
+    figure: Figure,
+    centre: Array,
+    turns: Mapping[int, Array],
+    feet: Feet,
+    lying: Array,
+    rate: float,
+    lock: bool,
 ) -> Array:
     """The offset of the hips from `centre` with which the legs have least to make up for.
 
@@ -101,6 +107,10 @@ def fitted_centre(
         count = np.maximum(bearing.sum(axis=1), 1)
         offset += blurred(_bridged([x.sum(axis=0) / count, y.sum(axis=0) / count, rise], bearing), radius)
     offset[:, :2] -= blurred(offset[:, :2], round(DRIFT_SECONDS * rate))
+    if lying.any():
+        # Off its feet, the body rises only as far as keeps them out of the floor.
+        sunk = envelope(np.maximum(-clearance.min(axis=1), 0.0), radius)
+        offset[:, 2] += (sunk - offset[:, 2]) * blurred(lying, radius)
     return offset
 
 

@@ -151,13 +151,22 @@ def fingerprint(action: Action, just_written: bool = False) -> str:
     known = action.pop(JUST_WRITTEN, None) if just_written else None
     total = int(known) if known else sum(zlib.crc32(key_values(curve).data) for curve in curves)
     for curve in curves:
-        total += curve.mute + 2 * len(curve.modifiers)
-        # Only the travel, and reduced curves, have handles that matter.
-        if curve.data_path == "location" or any(
-            key.interpolation == "BEZIER" for key in curve.keyframe_points[:1]
-        ):
-            total += zlib.crc32(key_values(curve, "handle_right").data)
+        total += curve.mute + 2 * len(curve.modifiers) + 3 * (curve.extrapolation != "CONSTANT")
+        # Of the curves just written, only those of the travel can start straight and then bend.
+        starts_straight = all(key.interpolation == "LINEAR" for key in curve.keyframe_points[:1])
+        if not (known and starts_straight) or curve.data_path.endswith("location"):
+            total += _shape_checksum(curve)
     return f"{total:x}"
+
+
+def _shape_checksum(curve: FCurve) -> int:
+    """Of how it goes from key to key; 0 for straight lines."""
+    modes = np.empty(len(curve.keyframe_points), dtype=np.int32)
+    curve.keyframe_points.foreach_get("interpolation", modes)
+    if (modes == LINEAR).all():
+        return 0
+    handles = (key_values(curve, side) for side in ("handle_left", "handle_right"))
+    return sum(zlib.crc32(numbers.data) for numbers in (modes, *handles))
 
 
 def is_edited(action: Action) -> bool:

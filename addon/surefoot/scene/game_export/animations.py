@@ -21,7 +21,10 @@ from ...engine.pose.poses import compose
 from ...engine.pose.skeleton import OBJECT
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span
+from ..retargeting import ORIGIN
 from ..sessions import Session
+from ..setup import fitting_actions
+from ..stack import playing_actions
 from ..store import SurefootRecord, store_of
 from .bones import own_root
 from .playback import played
@@ -76,9 +79,13 @@ class Animation:
 
 def gather(session: Session, rate: int) -> list[Animation]:
     """At `rate` frames a second, each stretched to a whole number of frames."""
-    character = session.cast.character
-    found = [_clip(character, name, rate) for name in linked(character.controller, Link.ACTION)]
-    found += [_take(session, record, rate) for record in store_of(session.rig).takes if record.bake]
+    character, rig = session.cast.character, session.rig
+    clips, takes = linked(character.controller, Link.ACTION), [r for r in store_of(rig).takes if r.bake]
+    # What has just been retargeted is meant too, and so is a capture's only motion.
+    shown = [action for action in fitting_actions(rig) if action in playing_actions(rig)]
+    clips += [action.name_full for action in shown if action.get(ORIGIN) or not (clips or takes)]
+    found = [_clip(character, name, rate) for name in dict.fromkeys(clips)]
+    found += [_take(session, record, rate) for record in takes]
     taken: set[str] = set()
     return [replace(entry, name=_safe_name(entry.name, entry.loop, taken)) for entry in found]
 

@@ -17,7 +17,7 @@ from ..actions.slots import assign
 from ..characters import Cast
 from ..mount import mount_moves, parent_space
 from ..posing import Poser
-from ..stack import Made, made_as, playing_actions, strips_of
+from ..stack import Made, made_as, playing_actions, polish_layers, strips_of
 from ..timeline import go_to
 
 
@@ -26,7 +26,7 @@ def played(cast: Cast, bake: Action, frames: Array) -> tuple[Poses, Joints]:
     rig, skeleton = cast.rig, cast.skeleton
     poses = sample_action(bake, rig, skeleton, frames, read_pose(rig, skeleton))
     playing = playing_actions(rig)
-    layered = any(made_as(action) in (Made.POLISH, Made.PINS) for action in playing)
+    layered = polish_layers(rig) or any(made_as(action) == Made.PINS for action in playing)
     # Blender's IK can bend a straight knee either way, so constraints are read where the user sees them.
     if bake in playing and (layered or mount_moves(rig) or any(bone.constrained for bone in skeleton.bones)):
         shown, spaces, bones = _stepped_through(cast, bake, frames)

@@ -1,7 +1,7 @@
 """Where a bake goes in the NLA: above the user's own animation, and below a polish layer."""
 
 from .holds import current_values, keep_moved_object, release
-from .order import actions_below, only_below, replaced_bakes
+from .order import actions_below, only_below, polish_layers, replaced_bakes, strip_offset
 from .placing import add_polish_layer, add_under_polish, install, set_aside
 from .tags import Made, made_as, retire, tag
 from .tracks import (
@@ -34,6 +34,7 @@ __all__ = [
     "made_as",
     "only_below",
     "playing_actions",
+    "polish_layers",
     "push_down_unchanged",
     "release",
     "replaced_bakes",
@@ -41,6 +42,7 @@ __all__ = [
     "set_aside",
     "stacked_actions",
     "stash",
+    "strip_offset",
     "strips_of",
     "tag",
     "withdraw",

@@ -19,6 +19,26 @@ from .tracks import (
 )
 
 
+def polish_layers(owner: Animated) -> list[Action]:
+    """Ours, and any action that the user has put above a bake to add to it."""
+    layers = [(strip.action, strip.blend_type) for _, strip in strips_of(owner)]
+    if (animation := owner.animation_data) and animation.action:
+        layers.append((animation.action, animation.action_blend_type))
+    found, above_bake = [], False
+    for action, blend in layers:
+        made = made_as(action)
+        if action and (made == Made.POLISH or (above_bake and not made and blend != "REPLACE")):
+            found.append(action)
+        above_bake |= made == Made.BAKE
+    return found
+
+
+def strip_offset(owner: Animated, bake: Action | None) -> float:
+    """The frames by which the user has slid the bake's strip."""
+    strips = (strip for _, strip in strips_of(owner) if strip.action == bake)
+    return next((strip.frame_start - strip.action_frame_start for strip in strips), 0.0)
+
+
 def actions_below(owner: Animated, bake: Action | None, start: float) -> list[Action]:
     """What plays up to a take's start: the user's own actions, and bakes of takes that began sooner."""
     above = actions_above(owner, bake, start)
@@ -28,18 +48,20 @@ def actions_below(owner: Animated, bake: Action | None, start: float) -> list[Ac
 
 
 def actions_above(owner: Animated, bake: Action | None, start: float) -> list[Action]:
+    polish = polish_layers(owner)
     return [
         action
         for action in playing_actions(owner)
-        if action == bake
-        or made_as(action) in (Made.POLISH, Made.PINS)
+        if action in (bake, *polish)
+        or made_as(action) == Made.PINS
         or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
     ] + ([bake] if bake and bake not in playing_actions(owner) else [])
 
 
 def replaced_bakes(owner: Animated, old: Action | None, start: float) -> list[Action]:
     """Those that stop playing when a take that begins at `start` is baked in place of `old`."""
-    return [action for action in actions_above(owner, old, start) if made_as(action) != Made.POLISH]
+    polish = polish_layers(owner)
+    return [action for action in actions_above(owner, old, start) if action not in polish]
 
 
 @contextmanager

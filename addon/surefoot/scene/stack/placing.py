@@ -13,7 +13,7 @@ from ..actions.slots import (
     frame_span,
 )
 from .holds import hold_before
-from .order import replaced_bakes
+from .order import polish_layers, replaced_bakes
 from .tags import Made, made_as, tag
 from .tracks import (
     Animated,
@@ -33,12 +33,12 @@ def install(
     owner: Animated, bake: Action, old: Action | None, start: float, held: dict[tuple[str, int], float]
 ) -> None:
     """Makes `bake` play from `start` on, in place of `old`. `held` has values from before any bake."""
-    animation = animation_of(owner)
+    animation, layers = animation_of(owner), polish_layers(owner)
     for action in replaced_bakes(owner, old, start):
         withdraw(owner, action)
-    if animation.action and made_as(animation.action) != Made.POLISH:
+    if animation.action and animation.action not in layers:
         push_down(owner, until=start)
-    polish = [track for track, strip in strips_of(owner) if made_as(strip.action) == Made.POLISH]
+    polish = [track for track, strip in strips_of(owner) if strip.action in layers]
     if animation.action or polish:
         strip = add_strip(owner, new_track(animation, bake.name, below=next(iter(polish), None)), bake)
         strip.extrapolation = "HOLD_FORWARD"
@@ -49,7 +49,8 @@ def install(
 
 def add_under_polish(owner: Animated, action: Action) -> NlaStrip:
     """Plays the action on a new track, above all but the polish layers."""
-    polish = (track for track, strip in strips_of(owner) if made_as(strip.action) == Made.POLISH)
+    layers = polish_layers(owner)
+    polish = (track for track, strip in strips_of(owner) if strip.action in layers)
     return add_strip(owner, new_track(animation_of(owner), action.name, below=next(polish, None)), action)
 
 

@@ -51,15 +51,11 @@ class SUREFOOT_OT_make_cycle(RigAction):
         )
 
     def act(self, context: Any) -> None:
-        made = add_cycle(
-            self.rig(context),
-            context.scene,
-            context.view_layer,
-            (self.start, self.end),
-            self.root_motion,
-            self.name,
-            self.source_rate,
-        )
+        rig, span = self.rig(context), (self.start, self.end)
+        with self.under_pins(context):
+            made = add_cycle(
+                rig, context.scene, context.view_layer, span, self.root_motion, self.name, self.source_rate
+            )
         self.report({"INFO"}, made.summary)
         self.warn(made.cautions)
 

@@ -33,9 +33,10 @@ class SUREFOOT_OT_reduce_keys(RigAction):
         return set(context.window_manager.invoke_props_dialog(self))
 
     def act(self, context: Any) -> None:
-        _, before, after, error = reduce_active(
-            self.rig(context), context.scene, max(self.tolerance, FINEST_MM), self.quantise
-        )
+        with self.under_pins(context):
+            _, before, after, error = reduce_active(
+                self.rig(context), context.scene, max(self.tolerance, FINEST_MM), self.quantise
+            )
         self.report({"INFO"}, f"Reduced {before:,} keys to {after:,}; the worst error is {error:.2f} mm")
 
 

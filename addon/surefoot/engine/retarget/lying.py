@@ -1,0 +1,50 @@
+"""A body that lies or swims is not on its feet, so they cannot say how high it is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.figure import Figure
+from ..pose.arrays import TINY, Array, ease, length, unit
+from ..pose.kinematics import Joints, head
+
+OVER_FEET, OVER_FEET_WHEN_LEVEL = 0.2, 0.6
+"""Legs; how far above its lower ankle a body's hips are if it stands, with its trunk upright and level."""
+
+
+class Posture(NamedTuple):
+    afoot: Array
+    """[frame]"""
+    level: Array
+    """[frame]: from 0 to 1 as it lies or swims instead."""
+
+
+def trunk_top(figure: Figure) -> int:
+    return figure.number(figure.body.head, figure.body.chest, figure.body.hips)
+
+
+def trunk_length(figure: Figure) -> float:
+    return max(
+        float(length(head(figure.standing, trunk_top(figure)) - figure.centre(figure.standing))[0]), TINY
+    )
+
+
+def find_posture(figure: Figure, motion: Joints) -> Posture:
+    """Only a biped is ever taken to be off its feet."""
+    centre = figure.centre(motion)
+    top = trunk_top(figure)
+    if len(figure.legs) != 2 or unit(head(figure.standing, top) - figure.centre(figure.standing))[0, 2] < 0.7:
+        return Posture(np.ones(len(centre), dtype=bool), np.zeros(len(centre)))
+    flat = ease((0.8 - unit(head(motion, top) - centre)[:, 2]) / 0.4)
+    over = (centre[:, 2] - figure.feet(motion)[:, :, 0, 2].min(axis=1)) / figure.leg
+    needed = OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat
+    return Posture(over > needed, flat * ease((needed - over) / 0.3))
+
+
+def lying_rise(source: Figure, figure: Figure, heights: Array) -> Array:
+    """What to add to the hips' height, scaled by the legs, for a trunk on the floor to be scaled as a trunk.
+
+    `heights` are those of the source's hips above its floor.
+    """
+    near_floor = 1.0 - ease(heights / (0.4 * trunk_length(source)) - 1.0)
+    return heights * near_floor * (trunk_length(figure) / trunk_length(source) - figure.leg / source.leg)
