@@ -100,6 +100,18 @@ def test_shakes_from_the_landing_and_settles():
     assert shake[-1] < 1e-4
 
 
+def test_a_duplicate_of_the_character_gets_a_camera_of_its_own():
+    rig = walker()
+    baked(rig)
+    camera, twin = rig.surefoot.camera, rig.copy()
+    keys = readback.keys_of(camera.animation_data.action)
+    bpy.context.scene.collection.objects.link(twin)
+    bpy.context.view_layer.objects.active = twin
+    baked(twin)
+    assert twin.surefoot.camera not in (None, camera)
+    assert readback.keys_of(camera.animation_data.action) == keys
+
+
 def test_baking_again_replaces_the_keys_unless_they_were_edited():
     rig = walker()
     baked(rig)

@@ -115,3 +115,22 @@ def test_play_needs_a_window():
     shots.ready("sample")
     with pytest.raises(RuntimeError, match="needs a window"):
         bpy.ops.surefoot.play()
+
+
+def test_undoing_to_the_middle_of_practice_gives_the_animation_back():
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    name, place = rig.animation_data.action.name, rig.location[:]
+    bpy.ops.ed.undo_push()
+    live = start(rig, practice=True)
+    live.recorder.steer(0, 1, 0.0)
+    play(live, 1.0)
+    assert not bpy.ops.surefoot.simulate.poll()
+    bpy.ops.ed.undo_push()
+    live.close()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    rig = bpy.context.object
+    assert (rig.animation_data.action.name, rig.animation_data.use_nla) == (name, True)
+    assert rig.location[:] == pytest.approx(place, abs=1e-5)
+    assert bpy.ops.surefoot.simulate.poll()

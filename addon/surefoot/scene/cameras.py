@@ -26,7 +26,7 @@ from .store import SurefootRecord, store_of
 from .takes import apply_marker_moves, require_record
 from .timeline import go_to
 
-FILMED_TAKE = "surefoot_filmed_take"
+FILMED_TAKE, FILMED_RIG = "surefoot_filmed_take", "surefoot_filmed_rig"
 LENS = 24.0
 CLIP_END = 1000.0
 """In heights of the character."""
@@ -39,6 +39,8 @@ def bake_camera(session: Session) -> Job[list[str]]:
     record, camera = require_record(rig), store_of(rig).camera
     if camera and not camera.users_scene:
         camera = None  # Deleted: only our pointer keeps it in the file.
+    if camera and _films_another(camera, rig):
+        camera = None  # A duplicate of a character points at the original's.
     if camera:
         _check_camera(camera, session)
     with session.simulation(properties.read(record.take, Take)) as simulation:
@@ -48,10 +50,17 @@ def bake_camera(session: Session) -> Job[list[str]]:
     height, frames = session.cast.character.controller.motor.height, take.start.frame + times * session.fps
     session.keep_set_up()
     camera = store_of(rig).camera = camera or _new_camera(session, height)
-    messages = _install(camera, _write(camera, views, frames), record, take.start.frame)
+    action = _write(camera, views, frames)
+    action[FILMED_RIG] = rig.name
+    messages = _install(camera, action, record, take.start.frame)
     scene.camera = scene.camera or camera
     go_to(scene, scene.frame_current_final)
     return [*messages, *_clipping_caution(camera, height)]
+
+
+def _films_another(camera: Object, rig: Object) -> bool:
+    filmed = (bpy.data.objects.get(action.get(FILMED_RIG, "")) for action in stack.playing_actions(camera))
+    return any(other and other != rig and store_of(other).camera == camera for other in filmed)
 
 
 def _check_camera(camera: Object, session: Session) -> None:

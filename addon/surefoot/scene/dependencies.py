@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
-from bpy.types import Object, PoseBone
+from bpy.types import Armature, Object, PoseBone
 
 from ..engine.pose.skeleton import Skeleton
 from .armature import pose_bones
@@ -30,7 +30,7 @@ def depended_on(rig: Object, bones: Iterable[str]) -> frozenset[str]:
         for moved in _solved_with(bone):
             sources[moved.name].add(bone.name)
     for driver in (*_drivers(rig), *_drivers(rig.data)):
-        for target in (target for variable in driver.driver.variables for target in variable.targets):
+        for target in _targets(driver):
             # What drives no bone in particular, under the name "", may drive any.
             for name in _named(driver.data_path) or [""]:
                 sources[name].update([target.bone_target, *_named(target.data_path)])
@@ -40,6 +40,21 @@ def depended_on(rig: Object, bones: Iterable[str]) -> frozenset[str]:
             found.add(name)
             waiting.extend(sources[name])
     return frozenset(found & {bone.name for bone in pose_bones(rig)})
+
+
+def detach_data(copy: Any, rig: Object) -> Armature | None:
+    """Gives a copy of the rig armature data of its own, if that has drivers. Returns it.
+
+    They read the rig itself, so evaluating the copy would pose the rig too, at another frame.
+    """
+    if not _drivers(rig.data):
+        return None
+    data = copy.data = copy.data.copy()
+    for driver in _drivers(data):
+        for target in _targets(driver):
+            if target.id == rig:
+                target.id = copy
+    return data
 
 
 def keep_only(copy: Any, bones: frozenset[str]) -> None:
@@ -74,6 +89,10 @@ def _solved_with(bone: PoseBone) -> Iterator[PoseBone]:
 
 def _drivers(owner: Any) -> list[Any]:
     return list(owner.animation_data.drivers) if owner.animation_data else []
+
+
+def _targets(driver: Any) -> list[Any]:
+    return [target for variable in driver.driver.variables for target in variable.targets]
 
 
 def _is_channel(driver: Any) -> bool:

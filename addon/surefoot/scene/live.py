@@ -1,9 +1,7 @@
 """Live play: simulates in real time, shows each frame on the rig, and keeps the recording as a take."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene, ViewLayer
@@ -18,11 +16,11 @@ from ..engine.control.take import Take
 from ..engine.ik.live_feet import LiveFeet
 from ..engine.pose.skeleton import OBJECT
 from . import properties
-from .actions.slots import animation_of, assign, slot_of
 from .baking import bake, finish
 from .posing import Poser
 from .requests import start_here
 from .sessions import Session, open_session
+from .silence import silenced
 from .stack import playing_actions
 from .store import SurefootRecord, current_record, read_controller
 from .takes import apply_marker_moves, new_take_name
@@ -30,6 +28,8 @@ from .takes import apply_marker_moves, new_take_name
 
 class Live:
     """Until it is closed, the rig's own animation is silent. Closing puts everything back."""
+
+    is_running = False
 
     def __init__(self, rig: Object, scene: Scene, view_layer: ViewLayer, practice: bool = False) -> None:
         with ExitStack() as opened:
@@ -39,8 +39,10 @@ class Live:
             finish(simulation.run((scene.frame_current - take.start.frame) / self.session.fps))
             self._poser = Poser(rig, self.session.cast.skeleton)
             opened.enter_context(self._poser.restoring())
-            opened.enter_context(_silenced(rig))
+            opened.enter_context(silenced(rig))
             self._begin(simulation)
+            Live.is_running = True
+            opened.callback(setattr, Live, "is_running", False)
             self._opened = opened.pop_all()
         if practice:
             self.session.keep_set_up()
@@ -107,15 +109,3 @@ def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRec
         if 0.0 < time <= take.duration + 1.0 / session.fps and not take.path and not practice:
             return replace(take, keys=tuple(key for key in take.keys if key.time < time)), record
     return properties.as_stored(Take(new_take_name(session.rig), start_here(session))), None
-
-
-@contextmanager
-def _silenced(rig: Object) -> Iterator[None]:
-    animation: Any = animation_of(rig)
-    action, slot, layered = animation.action, slot_of(animation), animation.use_nla
-    animation.action, animation.use_nla = None, False
-    try:
-        yield
-    finally:
-        animation.use_nla = layered
-        assign(rig, action, slot)

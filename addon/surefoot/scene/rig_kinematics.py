@@ -15,7 +15,7 @@ from .actions.channels import transform_channels
 from .actions.slots import assign
 from .actions.write import write_action
 from .armature import pose_bones
-from .dependencies import depended_on, indirect_bones, keep_only
+from .dependencies import depended_on, detach_data, indirect_bones, keep_only
 from .posing import Poser
 
 WORTH_KEYING, WORTH_TRIMMING = 12, 100
@@ -56,6 +56,7 @@ class _Understudy:
             self._copy.animation_data.action = None
             self._copy.animation_data.use_nla = False
         self._copy.hide_viewport = False
+        self._own_data = detach_data(self._copy, rig)
         targets = {getattr(c, "target", None) for bone in pose_bones(self._copy) for c in bone.constraints}
         if targets <= {None, self._copy}:
             # Where the rig happens to be would show in the last digits, and so in the keys.
@@ -107,4 +108,6 @@ class _Understudy:
 
     def remove(self) -> None:
         bpy.data.objects.remove(self._copy)
+        if self._own_data:
+            bpy.data.armatures.remove(self._own_data)
         bpy.data.scenes.remove(self._scene)

@@ -85,6 +85,8 @@ class SurefootStore(PropertyGroup):
         standing: str
         retarget_report: str
         pinning: Any
+        silenced: str
+        silenced_action: Action | None
         camera: Object | None
         takes: Any
         takes_index: int
@@ -104,6 +106,8 @@ class SurefootStore(PropertyGroup):
         standing: props.StringProperty(**HIDDEN)
         retarget_report: props.StringProperty(**HIDDEN)
         pinning: props.PointerProperty(type=group_class(Pinning), **HIDDEN)
+        silenced: props.StringProperty(**HIDDEN)
+        silenced_action: props.PointerProperty(type=Action, **HIDDEN)
         rise_time: props.FloatProperty(
             name="Rise Time",
             description="From launch to apex. It sets Gravity Scale",
@@ -156,8 +160,10 @@ def current_record(rig: Object) -> SurefootRecord | None:
 
 
 def aims_at(rig: Object, target: Object) -> bool:
-    """Whether a jump of the rig's, or of its current take, lands on that object, or a path or pin uses it."""
-    if any(target in (pin.target, pin.pole) for pin in store_of(rig).pinning.pins):
+    """Whether that object is the rig's camera, or one of its jumps, its path or a pin uses it."""
+    if target == store_of(rig).camera or any(
+        target in (pin.target, pin.pole) for pin in store_of(rig).pinning.pins
+    ):
         return True
     record = current_record(rig)
     if record and target in (record.take.path.curve, *(mark.target for mark in record.take.path.marks)):

@@ -15,6 +15,7 @@ from ..engine.camera import CLIP_START, Follower
 from ..engine.control.controller import TURN
 from ..engine.control.progress import Happening, Progress
 from ..scene.live import Live
+from ..scene.silence import wake_all
 from .overlay import overlay
 from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
 from .translations import marked, translated
@@ -145,14 +146,14 @@ class Player:
 
     def _draw(self) -> None:
         context: Any = bpy.context
-        if context.area != self.area:
+        if context.region_data != self._view:
             return
         now, scale = self.live.simulation.now, context.preferences.system.ui_scale
         lines = (
             f"{translated('Practice' if self.practice else 'Recording')}  {now.time:.1f} s",
             f"{translated('State')}: {', '.join(place.state for place in now.places)}",
             f"{translated('Skills')}: {', '.join(run.skill.name for run in now.roster.running)}",
-            f"{translated('Speed')}: {math.hypot(*now.motor.velocity[:2]):.2f}",
+            f"{translated('Speed')}: {_with_unit(math.hypot(*now.motor.velocity[:2]), context.scene)}",
         )
         blf.size(0, 14 * scale)
         blf.enable(0, blf.SHADOW)
@@ -161,6 +162,11 @@ class Player:
             blf.position(0, 70 * scale, (24 + 20 * number) * scale, 0.0)
             blf.draw(0, line)
         blf.disable(0, blf.SHADOW)
+
+
+def _with_unit(speed: float, scene: Any) -> str:
+    units = scene.unit_settings
+    return bpy.utils.units.to_string(units.system, "VELOCITY", speed * units.scale_length, precision=3)
 
 
 def playing() -> Progress | None:
@@ -175,16 +181,24 @@ def stop(*_: Any) -> None:
         player.live.close()
 
 
-def _handlers() -> list[list[Any]]:
-    return [bpy.app.handlers.load_pre, bpy.app.handlers.undo_pre, bpy.app.handlers.save_pre]
+@persistent
+def _recover(*_: Any) -> None:
+    wake_all()
+
+
+def _handlers() -> list[tuple[list[Any], Any]]:
+    events = bpy.app.handlers
+    before = (events.load_pre, events.undo_pre, events.save_pre)
+    after = (events.load_post, events.undo_post, events.redo_post)
+    return [*((event, stop) for event in before), *((event, _recover) for event in after)]
 
 
 def register() -> None:
-    for event in _handlers():
-        event.append(stop)
+    for event, handler in _handlers():
+        event.append(handler)
 
 
 def unregister() -> None:
     stop()
-    for event in _handlers():
-        event.remove(stop)
+    for event, handler in _handlers():
+        event.remove(handler)

@@ -11,6 +11,7 @@ from bpy.types import Context, Object, Operator
 
 from ...engine.errors import SurefootError
 from ...scene import pins
+from ...scene.live import Live
 from ...scene.sessions import Session, open_session
 from ...scene.store import aims_at
 
@@ -62,6 +63,8 @@ class RigAction(Action):
 
     @classmethod
     def unavailable(cls, rig: Object) -> str:
+        if Live.is_running:
+            return "It is playing already: press Esc to stop"
         return "Leave Edit Mode first: switch to Object or Pose Mode" if rig.mode == "EDIT" else ""
 
     def rig(self, context: Context) -> Object:

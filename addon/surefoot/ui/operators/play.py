@@ -30,12 +30,6 @@ class SUREFOOT_OT_play(RigAction):
             options={"SKIP_SAVE"},
         )
 
-    @classmethod
-    def unavailable(cls, rig: Any) -> str:
-        return super().unavailable(rig) or (
-            "It is playing already: press Esc to stop" if Player.current else ""
-        )
-
     def execute(self, context: Any) -> set[Any]:
         return self.invoke(context, None)
 
