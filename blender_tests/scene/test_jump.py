@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_tests.support import corpus, readback, rigs, shots
+from blender_tests.support import corpus, layering, readback, rigs, shots
 from blender_tests.support.shots import event_frames, flight_of, jump_settings
-from surefoot.scene.actions.slots import all_curves
+from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.store import current_record, read_controller
 
 
@@ -259,3 +259,16 @@ def test_intensity_can_come_from_a_property():
     jump_settings(rig).intensity_source = "power"
     jump(height=0.5, intensity=2.0)
     assert flight_of(rig)[0] == pytest.approx(0.5 * 3.0**2, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "clip", "frame"), [("robot", "Running", 5), ("knight", "Running_A", 10), ("fox", "Run", 5)]
+)
+def test_a_jump_out_of_a_run_on_the_spot_lands_on_the_same_floor(name, clip, frame):
+    rig = shots.ready(name)
+    assign(rig, layering.imported(rig, clip))
+    readback.go_to(frame)
+    bpy.ops.surefoot.simulate_jump()
+    assert readback.travel(rig, shots.baked_frames(rig))[[0, -1], 2] == pytest.approx(
+        0.0, abs=0.01 * shots.leg_length(rig)
+    )

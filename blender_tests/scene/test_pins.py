@@ -248,6 +248,16 @@ def test_the_action_under_pins_can_be_reduced():
     assert misses(rig, hand, ball).max() < 1e-3 * size
 
 
+def test_a_front_paw_of_a_control_rig_reaches_with_its_ball(scene):
+    rig = rigs.rigify("wolf")
+    leg = find_body(rig).legs[2]
+    size, ball = limb_at(rig, leg)[1], readback.heads(rig, [leg.tip], [15])[0, 0]
+    target = flying("Step", ball + size * np.array([0.0, -0.4, 0.4]))
+    bpy.context.view_layer.objects.active = rig
+    ops.reach(bone=leg.goal, target="Step", start=13, end=17, ease_in=1, ease_out=1)
+    assert misses(rig, leg.tip, target, [15]).max() < 1e-3 * size
+
+
 def test_the_head_and_the_toes_can_be_pinned():
     rig = shots.character("quaternius")
     body = find_body(rig)

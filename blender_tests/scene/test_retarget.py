@@ -329,6 +329,17 @@ def test_rigify_follows_in_ik_and_in_fk_and_serves_as_a_source():
     assert_good(retargeted(rigs.biped(), rig)[0])
 
 
+def test_a_gallop_bends_no_knee_of_a_control_rig_backwards(scene):
+    rig = rigs.rigify("horse")
+    donor = next(found for found in corpus.load("fox") if found.type == "ARMATURE")
+    assign(donor, next(action for action in bpy.data.actions if action.name.startswith("Run")))
+    bpy.context.view_layer.objects.active, legs = rig, find_body(rig).legs[:2]
+    bpy.ops.surefoot.retarget(source=donor.name)
+    for leg in legs:
+        joints = readback.heads(rig, [leg.upper, leg.lower, leg.end], played_frames(rig))
+        assert np.cross(joints[:, 1] - joints[:, 0], joints[:, 2] - joints[:, 1])[:, 0].min() > 0.0
+
+
 def test_a_linked_target_with_an_override(tmp_path):
     rig = shots.character("unreal")
     holder = bpy.data.collections.new("Hero")

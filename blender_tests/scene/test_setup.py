@@ -125,3 +125,14 @@ def test_the_preview_follows_the_target_and_matches_the_bake():
         shots.event_frames(rig, "launch")[0], shots.event_frames(rig, "landing")[0], len(arc)
     )
     assert readback.travel(rig, frames[4:-4]) == pytest.approx(arc[4:-4], abs=1e-3)
+
+
+def test_a_copied_controller_walks_with_the_targets_own_clips():
+    source = shots.ready("sample")
+    rig = bpy.context.view_layer.objects.active = next(o for o in corpus.load("fox") if o.type == "ARMATURE")
+    bpy.ops.surefoot.setup_character()
+    own, bpy.context.view_layer.objects.active = read_controller(rig), source
+    rig.select_set(True)
+    bpy.ops.surefoot.copy_controller()
+    copied = read_controller(rig)
+    assert (copied.motions, copied.motor.walk_speed) == (own.motions, own.motor.walk_speed)

@@ -240,3 +240,10 @@ def test_a_controller_is_copied_to_a_twin_and_to_a_stranger():
     bpy.context.view_layer.objects.active = stranger
     take([(0.0, FORWARD)], 1.0)
     assert shots.states(stranger) == ["IDLE", "MOVE"]
+
+
+def test_a_short_dodge_travels_as_its_root_bone_says():
+    rig = shots.ready("knight")
+    dodge = next(action.name for action in bpy.data.actions if action.name.startswith("Dodge_Forward"))
+    bpy.ops.surefoot.play_clip(clip=dodge)
+    assert readback.travel(rig, shots.baked_frames(rig))[-1, 1] == pytest.approx(-0.33, abs=0.05)

@@ -22,12 +22,11 @@ from . import properties, setup
 from .armature import pose_bones
 from .binding import Binder
 from .characters import open_cast
-from .copying import fitted_to, with_clips_of
+from .copying import fitted_to, with_clips_of, with_playable_motions
 from .layer_weights import keys_following_layers
 from .store import read_controller, store_of
 
 CAPSULE = ("radius", "height", "centre", "skin_width", "ground_check_radius")
-SPEEDS = ("walk_speed", "run_speed", "acceleration")
 SAME_SIZE = 0.2
 """One character measures this much more or less in another idle pose."""
 
@@ -98,7 +97,7 @@ class Exchange:
         parts = {name: getattr(named, name) for name in file.parts}
         controller = replace(replace(own, **parts), motor=replace(own.motor, **given))
         spare = replace(own, skills=(*self._generated.skills, *own.skills))
-        controller = _with_playable_motions(controller, own, playable)
+        controller = with_playable_motions(controller, own, playable)
         if not fits:
             controller = _with_own_body(controller, spare)
         elif controller.clip_rate != own.clip_rate:
@@ -130,19 +129,6 @@ def _is_xml(path: Path) -> bool:
     if path.suffix.lower() not in (".json", ".xml"):
         raise SurefootError(f'"{path.name}" is no controller file: its name must end in .json or .xml')
     return path.suffix.lower() == ".xml"
-
-
-def _with_playable_motions(controller: Controller, own: Controller, playable: set[str]) -> Controller:
-    """A blend space that lacks clips gives way to the character's own, which comes with its own speeds."""
-    spare = {motion.name: motion for motion in own.motions}
-    motions = tuple(
-        motion if set(linked(motion, Link.ACTION)) <= playable else spare.get(motion.name, motion)
-        for motion in controller.motions
-    )
-    if motions == controller.motions:
-        return controller
-    motor = replace(controller.motor, **{name: getattr(own.motor, name) for name in SPEEDS})
-    return replace(controller, motions=motions, motor=motor)
 
 
 def _with_own_body(controller: Controller, own: Controller) -> Controller:

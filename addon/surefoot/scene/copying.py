@@ -14,6 +14,8 @@ from . import properties, setup
 from .armature import pose_bones
 from .store import read_controller, store_of
 
+SPEEDS = ("walk_speed", "run_speed", "acceleration")
+
 
 def copy_controller(
     source: Object,
@@ -38,9 +40,11 @@ def copy_controller(
         factor = own.motor.height / height
         sized = controller if abs(factor - 1.0) < 0.02 else resized(controller, factor)
         playable = {action.name_full for action in setup.fitting_actions(target)}
-        setup.keep(
-            target, fitted_to(sized, own, {bone.name for bone in pose_bones(target)}, playable), own, pose
+        walking, bones = (
+            with_playable_motions(sized, own, playable),
+            {bone.name for bone in pose_bones(target)},
         )
+        setup.keep(target, fitted_to(walking, own, bones, playable), own, pose)
         if lost := [clip for clip in linked(sized, Link.ACTION) if clip not in playable]:
             messages.append(f'"{target.name}" cannot play {", ".join(lost)}: retarget them, or choose others')
     return messages
@@ -74,6 +78,19 @@ def fitted_to(controller: Controller, own: Controller, bones: set[str], playable
     if not fits(controller.body):
         controller = replace(controller, body=own.body, stance=own.stance)
     return mapped(controller, without_lost)
+
+
+def with_playable_motions(controller: Controller, own: Controller, playable: set[str]) -> Controller:
+    """A blend space that lacks clips gives way to the character's own, which comes with its own speeds."""
+    spare = {motion.name: motion for motion in own.motions}
+    motions = tuple(
+        motion if set(linked(motion, Link.ACTION)) <= playable else spare.get(motion.name, motion)
+        for motion in controller.motions
+    )
+    if motions == controller.motions:
+        return controller
+    motor = replace(controller.motor, **{name: getattr(own.motor, name) for name in SPEEDS})
+    return replace(controller, motions=motions, motor=motor)
 
 
 def with_clips_of(skill: Skill, other: Skill) -> Skill:

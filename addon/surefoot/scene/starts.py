@@ -15,8 +15,8 @@ from .mount import read_mount
 from .stack import actions_below, keep_moved_object, only_below
 from .timeline import frame_rate, go_to, returning
 
-AROUND = (-0.4, -0.2, 0.2, 0.4)
-"""Seconds from the start at which to look for the floor, and for bones that travel."""
+AROUND = (-0.43, -0.31, -0.2, -0.11, 0.07, 0.16, 0.27, 0.4)
+"""Seconds from the start at which to look for the floor and for bones that travel; uneven, unlike steps."""
 TELEPORT = 40.0
 """Legs per second; a faster move is a cut."""
 

@@ -109,7 +109,9 @@ def locate(figure: Figure, history: Poses) -> Placement:
     if facing is not None and abs(rotations.wrapped(facing - yaw)[-1]) > BLADED:
         yaw = facing
     if figure.legs:
-        lift = (figure.clearance(joints).min(axis=1) - position[:, 2]).min()
-        if abs(lift) > (0.02 if carried_off and lift < 0.0 else 0.15) * figure.leg:
-            position[:, 2] += lift
+        lifts = (figure.clearance(joints).min(axis=1) - position[:, 2]) / figure.leg
+        # A foot that dips for a moment does not move the floor, unless bones carry the body anyway.
+        sunk = lifts.min() < -0.02 if carried_off else np.median(lifts) < -0.15
+        if sunk or lifts.min() > 0.15:
+            position[:, 2] += lifts.min() * figure.leg
     return Placement(position, yaw)

@@ -9,7 +9,7 @@ from ..pose import rotations
 from ..pose.arrays import UP, Array, blurred, dot, length
 from ..pose.clip import Clip
 from ..pose.editing import carry, move_bone, move_object_alone
-from ..pose.kinematics import location_axes
+from ..pose.kinematics import head, location_axes
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 
@@ -32,7 +32,15 @@ def make_clip(figure: Figure, poses: Poses, duration: float, cyclic: bool) -> Cl
     path -= path[0]
 
     moved = length(np.concatenate([(feet[-1] - feet[0])[:, 1] * LEVEL, path[-1:]])).min()
-    travels = moved > (0.4 if cyclic else 1.0) * OVER_ORIGIN * figure.leg
+    # Without a root bone to say so, a short move may be only a lunge.
+    root = figure.number(figure.body.root)
+    rooted = root in joints and root != figure.hips_mover
+    carried = (
+        min(length(np.diff(head(joints, root)[[0, -1]], axis=0) * LEVEL)[0], length(path[-1]))
+        if rooted
+        else 0.0
+    )
+    travels = max(moved / (0.4 if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * figure.leg
     travel = None
     if travels:
         steady = np.linspace(0.0, path[-1], len(path))

@@ -28,7 +28,7 @@ SPINE_BEND, SPINE_TWIST = np.radians(65.0), np.radians(50.0)
 """A whole spine, or neck, beyond its pose."""
 SPINE_MOBILITY = 0.05
 CONTROL_PASSES = 4
-"""A spine control bends the body only roughly as a joint would, so it takes a few tries."""
+"""A spine control, or a paw's, moves the body only roughly as a joint would, so it takes a few tries."""
 NOTABLE_MISS = 0.02
 """Legs."""
 
@@ -68,7 +68,9 @@ def apply_pins(figure: Figure, poses: Poses, holds: Sequence[Hold], fps: float) 
             if hold.pin.kind is PinKind.LOOK_AT:
                 look_at(figure, part, hold.cut(frames), 1.0 - lean[frames], fps)
             else:
-                _reach(figure, part, hold.cut(frames), _reacher(figure, hold.pin), smoothing)
+                reacher = _reacher(figure, hold.pin)
+                for _ in range(CONTROL_PASSES if _is_paw(figure, reacher.limb) else 1):
+                    _reach(figure, part, hold.cut(frames), reacher, smoothing)
     return [message for hold, reacher in reaches for message in _misses(figure, poses, hold, reacher)]
 
 
@@ -86,7 +88,7 @@ def _reacher(figure: Figure, pin: Pin) -> _Reacher:
     skeleton, name = figure.skeleton, pin.bone or figure.body.head
     bone = rigging.bone_number(skeleton, name)
     if not pin.chain_length and (limb := rigging.limb_of(figure, bone)):
-        point = limb.ball if bone == limb.ball else limb.end
+        point = limb.ball if bone == limb.ball or (bone == limb.goal and _is_paw(figure, limb)) else limb.end
         found = _Reacher([limb.upper, limb.lower], point, 0.0, Solver.TWO_BONE, limb=limb)
     elif not pin.chain_length and rigging.is_head(figure, bone):
         *bones, top = *rigging.spine_bones(figure), *rigging.neck_bones(figure)
@@ -102,6 +104,14 @@ def _reacher(figure: Figure, pin: Pin) -> _Reacher:
     if pin.spine and not (found.limb in figure.arms and rigging.spine_bones(figure)):
         raise SurefootError(f'"{name}" is no hand on a spine with a Chain Length of 0: turn With Spine off')
     return found if pin.solver is Solver.AUTO else found._replace(solver=pin.solver)
+
+
+def _is_paw(figure: Figure, limb: Chain | None) -> bool:
+    """On a control rig it stands at its IK goal, and constraints of its own place the hock above."""
+    if not limb or not limb.goal:
+        return False
+    goal, ball, ankle = (head(figure.standing, bone)[0] for bone in (limb.goal, limb.ball, limb.end))
+    return bool(length(ball - goal) < length(ankle - goal))
 
 
 def _spine_limit(bones: float) -> Limit:

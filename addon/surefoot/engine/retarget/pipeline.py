@@ -27,6 +27,8 @@ from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
 
 FLAT = 0.015
 """Legs; a heel that has lifted by less is still down."""
+IK_LEAD = 0.22
+"""How far toward its shin a thigh is turned for Blender's IK to start from. Else a deep bend can flip."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +124,11 @@ def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> 
             aim = None
             for bone in limb.controls[:2]:
                 controls.pop(bone, None)
-        for control, joint in ((limb.goal, limb.end), (aim, limb.upper)):
-            if control and joint in turns:
-                controls[control] = turns[joint]
+        if limb.goal and limb.end in turns:
+            controls[limb.goal] = turns[limb.end]
+        if aim and limb.upper in turns:
+            share = np.array(IK_LEAD * (limb in target.figure.legs))
+            controls[aim] = rotations.mix(turns[limb.upper], turns.get(limb.lower, turns[limb.upper]), share)
     return controls
 
 
