@@ -24,19 +24,15 @@ def forward(skeleton: Skeleton, poses: Poses, bones: Iterable[int]) -> Joints:
     joints = {OBJECT: poses.basis(OBJECT)}
     # A few frames are quicker for all bones at once; many stay in the cache only bone by bone.
     few = len(poses) < FEW_FRAMES
-    bases = (
-        dict(zip(needed, np.ascontiguousarray(poses.basis(needed).swapaxes(0, 1)), strict=True))
-        if few
-        else {}
-    )
-    for number in needed[1:]:
+    bases = np.ascontiguousarray(poses.basis(needed[1:]).swapaxes(0, 1)) if few else ()
+    for row, number in enumerate(needed[1:]):
         bone = skeleton.bones[number]
         parent, offset = joints[bone.parent], skeleton.offsets[number]
         is_plain = bone.inherits_rotation and bone.inherits_scale == "FULL" and bone.local_location
         if is_plain and not few:
             joints[number] = _posed(through(offset, parent), poses, number, bone.connected)
             continue
-        basis = bases[number] if few else poses.basis(number)
+        basis = bases[row] if few else poses.basis(number)
         if bone.connected:
             basis[:, :3, 3] = 0.0
         if is_plain:

@@ -10,6 +10,7 @@ from ..pose.kinematics import Joints, head
 
 OVER_FEET, OVER_FEET_WHEN_LEVEL = 0.2, 0.6
 """Legs; how far above its lower ankle a body's hips are if it stands, with its trunk upright and level."""
+UNDER = 0.35
 
 
 class Posture(NamedTuple):
@@ -24,9 +25,8 @@ def trunk_top(figure: Figure) -> int:
 
 
 def trunk_length(figure: Figure) -> float:
-    return max(
-        float(length(head(figure.standing, trunk_top(figure)) - figure.centre(figure.standing))[0]), TINY
-    )
+    trunk = head(figure.standing, trunk_top(figure)) - figure.centre(figure.standing)
+    return max(float(length(trunk)[0]), TINY)
 
 
 def find_posture(figure: Figure, motion: Joints) -> Posture:
@@ -36,8 +36,13 @@ def find_posture(figure: Figure, motion: Joints) -> Posture:
     if len(figure.legs) != 2 or unit(head(figure.standing, top) - figure.centre(figure.standing))[0, 2] < 0.7:
         return Posture(np.ones(len(centre), dtype=bool), np.zeros(len(centre)))
     flat = ease((0.8 - unit(head(motion, top) - centre)[:, 2]) / 0.4)
-    over = (centre[:, 2] - figure.feet(motion)[:, :, 0, 2].min(axis=1)) / figure.leg
-    needed = OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat
+    ankles = (centre[:, None] - figure.feet(motion)[:, :, 0]) / figure.leg
+    # However far it bends, a body with a foot under it is squatting.
+    stretched = ease(length(ankles[..., :2]).min(axis=1) / UNDER - 1.0)
+    over, needed = (
+        ankles[..., 2].max(axis=1),
+        OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat * stretched,
+    )
     return Posture(over > needed, flat * ease((needed - over) / 0.3))
 
 
