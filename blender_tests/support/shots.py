@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import bpy
@@ -12,21 +13,35 @@ from surefoot.engine.control.report import report_from_text
 from surefoot.scene.actions.slots import assign, frame_span
 from surefoot.scene.store import current_record, read_controller
 
+_SAMPLES = tempfile.TemporaryDirectory(prefix="surefoot-samples-")
+
 
 def character(name, fps=24):
     """A new file with one character: a corpus rig, "rigify", or the "sample" without its course."""
     if name in corpus.CHARACTERS:
         return corpus.character(name, fps)
+    if name == "sample":
+        bpy.ops.wm.open_mainfile(filepath=_sample_file(fps), load_ui=False)
+        bpy.context.view_layer.update()
+        return bpy.context.view_layer.objects.active
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = fps
-    if name == "rigify":
-        return rigs.rigify_human()
+    return rigs.rigify_human()
+
+
+@cache
+def _sample_file(fps):
+    """Building it takes longer than most tests, so each run does that once."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.context.scene.render.fps = fps
     bpy.ops.surefoot.add_sample()
     rig = bpy.context.object
     for found in list(bpy.data.objects):
         if found != rig and found.parent != rig:
             bpy.data.objects.remove(found)
-    return rig
+    file = str(Path(_SAMPLES.name) / f"sample-{fps}.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=file, copy=True)
+    return file
 
 
 def ready(name, fps=24):
