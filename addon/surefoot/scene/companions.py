@@ -7,12 +7,10 @@ from contextlib import contextmanager
 import bpy
 from bpy.types import Action, Object
 
-from ..engine.pose.skeleton import Extra
 from ..engine.schema import Link, linked
 from . import stack
-from .actions.channels import write_extra
+from .actions.channels import write_values
 from .actions.partners import shaped_meshes
-from .actions.slots import resolves
 from .actions.write import FINGERPRINT, fingerprint, is_edited
 from .stack import Animated, Made
 from .store import SurefootRecord, read_controller, store_of
@@ -48,7 +46,7 @@ def replacing(rig: Object, take: str) -> Iterator[list[str]]:
     messages, spent = [], []
     for owner, action in found:
         stack.withdraw(owner, action)
-        _restore(owner, action)
+        write_values(owner, json.loads(action[BEFORE]))
     for action in dict.fromkeys(action for _, action in found):
         if is_edited(action):
             messages += stack.retire(action, edited=True)
@@ -75,9 +73,3 @@ def _possible_props(rig: Object, takes: set[str]) -> list[Object]:
     theirs = {name for twin in twins for name in linked(read_controller(twin), Link.OBJECT)}
     theirs -= set(linked(read_controller(rig), Link.OBJECT)) if twins else set()
     return [found for found in animated if found.name_full not in theirs]
-
-
-def _restore(owner: Animated, action: Action) -> None:
-    for path, component, value in json.loads(action[BEFORE]):
-        if resolves(owner, path):
-            write_extra(owner, Extra("", path, component), value)

@@ -22,7 +22,7 @@ from . import properties, setup
 from .armature import pose_bones
 from .binding import Binder
 from .characters import open_cast
-from .copying import fitted_to, with_clips_of, with_playable_motions
+from .copying import fitted_to, with_clips_of
 from .layer_weights import keys_following_layers
 from .store import read_controller, store_of
 
@@ -97,7 +97,6 @@ class Exchange:
         parts = {name: getattr(named, name) for name in file.parts}
         controller = replace(replace(own, **parts), motor=replace(own.motor, **given))
         spare = replace(own, skills=(*self._generated.skills, *own.skills))
-        controller = with_playable_motions(controller, own, playable)
         if not fits:
             controller = _with_own_body(controller, spare)
         elif controller.clip_rate != own.clip_rate:

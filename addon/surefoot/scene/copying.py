@@ -40,11 +40,8 @@ def copy_controller(
         factor = own.motor.height / height
         sized = controller if abs(factor - 1.0) < 0.02 else resized(controller, factor)
         playable = {action.name_full for action in setup.fitting_actions(target)}
-        walking, bones = (
-            with_playable_motions(sized, own, playable),
-            {bone.name for bone in pose_bones(target)},
-        )
-        setup.keep(target, fitted_to(walking, own, bones, playable), own, pose)
+        bones = {bone.name for bone in pose_bones(target)}
+        setup.keep(target, fitted_to(sized, own, bones, playable), own, pose)
         if lost := [clip for clip in linked(sized, Link.ACTION) if clip not in playable]:
             messages.append(f'"{target.name}" cannot play {", ".join(lost)}: retarget them, or choose others')
     return messages
@@ -56,6 +53,7 @@ def fitted_to(controller: Controller, own: Controller, bones: set[str], playable
     def fits(group: Any) -> bool:
         return set(linked(group, Link.BONE)) <= bones
 
+    controller = _with_playable_motions(controller, own, playable)
     lost = [clip for clip in linked(controller, Link.ACTION) if clip not in playable]
 
     def without_lost(entry: Setting, value: Any) -> Any:
@@ -80,7 +78,7 @@ def fitted_to(controller: Controller, own: Controller, bones: set[str], playable
     return mapped(controller, without_lost)
 
 
-def with_playable_motions(controller: Controller, own: Controller, playable: set[str]) -> Controller:
+def _with_playable_motions(controller: Controller, own: Controller, playable: set[str]) -> Controller:
     """A blend space that lacks clips gives way to the character's own, which comes with its own speeds."""
     spare = {motion.name: motion for motion in own.motions}
     motions = tuple(

@@ -7,9 +7,8 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object, Scene
 
-from ..engine.pose.skeleton import Extra
 from . import stack
-from .actions.channels import write_extra
+from .actions.channels import write_values
 from .actions.read import playing
 from .actions.slots import (
     CurveMaker,
@@ -18,7 +17,6 @@ from .actions.slots import (
     assign,
     curves_for,
     frame_span,
-    resolves,
     slot_of,
 )
 from .actions.write import FINGERPRINT, fingerprint, is_edited, write_keys
@@ -46,9 +44,8 @@ def lift(rig: Object) -> list[Action]:
     ours = [action for action in dict.fromkeys(stack.stacked_actions(rig)) if made_as(action) == Made.PINS]
     for action in ours:
         stack.withdraw(rig, action)
-        for curve in all_curves(action) if action.get(UNKEYED) else ():
-            if resolves(rig, curve.data_path):
-                write_extra(rig, Extra("", curve.data_path, curve.array_index), curve.evaluate(0.0))
+        if action.get(UNKEYED):
+            write_values(rig, ((c.data_path, c.array_index, c.evaluate(0.0)) for c in all_curves(action)))
     if any(action.get(PUSHED) for action in ours):
         _pull_up(rig)
     return ours
@@ -84,7 +81,8 @@ def replacing(rig: Object, scene: Scene) -> Iterator[list[str]]:
 
 def _unkeyed(rig: Object, action: Action) -> Action | None:
     """Holds the channels that only the pins key, which the NLA would reset outside their range."""
-    below = [other for other in stack.playing_actions(rig) if other not in stack.polish_layers(rig)]
+    polish = stack.polish_layers(rig)
+    below = [other for other in stack.playing_actions(rig) if other not in polish]
     keyed = {(c.data_path, c.array_index) for other in below for c in playing(curves_for(other, rig))}
     values = {key: value for key, value in stack.current_values(rig, action).items() if key not in keyed}
     if not values:

@@ -12,11 +12,10 @@ from ..engine.control.progress import Happening
 from ..engine.control.report import Report, report_from_text
 from ..engine.control.take import LONGEST_TAKE, Key, Take
 from ..engine.errors import SurefootError
-from ..engine.pose.skeleton import Extra
 from . import companions, properties, stack
-from .actions.channels import write_extra
+from .actions.channels import write_values
 from .actions.read import playing
-from .actions.slots import curves_for, frame_span, resolves
+from .actions.slots import curves_for, frame_span
 from .markers import Placed, key_frames, place_markers
 from .store import SurefootRecord, current_record, readable_store, store_of
 from .timeline import frame_rate
@@ -55,10 +54,8 @@ def remove_take(scene: Scene, rig: Object) -> None:
 
 def _rewind(rig: Object, bake: Action) -> None:
     """Puts the rig as the bake starts, so that it is not left wherever the playhead happened to be."""
-    for curve in playing(curves_for(bake, rig)):
-        if resolves(rig, curve.data_path):
-            value = curve.evaluate(frame_span(bake)[0])
-            write_extra(rig, Extra("", curve.data_path, curve.array_index), value)
+    start, curves = frame_span(bake)[0], playing(curves_for(bake, rig))
+    write_values(rig, ((curve.data_path, curve.array_index, curve.evaluate(start)) for curve in curves))
 
 
 def current_report(rig: Object) -> Report | None:

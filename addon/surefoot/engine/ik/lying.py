@@ -5,9 +5,8 @@ import numpy as np
 from ..anatomy.figure import Figure
 from ..pose import rotations
 from ..pose.arrays import UP, Array, blurred, ease, stretches
-from ..pose.editing import carry, move_object_alone
+from ..pose.editing import carry_bones
 from ..pose.poses import Poses
-from ..pose.skeleton import OBJECT
 from .footwork import Footwork
 
 LEANING_SECONDS = 0.15
@@ -56,6 +55,4 @@ def _lean(figure: Figure, poses: Poses, hips: Array, floor: Array, slopes: Array
     """About the floor under the hips. The object stays upright."""
     turn = rotations.between(UP, np.column_stack([-slopes, np.ones(len(slopes))]))
     pivot = np.column_stack([hips[:, :2], floor])
-    location, rotation = poses.location[:, OBJECT].copy(), poses.rotation[:, OBJECT].copy()
-    carry(poses, pivot - rotations.rotate(turn, pivot) + rise[:, None] * UP, turn)
-    move_object_alone(figure.skeleton, poses, location, rotation)
+    carry_bones(figure.skeleton, poses, pivot - rotations.rotate(turn, pivot) + rise[:, None] * UP, turn)

@@ -6,7 +6,7 @@ from ..anatomy.figure import Figure, Frame
 from ..anatomy.stance import OVER_ORIGIN, Stance, lowest_joint, stand
 from ..pose import rotations
 from ..pose.arrays import UP, Array, length, unit
-from ..pose.editing import carry, move_object_alone
+from ..pose.editing import carry_bones
 from ..pose.kinematics import Joints, head
 from ..pose.placement import Placement
 from ..pose.poses import Poses
@@ -77,6 +77,5 @@ def _way_to_floor(frame: Frame, joints: Joints, shown: Joints) -> Array:
 def _move_body(frame: Frame, pose: Poses, offset: Array, turn: Array) -> None:
     """About the object's origin, and without the object."""
     if offset.any() or turn[0] < 1.0:
-        location, rotation = pose.location[:, OBJECT].copy(), pose.rotation[:, OBJECT].copy()
-        carry(pose, offset + location - rotations.rotate(turn, location), turn)
-        move_object_alone(frame.skeleton, pose, location, rotation)
+        origin = pose.location[:, OBJECT]
+        carry_bones(frame.skeleton, pose, offset + origin - rotations.rotate(turn, origin), turn)

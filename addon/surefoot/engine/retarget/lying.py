@@ -39,10 +39,8 @@ def find_posture(figure: Figure, motion: Joints) -> Posture:
     ankles = (centre[:, None] - figure.feet(motion)[:, :, 0]) / figure.leg
     # However far it bends, a body with a foot under it is squatting.
     stretched = ease(length(ankles[..., :2]).min(axis=1) / UNDER - 1.0)
-    over, needed = (
-        ankles[..., 2].max(axis=1),
-        OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat * stretched,
-    )
+    over = ankles[..., 2].max(axis=1)
+    needed = OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat * stretched
     return Posture(over > needed, flat * ease((needed - over) / 0.3))
 
 

@@ -11,6 +11,7 @@ from ...engine.pose import rotations
 from ...engine.pose.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
+from .slots import resolves
 
 ROTATION_PROPERTIES = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 SIZES = {"location": 3, "scale": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4}
@@ -142,3 +143,10 @@ def write_extra(rig: ID, extra: Extra, value: float) -> None:
             )
         else:
             setattr(holder, name, type(old)(round(value) if extra.stepped else value))
+
+
+def write_values(owner: ID, values: Iterable[tuple[str, int, float]]) -> None:
+    """Sets each (path, component) to its value, passing over what the owner no longer has."""
+    for path, component, value in values:
+        if resolves(owner, path):
+            write_extra(owner, Extra("", path, component), value)

@@ -82,7 +82,8 @@ def gather(session: Session, rate: int) -> list[Animation]:
     character, rig = session.cast.character, session.rig
     clips, takes = linked(character.controller, Link.ACTION), [r for r in store_of(rig).takes if r.bake]
     # What has just been retargeted is meant too, and so is a capture's only motion.
-    shown = [action for action in fitting_actions(rig) if action in playing_actions(rig)]
+    playing = playing_actions(rig)
+    shown = [action for action in fitting_actions(rig) if action in playing]
     clips += [action.name_full for action in shown if action.get(ORIGIN) or not (clips or takes)]
     found = [_clip(character, name, rate) for name in dict.fromkeys(clips)]
     found += [_take(session, record, rate) for record in takes]
