@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 import pytest
 
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.store import current_record
+from surefoot.scene.data.store import current_record
+from surefoot.scene.rig.anatomy import find_body
 
 from .support import executable, readback, shots
 from .test_shipping import ROOT, run

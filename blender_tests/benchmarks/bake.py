@@ -10,7 +10,7 @@ from surefoot.scene.actions.channels import read_pose
 from surefoot.scene.actions.read import sample_action
 from surefoot.scene.actions.slots import assign, slot_of
 from surefoot.scene.actions.write import write_action
-from surefoot.scene.armature import read_skeleton
+from surefoot.scene.rig.armature import read_skeleton
 
 from ..support import shots
 from .timing import Result, interleaved, timed

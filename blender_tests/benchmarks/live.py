@@ -3,7 +3,7 @@
 import bpy
 
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.live import Live
+from surefoot.scene.bake.live import Live
 
 from ..support import shots
 from .timing import Result, interleaved, timed

@@ -7,8 +7,8 @@ from surefoot.scene.actions.channels import read_pose
 from surefoot.scene.actions.read import sample_action
 from surefoot.scene.actions.slots import assign
 from surefoot.scene.actions.write import write_action
-from surefoot.scene.armature import read_skeleton
-from surefoot.scene.retargeting import ORIGIN
+from surefoot.scene.retarget.retargeting import ORIGIN
+from surefoot.scene.rig.armature import read_skeleton
 
 from ..support.retargets import pair_up, played_frames
 from .timing import Result, interleaved, timed

@@ -4,13 +4,13 @@ from itertools import combinations, pairwise
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from surefoot.engine import diagram as diagrams
-from surefoot.engine.blend.motions import Motion, Sample, Space
-from surefoot.engine.control.defaults import default_machines
-from surefoot.engine.control.machines import Machine, State, Transition
-from surefoot.engine.diagram import Kind, Pick, diagram_of
-from surefoot.engine.diagram_grid import Rect
-from surefoot.engine.diagram_space import chart_of
+from surefoot.engine.authoring.defaults import default_machines
+from surefoot.engine.diagrams import machine as diagrams
+from surefoot.engine.diagrams.blend_space import chart_of
+from surefoot.engine.diagrams.grid import Rect
+from surefoot.engine.diagrams.machine import NodeKind, Pick, diagram_of
+from surefoot.engine.model.machines import Machine, State, Transition
+from surefoot.engine.model.motions import Motion, Sample, Space
 
 BODY = default_machines()[0]
 NAMES = st.sampled_from(["", "A", "B", "C", "D", "a name that is far too long for a box", "up", "down"])
@@ -27,12 +27,12 @@ MACHINES = st.builds(
 @given(MACHINES)
 def test_any_machine_is_laid_out_clearly_and_always_alike(machine):
     diagram = diagram_of(machine)
-    assert sum(node.kind is Kind.STATE for node in diagram.boxes) == len(machine.states)
+    assert sum(node.kind is NodeKind.STATE for node in diagram.boxes) == len(machine.states)
     for first, second in combinations(diagram.boxes.values(), 2):
         assert not first.cells() & second.cells()
     for group, frame in diagram.frames.items():
         for node, box in diagram.boxes.items():
-            belongs = node.kind is Kind.STATE and group in machine.states[node.number].groups
+            belongs = node.kind is NodeKind.STATE and group in machine.states[node.number].groups
             assert box.cells() & frame.cells() == (box.cells() if belongs else set())
     boxed = set().union(*(box.cells() for box in diagram.boxes.values()))
     for way, arrow in zip(machine.transitions, diagram.arrows, strict=True):

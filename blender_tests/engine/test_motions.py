@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.engine.blend.motions import BlendSpace, Motion, Sample, Space
+from surefoot.engine.clips.blend_space import BlendSpace
+from surefoot.engine.model.motions import Motion, Sample, Space
 
 places = st.tuples(st.integers(-5, 5), st.integers(-5, 5))
 points = st.tuples(st.floats(-8, 8), st.floats(-8, 8))

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mathutils import Euler, Quaternion, Vector
 
-from surefoot.engine.pose import editing, rotations
-from surefoot.engine.pose.arrays import blurred, envelope, length, unit
+from surefoot.engine.maths import rotations
+from surefoot.engine.maths.arrays import blurred, envelope, length, unit
+from surefoot.engine.pose import editing
 from surefoot.engine.pose.kinematics import forward, head
 from surefoot.engine.pose.poses import Poses
 from surefoot.engine.pose.skeleton import OBJECT, Bone, Skeleton

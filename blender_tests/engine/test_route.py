@@ -6,8 +6,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from blender_tests.support.paths import gaps
-from surefoot.engine.route.line import Agility, distances_along, make_line, nearest_along
-from surefoot.engine.route.pace import paced, timetable
+from surefoot.engine.navigation.line import Agility, distances_along, make_line, nearest_along
+from surefoot.engine.navigation.pace import paced, timetable
 
 HUMAN = Agility(cut=0.006, turning_room=0.6, easing=4.5, grip=18.0, turn_speed=4.7, crawl=0.15)
 DT = 1 / 60

@@ -9,9 +9,10 @@ from surefoot.engine.ik import limits
 from surefoot.engine.ik.ccd import solve_ccd
 from surefoot.engine.ik.chains import Goal, Linkage, joint_toward
 from surefoot.engine.ik.fabrik import solve_fabrik
-from surefoot.engine.ik.solving import SOLVERS, Solver, solve
-from surefoot.engine.pose import rotations
-from surefoot.engine.pose.arrays import length, unit
+from surefoot.engine.ik.solving import SOLVERS, solve
+from surefoot.engine.maths import rotations
+from surefoot.engine.maths.arrays import length, unit
+from surefoot.engine.model.pins import Solver
 
 FRAMES = 12
 KINDS = [limits.FREE, limits.cone(0.9, 0.5), limits.hinge(-0.2, 2.0)]

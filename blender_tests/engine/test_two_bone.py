@@ -6,8 +6,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from surefoot.engine.ik.two_bone import solve_two_bone
-from surefoot.engine.pose import rotations
-from surefoot.engine.pose.arrays import cross, length, rejection, unit
+from surefoot.engine.maths import rotations
+from surefoot.engine.maths.arrays import cross, length, rejection, unit
 
 from .test_rotations import X, Y, Z, assert_same, directions, turns, vectors
 

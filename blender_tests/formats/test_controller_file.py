@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surefoot.engine.control.controller import Controller
-from surefoot.engine.control.skills import Skill, as_child, resolve_skills
 from surefoot.engine.errors import SurefootError
+from surefoot.engine.model.controller import Controller
+from surefoot.engine.model.skills import Skill, as_child, resolve_skills
 from surefoot.formats.controller_file import laid_out, read_controller_file, write_controller
 from surefoot.formats.json_schema import controller_schema
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.engine.control.controller import Controller
-from surefoot.engine.control.jump import AirLoop
-from surefoot.engine.control.skills import resolve_skills
 from surefoot.engine.errors import SurefootError
+from surefoot.engine.model.controller import Controller
+from surefoot.engine.model.jump import AirLoop
+from surefoot.engine.model.skills import resolve_skills
 from surefoot.formats.luoying.attributes import Host
 from surefoot.formats.luoying.elements import ATTRIBUTES, Element, parse, read_elements
 from surefoot.formats.luoying.exporting import channel_elements, skill_elements

@@ -7,12 +7,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from blender_tests.formats.strategies import TEXT, groups, json_values
-from surefoot.engine.blend.layers import Layer
-from surefoot.engine.control import defaults
-from surefoot.engine.control.controller import Controller, Input, InputKind
-from surefoot.engine.control.jump import Leap, Strength
-from surefoot.engine.control.take import LONGEST_TAKE, Key, KeyKind, Take
+from surefoot.engine.authoring import defaults
 from surefoot.engine.errors import SurefootError
+from surefoot.engine.model.controller import Controller, Input, InputKind
+from surefoot.engine.model.jump import Leap, Strength
+from surefoot.engine.model.layers import Layer
+from surefoot.engine.model.take import LONGEST_TAKE, Key, KeyKind, Take
 from surefoot.formats.take_file import read_take, write_take
 from surefoot.formats.take_keys import OF_LEAP, RESERVED
 

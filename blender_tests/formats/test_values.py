@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from blender_tests.formats.strategies import groups
-from surefoot.engine.control.controller import Controller
-from surefoot.engine.control.skills import Repeat, Skill
 from surefoot.engine.errors import SurefootError
+from surefoot.engine.model.controller import Controller
+from surefoot.engine.model.skills import Repeat, Skill
 from surefoot.formats.values import from_json, to_json
 
 

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, shots
-from surefoot.engine.pose import rotations
+from surefoot.engine.maths import rotations
 from surefoot.engine.pose.kinematics import FEW_FRAMES, forward
 from surefoot.scene.actions.channels import read_pose
 from surefoot.scene.actions.read import key_values, sample_action
 from surefoot.scene.actions.slots import CurveMaker, all_curves, assign
 from surefoot.scene.actions.write import fingerprint, write_action, write_keys
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.armature import read_skeleton
-from surefoot.scene.rig_kinematics import WORTH_TRIMMING, RigKinematics
+from surefoot.scene.rig.anatomy import find_body
+from surefoot.scene.rig.armature import read_skeleton
+from surefoot.scene.rig.kinematics import WORTH_TRIMMING, RigKinematics
 
 MODES = ["QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
 SCALE_MODES = ["FULL", "FIX_SHEAR", "ALIGNED", "AVERAGE", "NONE", "NONE_LEGACY"]

@@ -6,7 +6,7 @@ from mathutils import Matrix
 
 from blender_tests.support import corpus, rigs
 from surefoot.engine.anatomy.body import Body, Limb, Side
-from surefoot.scene.anatomy import find_body
+from surefoot.scene.rig.anatomy import find_body
 
 UNREAL = (
     "root pelvis spine_01 spine_03 head",

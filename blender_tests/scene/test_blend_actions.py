@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blender_tests.support import layering, readback, shots
-from surefoot.engine.blend.pairing import Pairing, schedule
-from surefoot.engine.pose import rotations
+from surefoot.engine.animation.pairing import schedule
+from surefoot.engine.maths import rotations
+from surefoot.engine.model.pairing import Pairing
 from surefoot.scene.actions.channels import bone_path
 from surefoot.scene.actions.slots import assign, frame_span
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.stack import stacked_actions
+from surefoot.scene.nla import stacked_actions
+from surefoot.scene.rig.anatomy import find_body
 
 PAIRS = {
     "sinbad": ("RunBase", "SliceHorizontal"),

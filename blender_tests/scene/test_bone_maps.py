@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from blender_tests.support import corpus, rigs
 from surefoot.engine.errors import SurefootError
-from surefoot.engine.retarget.settings import Follow, Pair
+from surefoot.engine.model.retargeting import Follow, Pair
 from surefoot.formats.map_file import preset_path, read_map, write_map
-from surefoot.scene import bone_maps
-from surefoot.scene.anatomy import find_body
+from surefoot.scene.retarget import bone_maps
+from surefoot.scene.rig.anatomy import find_body
 
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 HAND = rigs.chain("thumb{}.L", "hand.L", [(0.74 + 0.02 * n, -0.03 - 0.02 * n, 1.42) for n in range(4)]) + [

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from mathutils import Vector
 
 from blender_tests.support import corpus, readback, shots
-from surefoot.engine.camera import RADIUS, CameraSettings, Follower, Preset
-from surefoot.engine.motor.world import World
-from surefoot.scene import stack
+from surefoot.engine.camera.follow import RADIUS, FollowCamera
+from surefoot.engine.collision.world import World
+from surefoot.engine.model.camera import CameraSettings, Preset
+from surefoot.scene import nla
 from surefoot.scene.actions.slots import all_curves
 
 FORWARD = {"move": [0, 1]}
@@ -66,7 +67,7 @@ def test_never_inside_or_behind_a_real_level():
             assert not any(blocked(*line) for line in lines)
 
         # The same run with nothing to stop the camera: the level must have been in its way.
-        free = Follower(CameraSettings(preset), World(), controller.motor.height)
+        free = FollowCamera(CameraSettings(preset), World(), controller.motor.height)
         yaws = np.arctan2(-matrices[:, 0, 2], matrices[:, 1, 2])
         turn = math.pi / 2 if preset is Preset.SIDE else 0.0
         soles = readback.travel(rig, shots.baked_frames(rig))
@@ -125,7 +126,7 @@ def test_baking_again_replaces_the_keys_unless_they_were_edited():
     all_curves(edited)[0].keyframe_points[0].co[1] += 1.0
     baked(rig)
     assert edited.use_fake_user
-    assert edited not in stack.playing_actions(camera)
+    assert edited not in nla.playing_actions(camera)
 
     for collection in camera.users_collection:
         collection.objects.unlink(camera)
@@ -161,7 +162,7 @@ def wall_behind(y):
 
 
 def test_pulls_in_at_once_and_eases_back_out():
-    follower = Follower(CameraSettings(), World(), 1.8)
+    follower = FollowCamera(CameraSettings(), World(), 1.8)
 
     def distance():
         return follower.step((0, 0, 0), 0.0, None, (), 0.0, 1 / 60).distance
@@ -176,14 +177,14 @@ def test_pulls_in_at_once_and_eases_back_out():
 
 
 def test_looks_over_the_head_with_its_back_to_a_wall():
-    view = Follower(CameraSettings(), wall_behind(0.3), 1.8).step((0, 0, 0), 0.0, None, (), 0.0, 0.0)
+    view = FollowCamera(CameraSettings(), wall_behind(0.3), 1.8).step((0, 0, 0), 0.0, None, (), 0.0, 0.0)
     assert view.position[1] < 0.3
     assert view.position[2] > 1.8
 
 
 def test_the_length_of_a_step_does_not_matter():
     def after_a_second(rate):
-        follower = Follower(CameraSettings(), World(), 1.8)
+        follower = FollowCamera(CameraSettings(), World(), 1.8)
         for step in range(rate + 1):
             time, events = step / rate, ["landing"] * (step == rate * 4 // 5)
             view = follower.step((4.0 * time, 0.0, time), 2.0 * time, None, events, time, 1 / rate)
@@ -199,7 +200,7 @@ def test_the_length_of_a_step_does_not_matter():
 )
 def test_no_mouse_move_takes_it_into_a_wall_or_the_floor(preset, moves):
     world = wall_behind(1.0).with_floor(0.0)
-    follower = Follower(CameraSettings(preset, shake=10.0), world, 1.8)
+    follower = FollowCamera(CameraSettings(preset, shake=10.0), world, 1.8)
     for y, yaw, pitch, dt in moves:
         view = follower.step((0.0, y, 0.0), 0.0, (yaw, pitch), ["landing"], 0.0, dt)
         assert world.clearance(view.position, 1.0, 0.0) > 0.98 * RADIUS * 1.8

@@ -9,9 +9,9 @@ from blender_tests.support import corpus, readback, rigs, shots
 from surefoot.engine.errors import SurefootError
 from surefoot.engine.schema import Link, linked
 from surefoot.scene.actions.slots import assign, frame_span
-from surefoot.scene.clip_import import add_clips
-from surefoot.scene.importing import imported
-from surefoot.scene.store import read_controller
+from surefoot.scene.data.store import read_controller
+from surefoot.scene.io.clip_import import add_clips
+from surefoot.scene.io.importing import imported
 
 KINDS = ("objects", "meshes", "armatures", "materials", "images", "collections", "scenes", "libraries")
 

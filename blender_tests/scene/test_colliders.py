@@ -9,8 +9,8 @@ from pytest import approx
 from blender_tests.engine.motor.scenes import Actor, go, soles
 from blender_tests.support import corpus
 from surefoot.engine.errors import SurefootError
-from surefoot.scene import collider_cache, colliders
-from surefoot.scene.colliders import read_world, revision
+from surefoot.scene.world import collider_cache, colliders
+from surefoot.scene.world.colliders import read_world, revision
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from blender_tests.support import layering, readback, shots
 from blender_tests.support.layering import run
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.stack import stacked_actions
-from surefoot.scene.store import read_controller
+from surefoot.scene.data.store import read_controller
+from surefoot.scene.nla import stacked_actions
 
 FRAMES = np.arange(1, 74)
 

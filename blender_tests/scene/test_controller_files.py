@@ -3,9 +3,9 @@
 import bpy
 import pytest
 
-from surefoot.engine.control.check import problems
-from surefoot.scene.controller_files import Exchange
-from surefoot.scene.store import current_record, read_controller
+from surefoot.engine.authoring.check import problems
+from surefoot.scene.data.store import current_record, read_controller
+from surefoot.scene.io.controller_files import Exchange
 
 from ..support import corpus, readback, rigs, shots
 from ..test_shipping import ROOT

@@ -7,8 +7,8 @@ import pytest
 from blender_tests.support import corpus, measures, readback, retargets, shots
 from surefoot.engine.schema import Link, linked
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.store import read_controller
+from surefoot.scene.data.store import read_controller
+from surefoot.scene.rig.anatomy import find_body
 
 WALK, RUN = "cmu/02_01.bvh", "cmu/02_03.bvh"
 

@@ -6,8 +6,8 @@ import pytest
 
 from blender_tests.support import families, measures, readback, shots
 from blender_tests.support.retargets import assert_good, retargeted, short_walk
-from surefoot.scene import bone_maps
-from surefoot.scene.anatomy import find_body
+from surefoot.scene.retarget import bone_maps
+from surefoot.scene.rig.anatomy import find_body
 
 pytestmark = pytest.mark.parametrize("family", families.FAMILIES)
 

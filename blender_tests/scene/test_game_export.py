@@ -12,10 +12,10 @@ import pytest
 from blender_tests.support import corpus, readback, rigs, shots
 from blender_tests.support.retargets import short_walk
 from surefoot.scene.actions.slots import all_curves, assign, frame_span
-from surefoot.scene.game_export import export_game
-from surefoot.scene.measuring import character_meshes
-from surefoot.scene.stack import add_polish_layer
-from surefoot.scene.store import current_record
+from surefoot.scene.data.store import current_record
+from surefoot.scene.export import export_game
+from surefoot.scene.nla import add_polish_layer
+from surefoot.scene.rig.measuring import character_meshes
 
 MILLIMETRE = 1e-3
 VALIDATE = """

@@ -6,15 +6,15 @@ import pytest
 from mathutils.bvhtree import BVHTree
 
 from blender_tests.support import corpus, readback, retargets
-from surefoot.engine.pose import rotations
+from surefoot.engine.maths import rotations
+from surefoot.engine.maths.placement import FORWARD
 from surefoot.engine.pose.editing import turn_bone
 from surefoot.engine.pose.kinematics import head
-from surefoot.engine.pose.placement import FORWARD
 from surefoot.engine.retarget.hands import arm_joints
 from surefoot.engine.retarget.torso import clear_torso
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.parties import open_performer
-from surefoot.scene.torsos import measure_torso
+from surefoot.scene.retarget.rigs import open_retarget_rig
+from surefoot.scene.rig.anatomy import find_body
+from surefoot.scene.rig.torsos import measure_torso
 
 WALK, SWORD = "cmu/02_01.bvh", "cmu/02_07.bvh"
 FRAMES = np.arange(3, 66)
@@ -115,7 +115,7 @@ def test_hands_stay_together_while_they_clear_a_broad_chest():
 
 def test_a_rig_with_no_mesh_gets_a_torso_from_its_joints():
     rig, view_layer = corpus.character(WALK), bpy.context.view_layer
-    with open_performer(rig, view_layer) as performer:
+    with open_retarget_rig(rig, view_layer) as performer:
         figure = performer.party.figure
         torso, arm = measure_torso(rig, figure, view_layer), figure.arms[0]
         shoulder, wrist = head(figure.standing, arm.upper), head(figure.standing, arm.end)

@@ -7,7 +7,7 @@ import pytest
 from blender_tests.support import corpus, layering, readback, rigs, shots
 from blender_tests.support.shots import event_frames, flight_of, jump_settings
 from surefoot.scene.actions.slots import all_curves, assign
-from surefoot.scene.store import current_record, read_controller
+from surefoot.scene.data.store import current_record, read_controller
 
 
 def jump(**settings):

@@ -6,9 +6,9 @@ import pytest
 
 from blender_tests.support import layering, readback, shots
 from blender_tests.support.layering import degrees_apart, run, turns
-from surefoot.engine.pose import rotations
+from surefoot.engine.maths import rotations
 from surefoot.scene.actions.channels import bone_path
-from surefoot.scene.store import current_record, read_controller
+from surefoot.scene.data.store import current_record, read_controller
 
 FRAMES = np.arange(1, 74)
 DURING = [31, 33, 35]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from blender_tests.support import measures, readback, shots
-from surefoot.scene.live import Live
-from surefoot.scene.store import current_record
+from surefoot.scene.bake.live import Live
+from surefoot.scene.data.store import current_record
 
 
 def start(rig, **options):

@@ -8,12 +8,12 @@ import pytest
 
 from blender_tests.support import measures, readback, shots
 from blender_tests.support.shots import take
-from surefoot.engine.blend.motions import Motion, Sample, Space
-from surefoot.engine.control.controller import Input, InputKind
-from surefoot.engine.control.skills import Fade
-from surefoot.scene import properties
+from surefoot.engine.model.controller import Input, InputKind
+from surefoot.engine.model.motions import Motion, Sample, Space
+from surefoot.engine.model.skills import Fade
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.store import read_controller
+from surefoot.scene.data import properties
+from surefoot.scene.data.store import read_controller
 
 FORWARD = {"move": [0, 1]}
 

@@ -8,14 +8,14 @@ import pytest
 from mathutils import Matrix, Vector
 
 from blender_tests.support import paths, readback, shots
-from surefoot.engine.control.simulation import Simulation
-from surefoot.engine.control.take import Take
-from surefoot.engine.route.settings import MarkKind, Waypoint
-from surefoot.scene import properties
-from surefoot.scene.baking import finish
-from surefoot.scene.preview import Previewer
-from surefoot.scene.sessions import open_session
-from surefoot.scene.store import current_record, read_controller
+from surefoot.engine.model.path import MarkKind, Waypoint
+from surefoot.engine.model.take import Take
+from surefoot.engine.runtime.simulation import Simulation
+from surefoot.scene.bake.baking import finish
+from surefoot.scene.bake.preview import Previewer
+from surefoot.scene.character.sessions import open_session
+from surefoot.scene.data import properties
+from surefoot.scene.data.store import current_record, read_controller
 
 WINDING = [(0, 0, 0), (2, -3, 0), (-1, -6, 0), (1, -9, 0)]
 STRAIGHT = [(0, 0, 0), (0, -12, 0)]

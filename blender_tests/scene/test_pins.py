@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from blender_tests.support import readback, rigs, shots
-from surefoot.engine.ik.hocks import has_hock, hock_roll
-from surefoot.engine.pose import rotations
-from surefoot.engine.pose.arrays import dot, length, unit
+from surefoot.engine.animation.passes.planting.hocks import has_hock, hock_roll
+from surefoot.engine.maths import rotations
+from surefoot.engine.maths.arrays import dot, length, unit
 from surefoot.engine.pose.kinematics import head
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.sessions import open_session
+from surefoot.scene.character.sessions import open_session
+from surefoot.scene.rig.anatomy import find_body
 
 ops = bpy.ops.surefoot
 RANGE = {"start": 5, "end": 25, "ease_in": 4, "ease_out": 4}

@@ -8,7 +8,7 @@ import pytest
 
 from blender_tests.support import measures, readback, shots
 from blender_tests.support.shots import take
-from surefoot.scene.store import read_controller
+from surefoot.scene.data.store import read_controller
 
 FORWARD, STOP = {"move": [0, 1]}, {"move": [0, 0]}
 WALKERS = ["sample", "quaternius", "knight", "robot", "robot-ik", "fox", "ozz", "unreal"]

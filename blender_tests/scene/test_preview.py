@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import rigs, shots
-from surefoot.scene.preview import Previewer
+from surefoot.scene.bake.preview import Previewer
 
 
 def preview(previewer, rig):

@@ -20,7 +20,7 @@ from blender_tests.support.retargets import (
     standing_heights,
 )
 from surefoot.scene.actions.slots import all_curves, assign
-from surefoot.scene.anatomy import find_body
+from surefoot.scene.rig.anatomy import find_body
 
 BIPEDS = [
     "sample",

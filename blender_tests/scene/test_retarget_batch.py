@@ -8,8 +8,8 @@ import pytest
 
 from blender_tests.support import corpus, measures, readback, rigs, shots
 from surefoot.engine.schema import Link, linked
-from surefoot.scene import retarget_batch
-from surefoot.scene.store import read_controller
+from surefoot.scene.data.store import read_controller
+from surefoot.scene.retarget import batch
 
 
 def made_actions():
@@ -73,7 +73,7 @@ def test_a_folder_uses_the_edited_map_of_the_same_skeleton(scene, folder):
     rig = rigs.biped()
     bpy.ops.surefoot.auto_map(source=source.name)
     next(pair for pair in rig.surefoot.retargeting.maps[0].pairs if pair.target == "head").source = ""
-    job = retarget_batch.retarget_files(rig, [folder / "stroll.bvh"], scene, bpy.context.view_layer)
+    job = batch.retarget_files(rig, [folder / "stroll.bvh"], scene, bpy.context.view_layer)
     with pytest.raises(StopIteration) as finished:
         while True:
             next(job)
@@ -84,7 +84,7 @@ def test_cancelling_leaves_nothing(scene, folder):
     rig = rigs.biped()
     before = file_contents()
     paths = [folder / "stroll.bvh", corpus.path("cesium")]
-    job = retarget_batch.retarget_files(rig, paths, scene, bpy.context.view_layer)
+    job = batch.retarget_files(rig, paths, scene, bpy.context.view_layer)
     while len(bpy.data.objects) == 1 or not made_actions():
         next(job)
     job.close()

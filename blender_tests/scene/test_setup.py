@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, shots
-from surefoot.scene.preview import Previewer
-from surefoot.scene.store import current_record, read_controller
+from surefoot.scene.bake.preview import Previewer
+from surefoot.scene.data.store import current_record, read_controller
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from surefoot.engine.errors import SurefootError
 from surefoot.sample import add_sample
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.strip import render_strip
+from surefoot.scene.render.contact_sheet import render_strip
 
 QUICK = {"height": 48, "samples": 1}
 

@@ -6,10 +6,11 @@ import pytest
 
 from blender_tests.support import corpus, readback, shots
 from blender_tests.support.shots import take
-from surefoot.engine.control.take import Take
-from surefoot.scene import properties, requests
-from surefoot.scene.sessions import open_session
-from surefoot.scene.store import current_record, read_controller
+from surefoot.engine.model.take import Take
+from surefoot.scene.bake import requests
+from surefoot.scene.character.sessions import open_session
+from surefoot.scene.data import properties
+from surefoot.scene.data.store import current_record, read_controller
 
 FORWARD, STOP = {"move": [0, 1]}, {"move": [0, 0]}
 EVERYTHING = [

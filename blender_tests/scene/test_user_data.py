@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from blender_tests.support import readback, shots
-from surefoot.engine.control.controller import FORMAT
+from surefoot.engine.model.controller import FORMAT
 from surefoot.scene.actions.slots import all_curves
-from surefoot.scene.stack import strips_of
-from surefoot.scene.store import current_record, read_controller
+from surefoot.scene.data.store import current_record, read_controller
+from surefoot.scene.nla import strips_of
 
 
 def snapshot(rig):

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 
 from surefoot import ui
-from surefoot.engine.diagram import ANY
+from surefoot.engine.diagrams.machine import ANY
 from surefoot.engine.motor.state import Ground
 
 TEXT_ARGUMENTS = {

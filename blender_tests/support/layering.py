@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from blender_tests.support import readback, shots
-from surefoot.engine.pose import rotations
+from surefoot.engine.maths import rotations
 from surefoot.scene.actions.slots import CurveMaker
 from surefoot.scene.actions.write import write_keys
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from blender_tests.support import readback
-from surefoot.engine.pose.arrays import stretches
-from surefoot.scene.store import read_controller
+from surefoot.engine.maths.arrays import stretches
+from surefoot.scene.data.store import read_controller
 
 
 def feet(rig, frames):

@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 
 from blender_tests.support import shots
-from surefoot.engine.route.settings import MarkKind, Route, Waypoint
-from surefoot.scene import properties
-from surefoot.scene.store import current_record
+from surefoot.engine.model.path import MarkKind, Route, Waypoint
+from surefoot.scene.data import properties
+from surefoot.scene.data.store import current_record
 
 
 def curve(points, kind="POLY", closed=False, name="Way"):

@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 
 from blender_tests.support import corpus, readback, shots
-from surefoot.engine.pose.arrays import stretches
+from surefoot.engine.maths.arrays import stretches
 from surefoot.scene.actions.slots import all_curves, assign, frame_span
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.parties import open_performer
+from surefoot.scene.retarget.rigs import open_retarget_rig
+from surefoot.scene.rig.anatomy import find_body
 
 
 def pair_up(target, source, clip="", fps=24):
@@ -110,7 +110,7 @@ def figures(source, target, standing, fps):
 
 
 def standing_heights(rig):
-    with open_performer(rig, bpy.context.view_layer) as performer:
+    with open_retarget_rig(rig, bpy.context.view_layer) as performer:
         return performer.party.figure.foot_heights[0] + performer.home.position[2]
 
 

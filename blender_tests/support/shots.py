@@ -9,9 +9,9 @@ import bpy
 import numpy as np
 
 from blender_tests.support import corpus, readback, rigs
-from surefoot.engine.control.report import report_from_text
+from surefoot.engine.runtime.report import report_from_text
 from surefoot.scene.actions.slots import assign, frame_span
-from surefoot.scene.store import current_record, read_controller
+from surefoot.scene.data.store import current_record, read_controller
 
 _SAMPLES = tempfile.TemporaryDirectory(prefix="surefoot-samples-")
 

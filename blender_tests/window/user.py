@@ -5,7 +5,7 @@ import time
 import bpy
 import numpy as np
 
-from surefoot.scene.strip import write_pixels
+from surefoot.scene.render.contact_sheet import write_pixels
 from surefoot.ui import CLASSES
 from surefoot.ui.panels import fields
 

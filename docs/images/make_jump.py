@@ -9,7 +9,7 @@ from mathutils import Vector
 
 import surefoot
 from surefoot.sample import palette
-from surefoot.scene.studio import Studio, studio
+from surefoot.scene.render.studio import Studio, studio
 
 RUN_UP = 2.2
 """The mannequin starts this much farther from the ledge, so that its poses stand apart."""

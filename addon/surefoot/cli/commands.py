@@ -9,18 +9,18 @@ import bpy
 from bpy.types import Object
 
 from ..engine.errors import SurefootError
-from ..engine.retarget.settings import Retargeting, RootMotion
-from ..scene import requests
+from ..engine.model.retargeting import Retargeting, RootMotion
 from ..scene.actions.slots import frame_span
-from ..scene.baking import Job
-from ..scene.game_export import export_game
-from ..scene.importing import imported, open_file
-from ..scene.retargeting import retarget
-from ..scene.sessions import find_problems, open_session
-from ..scene.setup import fitting_actions
-from ..scene.store import store_of
-from ..scene.take_files import import_take
-from ..scene.takes import require_record
+from ..scene.bake import requests
+from ..scene.bake.baking import Job
+from ..scene.bake.takes import require_record
+from ..scene.character.sessions import find_problems, open_session
+from ..scene.character.setup import fitting_actions
+from ..scene.data.store import store_of
+from ..scene.export import export_game
+from ..scene.io.importing import imported, open_file
+from ..scene.io.take_files import import_take
+from ..scene.retarget.retargeting import retarget
 from .saving import save_blend
 from .work import Report, Work
 
@@ -28,7 +28,7 @@ T = TypeVar("T")
 Progress = Callable[[str], None]
 
 
-class Run:
+class CommandRun:
     """The character's file, opened, with the character active."""
 
     def __init__(self, work: Work, progress: Progress) -> None:
@@ -59,7 +59,7 @@ class Run:
 
 def carry_out(work: Work, progress: Progress) -> Report:
     try:
-        run = Run(work, progress)
+        run = CommandRun(work, progress)
         report = COMMANDS[work.command](run)
         if work.output:
             outputs, messages = _write(run, Path(work.output))
@@ -72,7 +72,7 @@ def carry_out(work: Work, progress: Progress) -> Report:
     return {"input": work.input, "status": "done", "armature": run.rig.name} | report
 
 
-def _jump(run: Run) -> Report:
+def _jump(run: CommandRun) -> Report:
     if run.options["frame"] is not None:
         run.scene.frame_set(run.options["frame"])
     changes = {name: run.options[name] for name in ("height", "target") if run.options[name] is not None}
@@ -81,13 +81,13 @@ def _jump(run: Run) -> Report:
         return _of_bake(run, run.finish(requests.request_here(session, key)))
 
 
-def _simulate(run: Run) -> Report:
+def _simulate(run: CommandRun) -> Report:
     _import_take(run)
     with open_session(*run.place) as session:
         return _of_bake(run, run.finish(requests.bake_current(session)))
 
 
-def _retarget(run: Run) -> Report:
+def _retarget(run: CommandRun) -> Report:
     path = Path(run.work.input)
     with imported(path, run.scene, run.layer) as arrival:
         source = _armature(arrival.objects, None, None)
@@ -106,14 +106,14 @@ def _retarget(run: Run) -> Report:
     return result._asdict() | {"action": result.action.name, "frames": frame_span(result.action)}
 
 
-def _check(run: Run) -> Report:
+def _check(run: CommandRun) -> Report:
     _import_take(run)
     found = find_problems(*run.place)
     report: Report = {"messages": [problem.text for problem in found]}
     return report | {"status": "failed", "error": found[0].text} if found and found[0].fatal else report
 
 
-COMMANDS: dict[str, Callable[[Run], Report]] = {
+COMMANDS: dict[str, Callable[[CommandRun], Report]] = {
     "jump": _jump,
     "simulate": _simulate,
     "retarget": _retarget,
@@ -122,7 +122,7 @@ COMMANDS: dict[str, Callable[[Run], Report]] = {
 }
 
 
-def _of_bake(run: Run, report: Any) -> Report:
+def _of_bake(run: CommandRun, report: Any) -> Report:
     bake = require_record(run.rig).bake
     assert bake
     return {
@@ -133,7 +133,7 @@ def _of_bake(run: Run, report: Any) -> Report:
     }
 
 
-def _import_take(run: Run) -> None:
+def _import_take(run: CommandRun) -> None:
     if run.options["take"]:
         with open_session(*run.place) as session:
             import_take(session, Path(run.options["take"]))
@@ -159,7 +159,7 @@ def _armature(objects: list[Object], name: str | None, active: Object | None) ->
     raise SurefootError(f"Choose an armature with --armature: {', '.join(rig.name for rig in rigs)}")
 
 
-def _write(run: Run, output: Path) -> tuple[list[Path], list[str]]:
+def _write(run: CommandRun, output: Path) -> tuple[list[Path], list[str]]:
     output.parent.mkdir(parents=True, exist_ok=True)
     if output.suffix.lower() != ".blend":
         travel = "IN_PLACE" if run.options.get("in_place") else "ROOT_BONE"

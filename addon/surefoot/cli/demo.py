@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..scene.strip import render_strip
+from ..scene.render.contact_sheet import render_strip
 from .console import Console
 from .saving import save_blend
 

@@ -81,6 +81,24 @@ def setting(
     return field(default=default, metadata={"spec": Spec(label, tip, unit, low, high, link, keyable)})
 
 
+_stored_names: dict[Any, str] = {}
+
+
+def stored_as(name: str) -> Callable[[type[T]], type[T]]:
+    """Gives a settings class the name that files know it by, so that the class itself can be renamed."""
+
+    def named(group: type[T]) -> type[T]:
+        _stored_names[group] = name
+        return group
+
+    return named
+
+
+def stored_name(group: Any) -> str:
+    """The name of a settings class in Blender's RNA and in the JSON Schema."""
+    return _stored_names[group]
+
+
 class Kind(Enum):
     SCALAR = auto()
     CHOICE = auto()

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.control.controller import FORMAT, Controller
-from ..engine.control.skills import resolve_skills
 from ..engine.errors import SurefootError
+from ..engine.model.controller import FORMAT, Controller
+from ..engine.model.skills import resolve_skills
 from ..engine.schema import Kind, Names, settings_of
 from .text import BadValue, naming, read_json, write_text
 from .values import check_known, expect, from_json, setting_to_json, without_format

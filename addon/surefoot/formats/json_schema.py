@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..engine.control.controller import FORMAT, Controller
-from ..engine.schema import Kind, Setting, settings_of
+from ..engine.model.controller import FORMAT, Controller
+from ..engine.schema import Kind, Setting, settings_of, stored_name
 from .values import setting_to_json
 
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
@@ -41,8 +41,8 @@ def _group(group: Any, groups: dict[str, Any]) -> dict[str, Any]:
 def _setting(entry: Setting, groups: dict[str, Any]) -> dict[str, Any]:
     about = {"title": entry.spec.label, "description": entry.spec.tip}
     if entry.kind in (Kind.GROUP, Kind.LIST):
-        groups[entry.type.__name__] = _group(entry.type, groups)
-        reference = {"$ref": f"#/$defs/{entry.type.__name__}"}
+        groups[stored_name(entry.type)] = _group(entry.type, groups)
+        reference = {"$ref": f"#/$defs/{stored_name(entry.type)}"}
         return about | (reference if entry.kind is Kind.GROUP else {"type": "array", "items": reference})
     return about | _value(entry) | {"default": setting_to_json(entry, entry.default)}
 

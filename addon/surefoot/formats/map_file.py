@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..engine.control.controller import FORMAT
 from ..engine.errors import SurefootError
-from ..engine.retarget.settings import BoneMap, Pair
+from ..engine.model.controller import FORMAT
+from ..engine.model.retargeting import BoneMap, Pair
 from .text import BadValue, naming, read_json, write_text
 from .values import from_json, to_json, without_format
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.control.controller import FORMAT, Controller
-from ..engine.control.take import Take
+from ..engine.model.controller import FORMAT, Controller
+from ..engine.model.take import Take
 from ..engine.schema import Names, settings_of
 from .take_keys import KeyFormat
 from .text import BadValue, naming, read_json, write_text

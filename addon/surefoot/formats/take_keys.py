@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from ..engine.control.controller import MOVE, Controller, InputKind
-from ..engine.control.jump import Leap, Strength, implied_strength
-from ..engine.control.skills import SkillKind, resolve_skills
-from ..engine.control.take import Key, KeyKind
+from ..engine.model.controller import MOVE, Controller, InputKind
+from ..engine.model.jump import Leap, Strength, implied_strength
+from ..engine.model.skills import SkillKind, resolve_skills
+from ..engine.model.take import Key, KeyKind
 from ..engine.schema import settings_of
 from .text import BadValue, within
 from .values import check_known, expect, given_settings, listed, setting_from_json, to_json

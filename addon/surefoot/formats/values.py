@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any, TypeVar
 
-from ..engine.control.controller import FORMAT
+from ..engine.model.controller import FORMAT
 from ..engine.schema import Kind, Setting, settings_of
 from .text import BadValue, within
 

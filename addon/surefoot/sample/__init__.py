@@ -6,7 +6,7 @@ from bpy.types import Action, Context, Object
 
 from ..scene.actions.slots import assign
 from ..scene.actions.write import write_action
-from ..scene.armature import read_skeleton
+from ..scene.rig.armature import read_skeleton
 from ..scene.timeline import frame_rate
 from . import course, mannequin
 from .clips import CLIPS

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.pose import rotations
-from ..engine.pose.arrays import Array
+from ..engine.maths import rotations
+from ..engine.maths.arrays import Array
 
 SIDES = {"L": 1.0, "R": -1.0}
 
@@ -22,20 +22,20 @@ ARM_SPREAD = rotations.about(np.array([0.0, -1.0, 0.0]), np.radians(40.0))
 ELBOW_DROP, WRIST_DROP, FINGERTIP_DROP = 0.295, 0.555, 0.735
 
 
-class Link(NamedTuple):
+class SampleBone(NamedTuple):
     name: str
     parent: str
     head: Array
     tail: Array
 
 
-def links() -> list[Link]:
+def links() -> list[SampleBone]:
     """Every bone, parents first."""
     spine = [np.array([0.0, 0.0, z]) for z in (0.98, 1.07, 1.19, 1.32, 1.49, 1.59, 1.8)]
     arm = [_on_arm(drop) for drop in (0.0, ELBOW_DROP, WRIST_DROP, FINGERTIP_DROP)]
     arm.insert(0, np.array([0.03, 0.0, 1.445]))
     leg = [HIP, KNEE, ANKLE, BALL, TOE_TIP]
-    found = [Link("root", "", np.zeros(3), np.array([0.0, 0.3, 0.0]))]
+    found = [SampleBone("root", "", np.zeros(3), np.array([0.0, 0.3, 0.0]))]
     found += _chain("root", ["hips", "spine", "chest", "upper_chest", "neck", "head"], np.array(spine))
     for side, sign in SIDES.items():
         for parent, names, joints in (
@@ -50,5 +50,5 @@ def _on_arm(drop: float) -> Array:
     return SHOULDER + rotations.rotate(ARM_SPREAD, np.array([0.0, 0.0, -drop]))
 
 
-def _chain(parent: str, names: list[str], joints: Array) -> list[Link]:
-    return list(map(Link, names, [parent, *names], joints, joints[1:]))
+def _chain(parent: str, names: list[str], joints: Array) -> list[SampleBone]:
+    return list(map(SampleBone, names, [parent, *names], joints, joints[1:]))

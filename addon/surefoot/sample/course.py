@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Collection, Object, ViewLayer
 from mathutils import Vector
 
-from ..engine.pose.arrays import Array, transform
+from ..engine.maths.arrays import Array, transform
 from . import palette
 
 Outline = list[tuple[float, float]]

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from ..engine.pose import rotations
-from ..engine.pose.arrays import UP, Array, ease
+from ..engine.maths import rotations
+from ..engine.maths.arrays import UP, Array, ease
 from . import bones
-from .shapes import Shape, ball, loft
+from .shapes import MeshBuilder, ball, loft
 
 LENGTHWISE = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]])
 """Lays a loft along Y, so that its depth is its height."""
@@ -16,7 +16,7 @@ LENGTHWISE = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]])
 
 @dataclass(frozen=True)
 class Piece:
-    shape: Shape
+    shape: MeshBuilder
     finish: str
     weights: dict[str, Array]
     """By bone, one for each point."""
@@ -30,11 +30,11 @@ def pieces() -> tuple[Piece, ...]:
     return (*_torso(), *_head(), *(_on_side(piece, side) for side in bones.SIDES for piece in limbs))
 
 
-def _rigid(bone: str, finish: str, shape: Shape) -> Piece:
+def _rigid(bone: str, finish: str, shape: MeshBuilder) -> Piece:
     return Piece(shape, finish, {bone: np.ones(len(shape.points))})
 
 
-def _bending(finish: str, shape: Shape, axis: int, **places: float) -> Piece:
+def _bending(finish: str, shape: MeshBuilder, axis: int, **places: float) -> Piece:
     """Each bone holds the shape at its place along `axis`, in rising order, and fades out to the next."""
     along = shape.points[:, axis]
     shares = (ease(np.interp(along, list(places.values()), own)) for own in np.eye(len(places)))

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..engine.pose.arrays import Array, ease
+from ..engine.maths.arrays import Array, ease
 from .score import Controls, Keys, Score, keyed, spline
 
 
 @dataclass(frozen=True)
-class Gait:
+class SampleGait:
     """Keys are by phase: 0 when the left foot comes down, 0.5 for the right."""
 
     velocity: tuple[float, float]
@@ -56,7 +56,7 @@ def _both_steps(name: str, keys: Keys) -> Keys:
     return {**keys, **{phase + 0.5: np.multiply(value, mirror).tolist() for phase, value in keys.items()}}
 
 
-WALK = Gait(
+WALK = SampleGait(
     velocity=(0.0, 1.4),
     period=1.0,
     duty=0.6,
@@ -80,7 +80,7 @@ WALK = Gait(
     },
 )
 
-RUN = Gait(
+RUN = SampleGait(
     velocity=(0.0, 4.0),
     period=2 / 3,
     duty=0.3,
@@ -110,7 +110,7 @@ RUN = Gait(
     },
 )
 
-WALK_BACK = Gait(
+WALK_BACK = SampleGait(
     velocity=(0.0, -1.0),
     period=1.0,
     duty=0.62,
@@ -132,7 +132,7 @@ WALK_BACK = Gait(
     },
 )
 
-STRAFE_LEFT = Gait(
+STRAFE_LEFT = SampleGait(
     velocity=(0.8, 0.0),
     period=2 / 3,
     duty=0.58,

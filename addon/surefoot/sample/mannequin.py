@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Context, Object
 
-from ..engine.pose.arrays import cross
+from ..engine.maths.arrays import cross
 from . import bones, figure, palette
 
 

@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Material
 
-from ..scene.studio import paint
+from ..scene.render.studio import paint
 
 FINISHES = {
     # Linear colour, roughness.

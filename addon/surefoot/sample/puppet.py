@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..engine.ik.two_bone import solve_two_bone
-from ..engine.pose import rotations
-from ..engine.pose.arrays import UP, Array, cross, ease
+from ..engine.maths import rotations
+from ..engine.maths.arrays import UP, Array, cross, ease
+from ..engine.maths.rotations import about, inverse, multiply, rotate
 from ..engine.pose.kinematics import forward, head, orientation
 from ..engine.pose.poses import Poses
-from ..engine.pose.rotations import about, inverse, multiply, rotate
 from ..engine.pose.skeleton import Skeleton
 from . import bones, figure
 from .score import Controls, Score

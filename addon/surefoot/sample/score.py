@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.pose.arrays import TINY, Array
+from ..engine.maths.arrays import TINY, Array
 
 Keys = Mapping[float, Sequence[float]]
 Controls = dict[str, Array]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.pose.arrays import Array
+from ..engine.maths.arrays import Array
 
 Section = tuple[float, float, float, float]
 """Place along the axis, half width (X), half depth, and the centre's shift in depth."""
@@ -15,20 +15,20 @@ RINGS_PER_SECTION = 3
 
 
 @dataclass(frozen=True)
-class Shape:
+class MeshBuilder:
     points: Array
     faces: list[list[int]]
 
-    def moved(self, offset: Sequence[float] | Array) -> "Shape":
-        return Shape(self.points + offset, self.faces)
+    def moved(self, offset: Sequence[float] | Array) -> "MeshBuilder":
+        return MeshBuilder(self.points + offset, self.faces)
 
-    def turned(self, matrix: Array) -> "Shape":
+    def turned(self, matrix: Array) -> "MeshBuilder":
         """Through a 3×3 matrix. The faces still look outwards if it mirrors."""
         faces = self.faces if np.linalg.det(matrix) > 0.0 else [face[::-1] for face in self.faces]
-        return Shape(self.points @ matrix.T, faces)
+        return MeshBuilder(self.points @ matrix.T, faces)
 
 
-def loft(*sections: Section, squareness: float = 2.0) -> Shape:
+def loft(*sections: Section, squareness: float = 2.0) -> MeshBuilder:
     """A shape along Z, with depth along Y, rounded off inside its sections, which go upwards.
 
     A `squareness` of 2 gives ellipses; more gives rounded boxes.
@@ -41,13 +41,13 @@ def loft(*sections: Section, squareness: float = 2.0) -> Shape:
     return _skin(quadratic_spline.reshape(-1, 4)[2:-1], squareness)
 
 
-def ball(radius: float) -> Shape:
+def ball(radius: float) -> MeshBuilder:
     latitude = np.linspace(-1.45, 1.45, 10)
     girth = radius * np.cos(latitude)
     return _skin(np.stack([radius * np.sin(latitude), girth, girth, 0.0 * girth], axis=-1), 2.0)
 
 
-def _skin(rings: Array, squareness: float) -> Shape:
+def _skin(rings: Array, squareness: float) -> MeshBuilder:
     angle = np.linspace(0.0, 2.0 * np.pi, SIDES, endpoint=False)
     outline = np.stack([np.cos(angle), np.sin(angle)])
     x, y = outline / (np.abs(outline) ** squareness).sum(axis=0) ** (1.0 / squareness)
@@ -56,4 +56,4 @@ def _skin(rings: Array, squareness: float) -> Shape:
     grid = np.arange(len(rings) * SIDES).reshape(-1, SIDES)
     onward = np.roll(grid, -1, axis=1)
     quads = np.stack([grid[:-1], onward[:-1], onward[1:], grid[1:]], axis=-1).reshape(-1, 4)
-    return Shape(points.reshape(-1, 3), [*quads.tolist(), grid[0, ::-1].tolist(), grid[-1].tolist()])
+    return MeshBuilder(points.reshape(-1, 3), [*quads.tolist(), grid[0, ::-1].tolist(), grid[-1].tolist()])

@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..scene import colliders, overrides, store
+from ..scene.data import overrides, store
+from ..scene.world import colliders
 from . import command, live, overlay, pictures, preferences, translations
 from .operators import (
     bone_maps,

@@ -11,11 +11,11 @@ from bpy.app.handlers import persistent
 from bpy.app.translations import pgettext_iface
 from mathutils import Quaternion, Vector
 
-from ..engine.camera import CLIP_START, Follower
-from ..engine.control.controller import TURN
-from ..engine.control.progress import Happening, Progress
-from ..scene.live import Live
-from ..scene.silence import wake_all
+from ..engine.camera.follow import CLIP_START, FollowCamera
+from ..engine.model.controller import TURN
+from ..engine.runtime.state import AgentState, LogKind
+from ..scene.bake.live import Live
+from ..scene.rig.silence import wake_all
 from .overlay import overlay
 from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
 from .translations import marked, translated
@@ -89,9 +89,9 @@ class Player:
         """Gives the window back. The caller then keeps or closes `live`."""
         self._undo.close()
 
-    def _follower(self) -> Follower:
+    def _follower(self) -> FollowCamera:
         controller = self.live.simulation.character.controller
-        return Follower(controller.camera, self.live.simulation.motor.world, controller.motor.height)
+        return FollowCamera(controller.camera, self.live.simulation.motor.world, controller.motor.height)
 
     def _steer(self) -> None:
         forward, back, left, right = (name in self._held for name in MOVES)
@@ -99,7 +99,7 @@ class Player:
 
     def _aim_view(self, seconds: float) -> None:
         now = self.live.simulation.now
-        events = [entry.text for entry in now.trace.log[self._heard :] if entry.kind is Happening.EVENT]
+        events = [entry.text for entry in now.trace.log[self._heard :] if entry.kind is LogKind.EVENT]
         self._heard = len(now.trace.log)
         view = self._camera.step(
             now.motor.soles, now.motor.yaw, (self._look[0], self._look[1]), events, now.time, seconds
@@ -169,7 +169,7 @@ def _with_unit(speed: float, scene: Any) -> str:
     return bpy.utils.units.to_string(units.system, "VELOCITY", speed * units.scale_length, precision=3)
 
 
-def playing() -> Progress | None:
+def playing() -> AgentState | None:
     return Player.current.live.simulation.now if Player.current else None
 
 

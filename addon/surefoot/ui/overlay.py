@@ -9,9 +9,9 @@ import bpy
 import numpy as np
 from bpy.app.handlers import persistent
 
-from ..engine.control.controller import FORMAT
-from ..scene.preview import Preview, Previewer
-from ..scene.store import store_of
+from ..engine.model.controller import FORMAT
+from ..scene.bake.preview import Preview, Previewer
+from ..scene.data.store import store_of
 from . import drawing
 from .operators.base import active_rig
 

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import Gizmo, GizmoGroup, Object, Operator
 
-from ..engine.blend.motions import Motion, Point
-from ..engine.control.blending import playing_point
-from ..engine.control.controller import FORMAT
-from ..engine.control.machines import Machine
-from ..engine.diagram import Pick, diagram_of
-from ..engine.diagram_space import chart_of
+from ..engine.diagrams.blend_space import chart_of
+from ..engine.diagrams.machine import Pick, diagram_of
 from ..engine.errors import SurefootError
-from ..scene import properties
-from ..scene.store import active_item, store_of
-from ..scene.takes import current_report
+from ..engine.model.controller import FORMAT
+from ..engine.model.machines import Machine
+from ..engine.model.motions import Motion, Point
+from ..engine.runtime.blend_player import playing_point
+from ..scene.bake.takes import current_report
+from ..scene.data import properties
+from ..scene.data.store import active_item, store_of
 from ..scene.timeline import frame_rate
 from . import live
 from .drawing import Canvas

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from bpy.app.translations import pgettext_iface
 
-from ..engine.blend.motions import Motion, Point
-from ..engine.control.machines import Machine
-from ..engine.diagram import ANY, Diagram, Kind, Node
-from ..engine.diagram_grid import Cell, Rect
-from ..engine.diagram_space import LABEL_WIDTH, Chart
+from ..engine.diagrams.blend_space import LABEL_WIDTH, Chart
+from ..engine.diagrams.grid import Cell, Rect
+from ..engine.diagrams.machine import ANY, Diagram, Node, NodeKind
+from ..engine.model.machines import Machine
+from ..engine.model.motions import Motion, Point
 from .drawing import Canvas, Colour, disc, rounded
 
 CARD, EDGE = (0.1, 0.105, 0.12, 0.98), (0.3, 0.32, 0.36, 1.0)
@@ -53,7 +53,7 @@ class MachinePicture:
                 name, (rect.left + 0.9, rect.top + 1.2), FAINT, SMALL, rect.right - rect.left - 1, 0.0
             )
         for node, rect in self.layout.boxes.items():
-            (self._paint_state if node.kind is Kind.STATE else self._paint_other)(canvas, node, rect)
+            (self._paint_state if node.kind is NodeKind.STATE else self._paint_other)(canvas, node, rect)
         for number, arrow in enumerate(self.layout.arrows):
             if number != self.transition:
                 _paint_arrow(canvas, arrow, ARROW, 0.13)
@@ -83,7 +83,7 @@ class MachinePicture:
             canvas.shape(start, DARK if lit else TEXT)
 
     def _paint_other(self, canvas: Canvas, node: Node, rect: Rect) -> None:
-        is_hub = node.kind is Kind.HUB
+        is_hub = node.kind is NodeKind.HUB
         canvas.shape(rounded(*rect, 1.0), FRAME if is_hub else MISSING, FAINT)
         label = (node.name or pgettext_iface(ANY)) if is_hub else f"{node.name}?"
         canvas.text(label, rect.centre, TEXT, SMALL, rect.right - rect.left - 1)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bpy import props
 from bpy.types import AddonPreferences, Event
 
-from ..engine.control.defaults import SKILL_SLOTS
+from ..engine.authoring.defaults import SKILL_SLOTS
 
 ADDON = __package__.rpartition(".")[0]
 DIGITS = ("ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "ZERO")

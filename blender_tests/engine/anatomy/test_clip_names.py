@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blender_tests.support import corpus
-from surefoot.engine.anatomy.clip_names import Role, pick_clips, spare_skills, upper_partners
+from surefoot.engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
 
 # Model-labelled.
 CORPUS = {

@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from blender_tests.support import rigs
 from blender_tests.support.rigs import BIPED, PLAIN, chain
 from surefoot.engine.anatomy.body import Body, Limb, Side
-from surefoot.scene.anatomy import find_body
+from surefoot.scene.rig.anatomy import find_body
 
 TRUNK, LEGS, ARMS = PLAIN
 

@@ -6,8 +6,8 @@ import pytest
 
 from blender_tests.support import corpus, rigs
 from surefoot.engine.anatomy.masks import upper_body_branches
-from surefoot.scene.anatomy import find_body
-from surefoot.scene.armature import read_skeleton
+from surefoot.scene.rig.anatomy import find_body
+from surefoot.scene.rig.armature import read_skeleton
 
 
 def branches(rig):

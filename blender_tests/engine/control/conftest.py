@@ -5,10 +5,10 @@ import pytest
 
 from blender_tests.engine.control.plays import Play
 from blender_tests.support import shots
-from surefoot.engine.control.character import Character
-from surefoot.engine.control.simulation import Simulation
-from surefoot.engine.control.take import Start, Take
-from surefoot.scene.sessions import open_session
+from surefoot.engine.model.take import Start, Take
+from surefoot.engine.runtime.character import Character
+from surefoot.engine.runtime.simulation import Simulation
+from surefoot.scene.character.sessions import open_session
 
 
 @pytest.fixture(scope="module")

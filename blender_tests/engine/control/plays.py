@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from surefoot.engine.control.progress import TICK, Happening
-from surefoot.engine.control.skills import Repeat, Skill
-from surefoot.engine.control.take import Key, KeyKind
+from surefoot.engine.model.skills import Repeat, Skill
+from surefoot.engine.model.take import Key, KeyKind
+from surefoot.engine.runtime.state import TICK, LogKind
 
 AT_WALL, ON_LEDGE = (20.0, 0.0, 0.0), (40.0, 0.0, 1.0)
 
@@ -50,7 +50,7 @@ class Play:
 
     @property
     def refusals(self):
-        return [entry.text for entry in self.log(Happening.REFUSED)]
+        return [entry.text for entry in self.log(LogKind.REFUSED)]
 
     @property
     def soles(self):
@@ -64,7 +64,7 @@ class Play:
         return [entry.time for entry in self.trace.log if entry.text == text]
 
     def states(self, machine="Body"):
-        return [entry.text for entry in self.log(Happening.STATE) if entry.subject == machine]
+        return [entry.text for entry in self.log(LogKind.STATE) if entry.subject == machine]
 
     def runs(self, skill):
         return [run for run in self.trace.runs if run.skill.name == skill]

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from blender_tests.engine.control.plays import AT_WALL, ON_LEDGE, ask, hold, move, tap
-from surefoot.engine.blend.shots import shots
-from surefoot.engine.control.jump import AirLoop, Leap, Strength
-from surefoot.engine.control.progress import TICK, Happening
-from surefoot.engine.control.take import Key, KeyKind
+from surefoot.engine.animation.clip_samples import clip_samples
+from surefoot.engine.model.jump import AirLoop, Leap, Strength
+from surefoot.engine.model.take import Key, KeyKind
+from surefoot.engine.runtime.state import TICK, LogKind
 
 GRAVITY = 9.81
 
@@ -42,7 +42,9 @@ def test_the_air_clip_repeats_for_as_long_as_the_flight_takes(play, mode, fracti
     done = play([leap(0, height=8.0)], 4, edits=jump_with(play, air_loop=mode, air_time=0.4))
     (run,) = done.runs("jump")
     start = max(run.flight.launch, run.flight.timing.take_off_end - run.skill.fade)
-    air = shots(done.simulation.character.library, done.trace, run, start + 0.4 * np.array([0.25, 3.25]))[1]
+    air = clip_samples(
+        done.simulation.character.library, done.trace, run, start + 0.4 * np.array([0.25, 3.25])
+    )[1]
     assert air.times / air.clip.duration == pytest.approx(fractions)
     assert air.weights[-1] == 1.0
 
@@ -58,7 +60,7 @@ def test_a_jump_that_never_lands_times_out_with_one_warning(play):
     done = play([ask(0, "jump")], 40, motor={"gravity_scale": 1e-4})
     (run,) = done.runs("jump")
     assert run.end - run.flight.launch == pytest.approx(15.0, abs=1.01 * TICK)
-    assert ["never landed" in entry.text for entry in done.log(Happening.WARNING)] == [True]
+    assert ["never landed" in entry.text for entry in done.log(LogKind.WARNING)] == [True]
 
 
 def test_intensity_multiplies_the_launch_and_gravity_is_scaled(play):

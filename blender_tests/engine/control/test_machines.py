@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 
 from blender_tests.engine.control.plays import ON_LEDGE, ask, hold, loop, move, once, tap
-from surefoot.engine.anatomy.clip_names import Role
-from surefoot.engine.control import conditions
-from surefoot.engine.control.conditions import Condition, Subject
-from surefoot.engine.control.defaults import LOWER_BODY, default_skills
-from surefoot.engine.control.machines import Machine, State, Transition
-from surefoot.engine.control.progress import TICK
-from surefoot.engine.control.skills import Event
+from surefoot.engine.authoring.clip_names import Role
+from surefoot.engine.authoring.defaults import LOWER_BODY, default_skills
+from surefoot.engine.model import conditions
+from surefoot.engine.model.conditions import Condition, Subject
+from surefoot.engine.model.machines import Machine, State, Transition
+from surefoot.engine.model.skills import Event
+from surefoot.engine.runtime.state import TICK
 
 ABOVE, BELOW, OFF = conditions.Test.ABOVE, conditions.Test.BELOW, conditions.Test.OFF
 GO = (Condition(name="run"),)

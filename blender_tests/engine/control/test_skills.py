@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blender_tests.engine.control.plays import AT_WALL, ON_LEDGE, ask, hold, loop, move, once, tap
-from surefoot.engine.blend.shots import shots
-from surefoot.engine.control.conditions import Condition
-from surefoot.engine.control.defaults import LOWER_BODY, UPPER_BODY
-from surefoot.engine.control.progress import TICK, Happening
-from surefoot.engine.control.skills import Event, Skill, resolve_skills
+from surefoot.engine.animation.clip_samples import clip_samples
+from surefoot.engine.authoring.defaults import LOWER_BODY, UPPER_BODY
 from surefoot.engine.errors import SurefootError
+from surefoot.engine.model.conditions import Condition
+from surefoot.engine.model.skills import Event, Skill, resolve_skills
+from surefoot.engine.runtime.state import TICK, LogKind
 
 ON_FOOT = ("idle", "wait", "walk", "run")
 LUOYING = (
@@ -125,7 +125,7 @@ def test_a_skill_ending_in_the_air_does_not_restart_the_air_clip(play):
         done = play([hold(0, "jump"), *keys], 1.0, edits={"attack": {"duration": 0.2}})
         assert not done.now.motor.grounded
         shown = done.trace.showings[UPPER_BODY][-1].run
-        air = shots(done.simulation.character.library, done.trace, shown, np.array([0.9, 1.0]))[1]
+        air = clip_samples(done.simulation.character.library, done.trace, shown, np.array([0.9, 1.0]))[1]
         return air.times.tolist(), len(done.runs("attack"))
 
     assert air_times(hold(0.5, "attack")) == (air_times()[0], 1)
@@ -135,7 +135,7 @@ def test_a_skill_ending_in_the_air_does_not_restart_the_air_clip(play):
 def test_events_fire_once_and_in_order(play, duration):
     events = (Event("c", 1.0), Event("a", 0.0), Event("b", 0.5))
     done = alone(play, [once("a", events=events, duration=duration)], [ask(0, "a")], 3)
-    fired = done.log(Happening.EVENT)
+    fired = done.log(LogKind.EVENT)
     assert [entry.text for entry in fired] == ["a", "b", "c"]
     assert [entry.time for entry in fired] == pytest.approx([0, duration / 2, duration], abs=1.01 * TICK)
 
@@ -145,8 +145,8 @@ def test_loops_fire_and_report_on_every_pass(play, duration):
     events = (Event("b", 0.75), Event("a", 0.25))
     done = alone(play, [loop("a", events=events, duration=duration)], [ask(0, "a")], 2)
     passes = round(2 / duration)
-    assert [entry.text for entry in done.log(Happening.EVENT)] == ["a", "b"] * passes
-    assert [entry.text for entry in done.log(Happening.LOOP)] == [f"pass {n + 1}" for n in range(passes)]
+    assert [entry.text for entry in done.log(LogKind.EVENT)] == ["a", "b"] * passes
+    assert [entry.text for entry in done.log(LogKind.LOOP)] == [f"pass {n + 1}" for n in range(passes)]
 
 
 def test_a_skill_inherits_what_it_leaves_at_the_default(play):

@@ -5,15 +5,15 @@ from math import radians, tan
 
 import numpy as np
 
-from surefoot.engine.motor.motor import Drive, start_motor
+from surefoot.engine.collision.shapes import Collider, Shape
+from surefoot.engine.collision.world import World
+from surefoot.engine.motor.motor import MoveCommand, start_motor
 from surefoot.engine.motor.settings import MotorSettings
-from surefoot.engine.motor.shapes import Collider, Shape
-from surefoot.engine.motor.world import World
 
 DT = 1 / 60
 HUMAN = MotorSettings()
 REACH = HUMAN.radius + HUMAN.skin_width
-IDLE = Drive()
+IDLE = MoveCommand()
 
 
 def box(low, high):
@@ -66,7 +66,7 @@ def placed(shift=(0, 0, 0), yaw=0.0, scale=(1, 1, 1)):
 
 
 def go(x, y=0.0, **more):
-    return Drive(velocity=(x, y), exact=True, **more)
+    return MoveCommand(velocity=(x, y), exact=True, **more)
 
 
 class Actor:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from surefoot.engine.motor.ballistics import flight_time, heights_gained, launch_speed, velocity_for_apex
-from surefoot.engine.motor.motor import Drive, Ground
+from surefoot.engine.motor.motor import Ground, MoveCommand
 
 from .scenes import (
     DT,
@@ -27,7 +27,7 @@ from .scenes import (
     world,
 )
 
-STOP = Drive(stop_on_landing=True)
+STOP = MoveCommand(stop_on_landing=True)
 
 
 def path(actor, times):
@@ -81,7 +81,7 @@ def test_a_jump_from_a_slope_is_a_parabola_and_the_soles_settle_after_it():
     assert actor.run(1.5)[-1].soles[2] == approx(0, abs=1e-5)
 
 
-@pytest.mark.parametrize("drive", [Drive(), Drive(velocity=(9, 0)), go(9)])
+@pytest.mark.parametrize("drive", [MoveCommand(), MoveCommand(velocity=(9, 0)), go(9)])
 def test_pushing_into_a_wall_never_holds_it_up(drive):
     actor = Actor(world(floor=FLOOR, wall=box((1, -9, 0), (2, 9, 9))))
     assert actor.jump((5, 0, 5), drive) == approx(10 / 9.81, abs=DT)
@@ -105,23 +105,23 @@ def test_thin_floors_and_walls_stop_it_at_200_metres_a_second():
 
 def test_it_falls_for_ever_off_the_edge_of_the_world():
     actor = Actor(world(island=box((-1, -1, -1), (1, 1, 0))))
-    actor.step(Drive(launch=(5, 0, 3)))
+    actor.step(MoveCommand(launch=(5, 0, 3)))
     assert all(state.ground is Ground.AIRBORNE for state in actor.run(15))
 
 
 @pytest.mark.parametrize("variable", [False, True])
 def test_releasing_the_button_cuts_only_a_variable_jump(variable):
     actor = Actor(world(floor=FLOOR), variable_jump=variable)
-    actor.jump((0, 0, launch_speed(2, actor.motor.gravity)), Drive(cut_rise=True))
+    actor.jump((0, 0, launch_speed(2, actor.motor.gravity)), MoveCommand(cut_rise=True))
     assert soles(actor.states)[:, 2].max() == approx(0.42 if variable else 2, abs=0.01)
 
 
 def test_air_control_and_air_turn_are_shares_of_the_ground_s():
     actor = Actor(world(floor=FLOOR), (0, 0, 20), air_control=0.25, air_turn=0.1)
-    state = actor.run(0.5, Drive(velocity=(9, 0), yaw=3))[-1]
+    state = actor.run(0.5, MoveCommand(velocity=(9, 0), yaw=3))[-1]
     assert state.velocity[0] == approx(0.25 * 18 * 0.5)
     assert state.yaw == approx(0.1 * radians(540) * 0.5)
-    assert actor.step(Drive(launch=(0, 1, 3))).velocity == approx((0, 1, 3 - 9.81 * DT))
+    assert actor.step(MoveCommand(launch=(0, 1, 3))).velocity == approx((0, 1, 3 - 9.81 * DT))
 
 
 DECK = box((-3, -3, -0.2), (3, 3, 0))

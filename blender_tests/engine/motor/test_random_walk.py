@@ -11,8 +11,8 @@ from mathutils import Euler, Matrix
 from mathutils.bvhtree import BVHTree
 
 from blender_tests.support import corpus
-from surefoot.engine.motor.motor import Drive
-from surefoot.scene.colliders import read_world
+from surefoot.engine.motor.motor import MoveCommand
+from surefoot.scene.world.colliders import read_world
 
 from .scenes import HUMAN, Actor, box, positions, soles, speeds, world
 
@@ -21,11 +21,11 @@ FASTEST = 7.0
 
 def wander(actor, ticks, seed):
     """Returns the states. Holds each random wish for up to two seconds, and jumps now and then."""
-    chance, drive = random.Random(seed), Drive()
+    chance, drive = random.Random(seed), MoveCommand()
     for _ in range(ticks):
         if chance.random() < 1 / 50:
             angle, speed = chance.uniform(0, tau), chance.choice([0, 1.4, 4.5, FASTEST])
-            drive = Drive((speed * cos(angle), speed * sin(angle)), angle, exact=chance.random() < 0.3)
+            drive = MoveCommand((speed * cos(angle), speed * sin(angle)), angle, exact=chance.random() < 0.3)
         jumps = actor.state.grounded and chance.random() < 1 / 120
         launch = (*actor.state.velocity[:2], chance.uniform(2, 9)) if jumps else None
         actor.step(drive._replace(launch=launch))
@@ -69,7 +69,7 @@ def test_the_real_level_s_stairs_can_be_walked_down_and_up(scene):
     with read_world(scene, bpy.context.view_layer, "", 1) as level_world:
         actor = Actor(level_world, (-2.5, 0, -3.6))
         for direction, height in ((1, -6.816), (-1, -3.616)):
-            states = actor.run(6.5 / 1.4, Drive((0, 1.4 * direction), exact=True)) + actor.run(1.5)
+            states = actor.run(6.5 / 1.4, MoveCommand((0, 1.4 * direction), exact=True)) + actor.run(1.5)
             assert all(state.grounded for state in states)
             assert abs(actor.state.soles[2] - height) < 1e-3
 

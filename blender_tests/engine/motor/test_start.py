@@ -5,9 +5,9 @@ from math import nan, radians, tan
 import pytest
 from pytest import approx
 
+from surefoot.engine.collision.world import World
 from surefoot.engine.errors import SurefootError
 from surefoot.engine.motor.settings import sized
-from surefoot.engine.motor.world import World
 
 from .scenes import FLOOR, REACH, Actor, box, profile, slope, stairs, world
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from surefoot.engine.motor.motor import Drive, Ground
+from surefoot.engine.collision.shapes import Collider, Shape
+from surefoot.engine.collision.world import World
+from surefoot.engine.motor.motor import Ground, MoveCommand
 from surefoot.engine.motor.settings import sized
-from surefoot.engine.motor.shapes import Collider, Shape
-from surefoot.engine.motor.world import World
 
 from .scenes import (
     DT,
@@ -97,7 +97,7 @@ def test_beyond_the_ground_check_radius_it_falls():
 
 
 @pytest.mark.parametrize("degrees", [47, 60, 80])
-@pytest.mark.parametrize("drive", [go(4), go(3, 1), Drive(velocity=(4, 0))])
+@pytest.mark.parametrize("drive", [go(4), go(3, 1), MoveCommand(velocity=(4, 0))])
 def test_pushing_into_the_foot_of_a_steep_slope_is_steady(degrees, drive):
     states = Actor(world(bank=slope(degrees)), (-1, 0, 0)).run(2, drive)
     assert grounded(states)
@@ -111,7 +111,7 @@ def test_it_does_not_creep_on_a_walkable_slope():
     assert soles(Actor(world(ramp=slope(40)), spot).run(2)) - spot == approx(0, abs=1e-9)
 
 
-@pytest.mark.parametrize("drive", [Drive(), Drive(velocity=(9, 0)), go(9)])
+@pytest.mark.parametrize("drive", [MoveCommand(), MoveCommand(velocity=(9, 0)), go(9)])
 def test_it_slides_down_a_steeper_slope_whatever_it_tries(drive):
     actor = Actor(world(bank=slope(50)), (3, 0, 3 * tan(radians(50))), air_control=1.0)
     states = actor.run(2, drive)
@@ -192,7 +192,7 @@ def test_in_a_crease_it_is_still_and_supported_and_can_jump_out(mesh):
     assert all(state.ground is Ground.WEDGED and state.support == "pit" for state in resting)
     assert np.ptp(soles(resting), axis=0) == approx(0, abs=1e-6)
     assert all(state.grounded for state in actor.run(0.5, go(1)))
-    actor.step(Drive(launch=(0, 0, 5)))
+    actor.step(MoveCommand(launch=(0, 0, 5)))
     assert actor.run(0.4)[-1].position[2] > resting[-1].position[2] + 1
 
 
@@ -241,8 +241,8 @@ def test_a_kilometre_out_it_is_still_at_rest(in_the_mesh):
 
 
 def test_a_diagonal_is_as_fast_as_a_straight_line_from_the_first_tick():
-    straight = Actor(world(floor=FLOOR)).run(1, Drive(velocity=(4, 0)))
-    diagonal = Actor(world(floor=FLOOR)).run(1, Drive(velocity=(8**0.5, 8**0.5)))
+    straight = Actor(world(floor=FLOOR)).run(1, MoveCommand(velocity=(4, 0)))
+    diagonal = Actor(world(floor=FLOOR)).run(1, MoveCommand(velocity=(8**0.5, 8**0.5)))
     assert speeds(diagonal) == approx(speeds(straight))
 
 
@@ -251,16 +251,16 @@ def test_any_size_climbs_its_own_stairs_and_stops_in_a_quarter_second(scale):
     settings = sized(1.8 * scale, 0.3 * scale, 0.83 * scale)
     flight = Collider("stairs", Shape.from_faces(*stairs(0.4, 0.8)), placed(scale=(scale,) * 3))
     actor = Actor(World([flight]), (-scale, 0, 0), settings=settings)
-    assert grounded(actor.run(3, Drive(velocity=(settings.run_speed, 0))))
+    assert grounded(actor.run(3, MoveCommand(velocity=(settings.run_speed, 0))))
     assert actor.state.soles[2] == approx(4 * scale, rel=1e-3)
     assert sum(state.velocity[0] > 1e-9 for state in actor.run(1)) == 14
 
 
 def test_it_turns_the_short_way_at_its_turn_speed_and_never_wraps():
     actor = Actor(world(floor=FLOOR))
-    assert actor.step(Drive(yaw=2 * pi - 1, turn_factor=0.5)).yaw == approx(-HUMAN.turn_speed * DT / 2)
+    assert actor.step(MoveCommand(yaw=2 * pi - 1, turn_factor=0.5)).yaw == approx(-HUMAN.turn_speed * DT / 2)
     for quarter in range(1, 9):
-        actor.run(0.5, Drive(yaw=quarter % 4 * pi / 2))
+        actor.run(0.5, MoveCommand(yaw=quarter % 4 * pi / 2))
     assert actor.state.yaw == approx(4 * pi)
 
 

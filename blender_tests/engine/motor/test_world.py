@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from mathutils import Euler, Matrix
 from pytest import approx
 
-from surefoot.engine.motor.geometry import Triangle
-from surefoot.engine.motor.shapes import Collider, Shape
-from surefoot.engine.motor.world import World
+from surefoot.engine.collision.shapes import Collider, Shape
+from surefoot.engine.collision.world import World
+from surefoot.engine.maths.geometry import Triangle
 
 from .scenes import FLOOR, box, placed, profile, slope, with_mover, world
 

@@ -5,7 +5,7 @@ import numpy as np
 from mathutils import Euler
 
 from blender_tests.support import readback
-from surefoot.scene.store import current_record
+from surefoot.scene.data.store import current_record
 from surefoot.ui.overlay import GOOD, overlay
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from blender_tests.support import paths, rigs
-from surefoot.scene.store import current_record, store_of
+from surefoot.scene.data.store import current_record, store_of
 from surefoot.ui import CLASSES
 from surefoot.ui.panels import fields
 from surefoot.ui.translations import translated

@@ -7,10 +7,10 @@ import numpy as np
 from mathutils import Euler, Vector
 
 import surefoot
-from surefoot.engine.blend.motions import Motion, Sample, Space
-from surefoot.engine.control.machines import Machine, State, Transition
-from surefoot.engine.control.report import POINT_STEP
-from surefoot.scene import properties
+from surefoot.engine.model.machines import Machine, State, Transition
+from surefoot.engine.model.motions import Motion, Sample, Space
+from surefoot.engine.runtime.report import POINT_STEP
+from surefoot.scene.data import properties
 from surefoot.ui import live
 from surefoot.ui.pictures import cards
 from surefoot.ui.pictures_paint import LIT

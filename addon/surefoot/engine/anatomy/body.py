@@ -6,7 +6,7 @@ in order to move it. On a plain rig the two are the same, and the control is lef
 
 from dataclasses import dataclass
 
-from ..schema import Choice, Link, setting
+from ..schema import Choice, Link, setting, stored_as
 
 
 def _bone(label: str, tip: str) -> str:
@@ -19,6 +19,7 @@ class Side(Choice):
     CENTRE = 2, "Centre", "On the character's midline"
 
 
+@stored_as("Limb")
 @dataclass(frozen=True)
 class Limb:
     side: Side = setting(Side.LEFT, "Side", "Which side of the body the limb is on")
@@ -34,6 +35,7 @@ class Limb:
     )
 
 
+@stored_as("Body")
 @dataclass(frozen=True)
 class Body:
     root: str = _bone("Root", "The top bone that carries the whole body; the hips if nothing is above them")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..pose.arrays import TINY, Array, length, rejection, unit
+from ..maths.arrays import TINY, Array, length, rejection, unit
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb
 from .bone_names import Region, hint

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import Array, length, transform
+from ..maths import rotations
+from ..maths.arrays import Array, length, transform
+from ..maths.placement import FORWARD, Placement, yaw_of
 from ..pose.kinematics import Joints, forward, head
-from ..pose.placement import FORWARD, Placement, yaw_of
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
-from ..schema import Unit, setting
-from .figure import Figure, Frame
+from ..schema import Unit, setting, stored_as
+from .rig import Rig, RigMap
 
 SQUARE = np.radians(20.0)
 """Hips that face within this of an axis are swaying, not turned."""
@@ -21,6 +21,7 @@ OVER_ORIGIN = 0.5
 """Hips within this many legs of the object's origin, seen from above, stand on it."""
 
 
+@stored_as("Stance")
 @dataclass(frozen=True)
 class Stance:
     sole_depth: float = setting(
@@ -31,51 +32,51 @@ class Stance:
     )
 
 
-def stand(frame: Frame, stance: Stance, pose: Poses, axes: Array, is_idle: bool) -> tuple[Figure, Placement]:
+def stand(rig_map: RigMap, stance: Stance, pose: Poses, axes: Array, is_idle: bool) -> tuple[Rig, Placement]:
     """The figure whose reference pose is the world-space `pose`, and where that pose stands.
 
     `axes` is the 3×3 of the space in which the rig was made to face along an axis.
     """
-    joints = frame.kinematics(pose, range(len(frame.skeleton)))
-    points = outline(frame, joints)
-    if frame.legs:
-        leg = float(np.mean([chain.length(joints) for chain in frame.legs]))
+    joints = rig_map.kinematics(pose, range(len(rig_map.skeleton)))
+    points = outline(rig_map, joints)
+    if rig_map.legs:
+        leg = float(np.mean([chain.length(joints) for chain in rig_map.legs]))
     else:
         leg = 0.5 * float(np.ptp(points, axis=0).max())
 
-    origin, centre = head(joints, OBJECT)[0], frame.centre(joints)[0]
+    origin, centre = head(joints, OBJECT)[0], rig_map.centre(joints)[0]
     position = (origin if length((centre - origin)[:2]) < OVER_ORIGIN * leg else centre).copy()
-    position[2] = lowest_joint(frame, joints) - stance.sole_depth
-    placement = Placement(position, _front(frame, joints, axes, is_idle) + stance.turn)
+    position[2] = lowest_joint(rig_map, joints) - stance.sole_depth
+    placement = Placement(position, _front(rig_map, joints, axes, is_idle) + stance.turn)
     reference = placement.inverse().poses(pose)
-    return Figure(frame.skeleton, frame.body, frame.kinematics, reference, leg), placement
+    return Rig(rig_map.skeleton, rig_map.body, rig_map.kinematics, reference, leg), placement
 
 
-def outline(frame: Frame, joints: Joints) -> Array:
+def outline(rig_map: RigMap, joints: Joints) -> Array:
     """The heads and tails of the bones that make up the body, in the first frame."""
-    bones = [(number, bone) for number, bone in enumerate(frame.skeleton.bones) if number != OBJECT]
+    bones = [(number, bone) for number, bone in enumerate(rig_map.skeleton.bones) if number != OBJECT]
     bones = [(number, bone) for number, bone in bones if bone.deforms] or bones
     return np.array(
         [transform(joints[n][0], np.array([0.0, y, 0.0])) for n, b in bones for y in (0.0, b.length)]
     )
 
 
-def lowest_joint(frame: Frame, joints: Joints) -> float:
-    if not frame.legs:
-        return float(outline(frame, joints)[:, 2].min())
-    return float(min(head(joints, bone)[0, 2] for leg in frame.legs for bone in (leg.end, leg.ball)))
+def lowest_joint(rig_map: RigMap, joints: Joints) -> float:
+    if not rig_map.legs:
+        return float(outline(rig_map, joints)[:, 2].min())
+    return float(min(head(joints, bone)[0, 2] for leg in rig_map.legs for bone in (leg.end, leg.ball)))
 
 
-def _front(frame: Frame, joints: Joints, axes: Array, is_idle: bool) -> float:
+def _front(rig_map: RigMap, joints: Joints, axes: Array, is_idle: bool) -> float:
     level = [axis for axis in (*axes.T, *-axes.T) if abs(axis[2]) < 0.1 * length(axis)]
-    posed = frame.facing(joints)
+    posed = rig_map.facing(joints)
     if posed is None:
         ahead = axes @ FORWARD
         return float(yaw_of(ahead if abs(ahead[2]) < 0.7 * length(ahead) else axes[:, 2]))
 
-    rest = Poses.at_rest(len(frame.skeleton))
+    rest = Poses.at_rest(len(rig_map.skeleton))
     rest.set_basis(OBJECT, joints[OBJECT])
-    rested = frame.facing(forward(frame.skeleton, rest, [leg.upper for leg in frame.legs]))
+    rested = rig_map.facing(forward(rig_map.skeleton, rest, [leg.upper for leg in rig_map.legs]))
     yaw = _snapped(float(posed[0]), rested, BLADED if is_idle else SQUARE)
     return _snapped(yaw, yaw_of(np.array(level)) if level else None, SQUARE)
 
@@ -87,7 +88,7 @@ def _snapped(yaw: float, candidates: Array | None, within: float) -> float:
     return float(candidates[errors.argmin()]) if errors.min() < within else yaw
 
 
-def locate(figure: Figure, history: Poses) -> Placement:
+def locate(figure: Rig, history: Poses) -> Placement:
     """Where the character is in each of some world-space poses that lead up to the last.
 
     That is where its object is, unless its bones have carried it off.

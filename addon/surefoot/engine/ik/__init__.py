@@ -1,1 +1,1 @@
-"""Solvers and foot planting."""
+"""Inverse kinematics: the solvers, and how they reach the bones of a rig."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, length
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, length
 from .limits import FREE, Limit, Y, from_angles, to_angles
 
 CLOSE = 1e-5

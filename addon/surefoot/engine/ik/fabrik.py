@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import Array, length, unit
+from ..maths import rotations
+from ..maths.arrays import Array, length, unit
 from .chains import Linkage, repeat
 
 SWEEPS = 24

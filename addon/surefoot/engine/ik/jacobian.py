@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import Array, cross, length, unit
+from ..maths import rotations
+from ..maths.arrays import Array, cross, length, unit
 from .chains import CLOSE, Linkage
 from .limits import SWING, Y, turning_axes
 

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from ..anatomy.figure import Chain, Figure
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, ease, length, rejection, transform, unit
+from ..anatomy.rig import LimbBones, Rig
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, ease, length, rejection, transform, unit
+from ..maths.placement import FORWARD
 from ..pose.editing import move_bone, turn_bone, turn_chain
 from ..pose.kinematics import Joints, head, orientation
-from ..pose.placement import FORWARD
 from ..pose.poses import Poses
 from .two_bone import CLEARLY_BENT, solve_two_bone
 
 
 def place_limb(
-    figure: Figure,
+    figure: Rig,
     poses: Poses,
-    limb: Chain,
+    limb: LimbBones,
     joints: Joints,
     wrist: Array,
     target: Array,
@@ -32,9 +32,9 @@ def place_limb(
 
 
 def turn_limb(
-    figure: Figure,
+    figure: Rig,
     poses: Poses,
-    limb: Chain,
+    limb: LimbBones,
     joints: Joints,
     wrist: Array,
     target: Array,
@@ -65,14 +65,14 @@ def turn_limb(
     turn_bone(poses, joints, limb.goal, end_turn)
 
 
-def wrist_of(limb: Chain, before: Joints, after: Joints) -> Array:
+def wrist_of(limb: LimbBones, before: Joints, after: Joints) -> Array:
     """Where the chain ends once the body has moved. A loose foot stays behind, so it cannot tell."""
     if limb.end != limb.goal:
         return head(after, limb.end)
     return transform(after[limb.lower] @ np.linalg.inv(before[limb.lower]), head(before, limb.end))
 
 
-def knee_direction(figure: Figure, leg: Chain, joints: Joints) -> Array:
+def knee_direction(figure: Rig, leg: LimbBones, joints: Joints) -> Array:
     """The way a knee or elbow points: as it is bent, or where it is straight, as it was made to bend."""
     standing = _bend(leg, figure.standing)
     is_hind = leg in figure.legs[:2]
@@ -85,7 +85,7 @@ def knee_direction(figure: Figure, leg: Chain, joints: Joints) -> Array:
     return unit(bend + unit(joints[leg.upper][:, :3, :3] @ local) * (doubt * 2.0 * CLEARLY_BENT)[:, None])
 
 
-def _bend(limb: Chain, joints: Joints) -> Array:
+def _bend(limb: LimbBones, joints: Joints) -> Array:
     """How far the middle joint sticks out, in limb lengths."""
     top = head(joints, limb.upper)
     offset = rejection(head(joints, limb.lower) - top, unit(head(joints, limb.end) - top))

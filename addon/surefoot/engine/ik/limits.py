@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, cross, length
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, cross, length
 
 X, Y = np.eye(3)[:2]
 SWING = np.array([1.0, 0.0, 1.0])

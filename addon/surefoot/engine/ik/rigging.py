@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..anatomy.figure import Chain, Figure
+from ..anatomy.rig import LimbBones, Rig
 from ..errors import SurefootError
-from ..pose import rotations
-from ..pose.arrays import Array, cross, dot, length, rejection, unit
+from ..maths import rotations
+from ..maths.arrays import Array, cross, dot, length, rejection, unit
 from ..pose.editing import turn_bone
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
@@ -26,13 +26,13 @@ def bone_number(skeleton: Skeleton, name: str) -> int:
     return skeleton.index[name]
 
 
-def limb_of(figure: Figure, bone: int) -> Chain | None:
+def limb_of(figure: Rig, bone: int) -> LimbBones | None:
     """The arm or leg that has this bone, or control, for its hand, foot or toes."""
     limbs = (*figure.arms, *figure.legs)
     return next((limb for limb in limbs if bone in (limb.end, limb.ball, limb.controls[2], limb.goal)), None)
 
 
-def is_head(figure: Figure, bone: int) -> bool:
+def is_head(figure: Rig, bone: int) -> bool:
     """A body with no limbs is just a chain, whichever end has been taken for its head."""
     heads = {figure.number(figure.body.head), figure.number(figure.body.head_control)} - {OBJECT}
     return bone in heads and bool(figure.legs or figure.arms)
@@ -45,7 +45,7 @@ def chain_above(skeleton: Skeleton, bone: int, count: int) -> list[int]:
     return lineage[: count or next(forks, None)][::-1]
 
 
-def spine_bones(figure: Figure) -> list[int]:
+def spine_bones(figure: Rig) -> list[int]:
     """What to turn to bend the upper body, parents first. None on a beast, whose front legs it would move."""
     body = figure.body
     if len(figure.legs) > 2 or not body.spine:
@@ -56,7 +56,7 @@ def spine_bones(figure: Figure) -> list[int]:
     return lineage[lineage.index(first) :: -1] if first in lineage else []
 
 
-def neck_bones(figure: Figure) -> list[int]:
+def neck_bones(figure: Rig) -> list[int]:
     """What to turn between the chest and the head, parents first, ending with the head."""
     body, bones = figure.body, figure.skeleton.bones
     top, chest = figure.number(body.head_control, body.head), figure.number(body.chest, body.spine, body.hips)
@@ -70,7 +70,7 @@ def neck_bones(figure: Figure) -> list[int]:
 
 
 def bone_joint(
-    figure: Figure, poses: Poses, joints: Joints, bone: int, parent: int, toward: Array, limit: Limit
+    figure: Rig, poses: Poses, joints: Joints, bone: int, parent: int, toward: Array, limit: Limit
 ) -> Joint:
     """With the bone's own IK limits, which count from its rest. Without any, `limit` counts from its pose."""
     own = figure.skeleton.bones[bone].ik_limits
@@ -84,7 +84,7 @@ def bone_joint(
     return joint_toward(parent, head(joints, bone), toward, limit)
 
 
-def _knee(figure: Figure, limb: Chain, joints: Joints, parent: int, ankle: Array) -> Joint:
+def _knee(figure: Rig, limb: LimbBones, joints: Joints, parent: int, ankle: Array) -> Joint:
     """A hinge that goes from straight to folded, in the plane in which the limb is bent."""
     hip, knee = head(joints, limb.upper), head(joints, limb.lower)
     shin = unit(ankle - knee)
@@ -95,7 +95,7 @@ def _knee(figure: Figure, limb: Chain, joints: Joints, parent: int, ankle: Array
     return Joint(parent, knee, posed, posed, limit)
 
 
-def turn_bones(figure: Figure, poses: Poses, before: Joints, bones: Sequence[int], turns: Array) -> None:
+def turn_bones(figure: Rig, poses: Poses, before: Joints, bones: Sequence[int], turns: Array) -> None:
     """Gives each bone its whole turn [frame, bone, 4], however much of its parent's the rig passes on."""
     for number, bone in enumerate(bones):
         now = figure.kinematics(poses, [bone]) if number else before

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..pose.arrays import Array, blurred
-from ..schema import Choice
+from ..maths.arrays import Array, blurred
+from ..model.pins import Solver
 from .ccd import solve_ccd
 from .chains import Linkage, Solve
 from .fabrik import solve_fabrik
@@ -15,14 +15,6 @@ HIT = 2e-4
 RESTARTS = 12
 RESTART_GAIN = 0.01
 """A restart that closes in more slowly is given up, as most are for targets that limits keep out of reach."""
-
-
-class Solver(Choice):
-    AUTO = 0, "Automatic", "Two-Bone for an arm or a leg, Jacobian for the head, CCD for any other chain"
-    TWO_BONE = 1, "Two-Bone", "Exact, for an arm or a leg"
-    CCD = 2, "CCD", "Curls the chain, which suits tails and tentacles"
-    FABRIK = 3, "FABRIK", "Keeps the chain's shape as far as it can"
-    JACOBIAN = 4, "Jacobian", "Turns all joints at once, each as little as it can"
 
 
 SOLVERS: dict[Solver, Solve] = {

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, any_normal, cross, dot, ease, length, rejection, unit
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, any_normal, cross, dot, ease, length, rejection, unit
 from .chains import Linkage
 
 CLEARLY_BENT = 0.08

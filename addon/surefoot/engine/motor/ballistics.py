@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SurefootError
-from ..pose.arrays import Array
+from ..maths.arrays import Array
 from ..schema import Triple
 
 

@@ -3,17 +3,17 @@
 from math import cos, dist, hypot, sqrt, tan
 from typing import NamedTuple
 
+from ..collision.world import Face, World
+from ..maths.geometry import UP, Plane, along, dot, facing, minus, nearest_free
 from ..schema import Triple
-from .geometry import UP, Plane, along, dot, facing, minus, nearest_free
 from .settings import MotorSettings
-from .world import Face, World
 
 MOST_PUSHES = 10
 SLOPE_SLACK = 1e-3
 """Radians. A ramp modelled at the slope limit is a hair over it in single precision."""
 
 
-class Contact(NamedTuple):
+class CapsuleContact(NamedTuple):
     point: Triple
     normal: Triple
     """From the surface toward the capsule."""
@@ -39,14 +39,14 @@ class Capsule:
         self.walkable = cos(settings.slope_limit + SLOPE_SLACK)
         self.gradient = tan(settings.slope_limit + SLOPE_SLACK)
 
-    def contact(self, centre: Triple, face: Face) -> Contact:
+    def contact(self, centre: Triple, face: Face) -> CapsuleContact:
         """Between a face and a sphere of the capsule's radius."""
         point = face.triangle.closest(centre)
         x, y, z = centre[0] - point[0], centre[1] - point[1], centre[2] - point[2]
         distance = sqrt(x * x + y * y + z * z)
         if distance < self.tolerance:
-            return Contact(point, facing(face.triangle.normal, UP), self.radius, face)
-        return Contact(point, (x / distance, y / distance, z / distance), self.radius - distance, face)
+            return CapsuleContact(point, facing(face.triangle.normal, UP), self.radius, face)
+        return CapsuleContact(point, (x / distance, y / distance, z / distance), self.radius - distance, face)
 
     def room(self, foot: Triple, reach: float, time: float) -> float:
         """A distance, up to `reach`, that the capsule can surely move in any direction; may be negative."""
@@ -63,7 +63,7 @@ class Capsule:
         size, slack = out + self.radius, self.tolerance
         return abs(self.world.clearance(along(foot, normal, out), size + 2.0 * slack, time) - size) < slack
 
-    def overlap(self, foot: Triple, time: float, skip: float = 0.0) -> Contact | None:
+    def overlap(self, foot: Triple, time: float, skip: float = 0.0) -> CapsuleContact | None:
         """The deepest overlap, found by walking up the axis from `skip` above the foot."""
         x, y, low = foot
         radius, high, z = self.radius, low + self.length, low + min(skip, self.length)
@@ -87,12 +87,12 @@ class Capsule:
                 return deepest
             z = min(high, z + self.stride + sqrt(max(distance * distance - radius * radius, 0.0)))
 
-    def slide(self, start: Triple, goal: Triple, time: float) -> tuple[Triple | None, list[Contact]]:
+    def slide(self, start: Triple, goal: Triple, time: float) -> tuple[Triple | None, list[CapsuleContact]]:
         """The free place nearest to `goal`, at most a stride from `start`, and what was in the way.
 
         Moving sideways into a steep slope never raises it. The place is None when there is no room.
         """
-        contacts: list[Contact] = []
+        contacts: list[CapsuleContact] = []
         planes: list[Plane] = []
         foot: Triple | None = goal
         while foot is not None and len(contacts) < MOST_PUSHES:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from math import hypot
 from typing import NamedTuple
 
+from ..collision.world import STILL
+from ..maths.geometry import DOWN, UP, ZERO, along, dot, nearest_free, unit
 from ..schema import Triple
 from .ballistics import Gravity, advance
-from .capsule import Capsule, Contact
+from .capsule import Capsule, CapsuleContact
 from .footing import footing_at
-from .geometry import DOWN, UP, ZERO, along, dot, nearest_free, unit
 from .state import Footing
-from .world import STILL
 
 CEILING = -0.5
 """The height of a contact's normal below which it ends the rise."""
@@ -23,7 +23,7 @@ class Flight(NamedTuple):
     seconds: float
     """How long it flew: less than asked if it landed."""
     footing: Footing | None = None
-    walls: tuple[Contact, ...] = ()
+    walls: tuple[CapsuleContact, ...] = ()
     wedged: bool = False
 
 
@@ -31,7 +31,7 @@ def fly(
     capsule: Capsule, gravity: Gravity, foot: Triple, velocity: Triple, seconds: float, time: float
 ) -> Flight:
     """Flies for `seconds` or until it lands, through the world as it is at `time`."""
-    flown, walls = 0.0, tuple[Contact, ...]()
+    flown, walls = 0.0, tuple[CapsuleContact, ...]()
     for _ in range(MOST_STRIDES):
         left = seconds - flown
         fastest = hypot(*velocity) + max(gravity.rise, gravity.fall) * left
@@ -50,7 +50,7 @@ def fly(
 
 
 def support(
-    capsule: Capsule, foot: Triple, contacts: Sequence[Contact], time: float
+    capsule: Capsule, foot: Triple, contacts: Sequence[CapsuleContact], time: float
 ) -> tuple[Footing | None, bool]:
     """What bears the capsule after a slide, and whether it is only wedged between steep faces."""
     below = [capsule.contact(foot, contact.face) for contact in contacts]
@@ -100,7 +100,7 @@ def _jammed(
     goal: Triple,
     velocity: Triple,
     seconds: float,
-    contacts: Sequence[Contact],
+    contacts: Sequence[CapsuleContact],
     time: float,
 ) -> Flight:
     """In a gap too narrow to slide in, it can still go straight up or down; if not down, it is wedged."""
@@ -119,7 +119,7 @@ def _touch_down(
     start: Triple,
     velocity: Triple,
     seconds: float,
-    contact: Contact,
+    contact: CapsuleContact,
     time: float,
 ) -> Flight | None:
     """The flight up to the moment that it meets this face, if that is a clean landing."""
@@ -142,14 +142,14 @@ def _touch_down(
     return Flight(foot, arriving, after, footing)
 
 
-def _landing(capsule: Capsule, foot: Triple, contact: Contact, time: float) -> Footing | None:
+def _landing(capsule: Capsule, foot: Triple, contact: CapsuleContact, time: float) -> Footing | None:
     if contact.normal[2] < 0.05:
         return None
     top = max(foot[2] - capsule.radius + capsule.settings.step_height, contact.point[2] + capsule.tolerance)
     return footing_at(capsule, foot, contact, top, time)
 
 
-def _deflected(capsule: Capsule, velocity: Triple, walls: Sequence[Contact]) -> Triple:
+def _deflected(capsule: Capsule, velocity: Triple, walls: Sequence[CapsuleContact]) -> Triple:
     """The velocity less what goes into the walls. Running at a slope does not turn into rising."""
     for wall in walls:
         nx, ny, nz = wall.normal

@@ -3,11 +3,11 @@
 from math import hypot
 from typing import NamedTuple
 
+from ..collision.world import Hit
+from ..maths.geometry import DOWN, UP, dot, facing, unit
 from ..schema import Triple
-from .capsule import Capsule, Contact
-from .geometry import DOWN, UP, dot, facing, unit
+from .capsule import Capsule, CapsuleContact
 from .state import Footing
-from .world import Hit
 
 MOST_LIFTS = 12
 TREAD_PROBES = (0.01, 0.25, 0.55, 0.9)
@@ -19,7 +19,7 @@ LEAST_TREAD = 0.45
 class Rest(NamedTuple):
     height: float
     """Of the foot."""
-    overlap: Contact
+    overlap: CapsuleContact
     """With the last face that lifted it, from before that lift."""
     settled: bool
     """False when that face would lift it too far."""
@@ -48,7 +48,9 @@ def drop(capsule: Capsule, foot: Triple, lowest: float, highest: float, time: fl
     return rest and rest._replace(settled=False)
 
 
-def footing_at(capsule: Capsule, foot: Triple, contact: Contact, top: float, time: float) -> Footing | None:
+def footing_at(
+    capsule: Capsule, foot: Triple, contact: CapsuleContact, top: float, time: float
+) -> Footing | None:
     """What the capsule stands on by this contact, if it can. A step counts only up to the height `top`."""
     point, normal, _, face = contact
     face_normal = facing(face.triangle.normal, normal)

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from math import hypot, inf, isfinite
 
+from ..collision.world import STILL, World
 from ..errors import SurefootError
-from ..pose.arrays import Array
+from ..maths.arrays import Array
+from ..maths.geometry import UP, ZERO, Pair, along, minus, nearest_free, unit
 from ..schema import Triple
 from .ballistics import Gravity
-from .capsule import Capsule, Contact
+from .capsule import Capsule, CapsuleContact
 from .flight import Flight, fly
-from .geometry import UP, ZERO, Pair, along, minus, nearest_free, unit
 from .path import sample_path
 from .platforms import carried, ride, turned
 from .settings import MotorSettings
 from .soles import climb, followed, ground_shown
 from .start import settle, standing
-from .state import Drive, Footing, Ground, MotorState, Soles
+from .state import Footing, Ground, MotorState, MoveCommand, Soles
 from .steering import air_velocity, ground_velocity, heading
 from .walking import shuffle, walk
-from .world import STILL, World
 
-__all__ = ["Drive", "Ground", "Motor", "MotorState", "start_motor"]
+__all__ = ["Ground", "Motor", "MotorState", "MoveCommand", "start_motor"]
 
 
 class Motor:
@@ -32,7 +32,7 @@ class Motor:
         self.gravity = gravity
         self._capsule = Capsule(settings, world)
 
-    def step(self, state: MotorState, drive: Drive, time: float, dt: float) -> MotorState:
+    def step(self, state: MotorState, drive: MoveCommand, time: float, dt: float) -> MotorState:
         """The state `dt` seconds after `time`."""
         footing = state.footing
         if footing is None or drive.launch is not None:
@@ -124,7 +124,7 @@ class Motor:
         )
 
     def _step_on_platform(
-        self, state: MotorState, footing: Footing, drive: Drive, velocity: Pair, time: float, dt: float
+        self, state: MotorState, footing: Footing, drive: MoveCommand, velocity: Pair, time: float, dt: float
     ) -> MotorState:
         x, y, z = state.position
         point = (x, y, state.spring.ground if state.spring else z)
@@ -138,7 +138,7 @@ class Motor:
         soles, own = along(after.soles, UP, shift[2]), after.velocity
         return after._replace(carry=carry, soles=soles, velocity=along(own, platform, 1.0))
 
-    def _step_in_air(self, state: MotorState, drive: Drive, time: float, dt: float) -> MotorState:
+    def _step_in_air(self, state: MotorState, drive: MoveCommand, time: float, dt: float) -> MotorState:
         velocity = air_velocity(self.settings, state, drive, dt)
         yaw = heading(self.settings, state.yaw, drive, True, dt)
         x, y, z = state.position
@@ -169,7 +169,7 @@ class Motor:
         )
 
     def _landed(
-        self, flown: MotorState, flight: Flight, footing: Footing, drive: Drive, time: float, dt: float
+        self, flown: MotorState, flight: Flight, footing: Footing, drive: MoveCommand, time: float, dt: float
     ) -> MotorState:
         """Finishes on the ground the step in which it landed."""
         platform = ZERO
@@ -243,12 +243,12 @@ def _is_at_rest(state: MotorState) -> bool:
     return settled and state.velocity == ZERO and state.touchdown is None and not state.blocker
 
 
-def _along_walls(velocity: Pair, walls: Sequence[Contact]) -> Pair:
+def _along_walls(velocity: Pair, walls: Sequence[CapsuleContact]) -> Pair:
     planes = [(*unit((wall.normal[0], wall.normal[1], 0.0)), 0.0) for wall in walls]
     return (nearest_free((*velocity, 0.0), planes, 1e-9) or ZERO)[:2]
 
 
-def _slope(walls: Sequence[Contact]) -> Pair | None:
+def _slope(walls: Sequence[CapsuleContact]) -> Pair | None:
     """The horizontal direction out of the wall that most faces up, if any does."""
     x, y, z = max((wall.normal for wall in walls), key=lambda normal: normal[2])
     return unit((x, y, 0.0))[:2] if z > 0.02 else None

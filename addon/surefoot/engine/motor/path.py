@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..pose.arrays import Array
+from ..maths.arrays import Array
 from .ballistics import Gravity, heights_gained
 from .state import MotorState
 

@@ -2,11 +2,11 @@
 
 from math import atan2, cos, sin
 
+from ..collision.shapes import apply, turn
+from ..collision.world import World
+from ..maths.geometry import Pair, minus
 from ..schema import Triple
-from .geometry import Pair, minus
-from .shapes import apply, turn
 from .state import Carry
-from .world import World
 
 
 def ride(world: World, mover: int, point: Triple, start: float, end: float) -> tuple[Triple, float]:

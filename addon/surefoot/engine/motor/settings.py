@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from math import radians
 
-from ..schema import Link, Triple, Unit, setting
+from ..schema import Link, Triple, Unit, setting, stored_as
 
 STOPPING_SECONDS = 0.25
 SMALLEST = 1e-4
 
 
+@stored_as("MotorSettings")
 @dataclass(frozen=True)
 class MotorSettings:
     """The defaults suit a human 1.8 m tall, with legs of 0.83 m."""

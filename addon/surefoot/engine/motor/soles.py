@@ -2,10 +2,10 @@
 
 from math import exp, hypot
 
+from ..maths.geometry import Pair
 from ..schema import Triple
 from .capsule import Capsule
 from .footing import ground_under, plane_height
-from .geometry import Pair
 from .state import Footing, Soles
 
 SLOWEST_SPRING = 12.0

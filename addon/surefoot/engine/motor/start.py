@@ -3,29 +3,31 @@
 from math import inf
 from typing import NamedTuple
 
+from ..collision.shapes import Collider
+from ..collision.world import STILL, World, cast
+from ..maths.geometry import DOWN, UP, along, dot, unit
 from ..schema import Triple
 from .capsule import Capsule
 from .footing import drop, footing_at, ground_under
-from .geometry import DOWN, UP, along, dot, unit
 from .settings import MotorSettings
-from .shapes import Collider
 from .state import Footing
 from .walking import walk
-from .world import STILL, World, cast
 
 SIDEWAYS = [unit(ray) for ray in ((1, 0.1, 0.03), (-1, 0.07, 0.05), (0.09, 1, 0.02), (0.04, -1, 0.06))]
 CRAMPED = 4.0
 """In character heights. A closed mesh that is smaller than this is a solid, not a room."""
 
 
-class Start(NamedTuple):
+class SettledStart(NamedTuple):
     world: World
     foot: Triple
     footing: Footing | None
     messages: list[str]
 
 
-def settle(settings: MotorSettings, world: World, soles: Triple, up_speed: float, time: float) -> Start:
+def settle(
+    settings: MotorSettings, world: World, soles: Triple, up_speed: float, time: float
+) -> SettledStart:
     """Places the capsule over `soles`, leaving out of the world what it is stuck in."""
     messages = []
     while True:
@@ -46,7 +48,7 @@ def settle(settings: MotorSettings, world: World, soles: Triple, up_speed: float
     if footing is None and world.floor is None and world.raycast(foot, DOWN, inf, time) is None:
         start = settle(settings, world.with_floor(min(soles[2], foot[2] - capsule.radius)), soles, 0.0, time)
         return start._replace(messages=messages + start.messages)
-    return Start(world, foot, footing, messages)
+    return SettledStart(world, foot, footing, messages)
 
 
 def standing(capsule: Capsule, point: Triple, reach: float, time: float) -> Triple | None:

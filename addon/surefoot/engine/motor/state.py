@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from ..maths.geometry import ZERO, Pair
 from ..schema import Triple
-from .geometry import ZERO, Pair
 
 Carry = tuple[float, float, float, float]
 """A turn about the world's Z axis by the last number, then a shift by the first three."""
@@ -39,7 +39,7 @@ class Soles(NamedTuple):
     lag_speed: float = 0.0
 
 
-class Drive(NamedTuple):
+class MoveCommand(NamedTuple):
     """What the controller asks of one step."""
 
     velocity: Pair | None = None

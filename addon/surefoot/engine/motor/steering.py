@@ -2,16 +2,16 @@
 
 from math import hypot, remainder, tau
 
+from ..maths.geometry import Pair
 from ..schema import Triple
-from .geometry import Pair
 from .settings import MotorSettings
-from .state import Drive, MotorState
+from .state import MotorState, MoveCommand
 
 CUT_RISE = 0.4
 """The share of its launch speed that a jump may keep once the button is up."""
 
 
-def heading(settings: MotorSettings, yaw: float, drive: Drive, flying: bool, dt: float) -> float:
+def heading(settings: MotorSettings, yaw: float, drive: MoveCommand, flying: bool, dt: float) -> float:
     if drive.yaw is None:
         return yaw
     turn = remainder(drive.yaw - yaw, tau)
@@ -21,12 +21,12 @@ def heading(settings: MotorSettings, yaw: float, drive: Drive, flying: bool, dt:
     return yaw + max(-limit, min(turn, limit))
 
 
-def ground_velocity(settings: MotorSettings, velocity: Triple, drive: Drive, dt: float) -> Pair:
+def ground_velocity(settings: MotorSettings, velocity: Triple, drive: MoveCommand, dt: float) -> Pair:
     wish = drive.velocity or (0.0, 0.0)
     return wish if drive.exact else _toward(velocity, wish, settings.acceleration * dt)
 
 
-def air_velocity(settings: MotorSettings, state: MotorState, drive: Drive, dt: float) -> Triple:
+def air_velocity(settings: MotorSettings, state: MotorState, drive: MoveCommand, dt: float) -> Triple:
     """The velocity at the start of a step in the air. A launch is taken as it is."""
     if drive.launch is not None:
         return drive.launch

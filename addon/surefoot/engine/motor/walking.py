@@ -3,13 +3,13 @@
 from math import ceil, dist, hypot
 from typing import NamedTuple
 
+from ..collision.world import STILL
+from ..maths.geometry import UP, Pair, Plane, along, nearest_free, unit
 from ..schema import Triple
-from .capsule import MOST_PUSHES, Capsule, Contact
+from .capsule import MOST_PUSHES, Capsule, CapsuleContact
 from .flight import support
 from .footing import Rest, drop, footing_at, ground_under
-from .geometry import UP, Pair, Plane, along, nearest_free, unit
 from .state import Footing
-from .world import STILL
 
 WALL_MARGIN = 5.0
 """In tolerances. Standing this clear of a steep slope, it is the floor that bears the capsule."""
@@ -19,7 +19,7 @@ class Walk(NamedTuple):
     foot: Triple
     footing: Footing | None
     """None when it has left the ground."""
-    walls: tuple[Contact, ...] = ()
+    walls: tuple[CapsuleContact, ...] = ()
     wedged: bool = False
 
 
@@ -33,7 +33,7 @@ def walk(capsule: Capsule, foot: Triple, footing: Footing, move: Pair, time: flo
         if capsule.rests_in_the_open(ahead, footing.normal, time):
             return Walk(ahead, footing)
     strides = max(1, ceil(distance / capsule.stride))
-    walked, walls = Walk(foot, footing), tuple[Contact, ...]()
+    walked, walls = Walk(foot, footing), tuple[CapsuleContact, ...]()
     for _ in range(strides):
         foot, footing = walked.foot, walked.footing or footing
         walked = _stride(capsule, foot, footing, (dx / strides, dy / strides), time)
@@ -65,7 +65,7 @@ def _stride(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time:
     dx, dy = move
     asked = hypot(dx, dy)
     planes: list[Plane] = []
-    walls: list[Contact] = []
+    walls: list[CapsuleContact] = []
     for _ in range(MOST_PUSHES):
         found = _try_place(capsule, start, footing, (dx, dy), time)
         if isinstance(found, Walk):
@@ -89,7 +89,9 @@ def _stride(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time:
     return Walk(start, footing, tuple(walls))
 
 
-def _try_place(capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float) -> Walk | Contact:
+def _try_place(
+    capsule: Capsule, start: Triple, footing: Footing, move: Pair, time: float
+) -> Walk | CapsuleContact:
     """Where the capsule is after this move, or the wall that is in the way."""
     settings, radius = capsule.settings, capsule.radius
     x, y, z = level = (start[0] + move[0], start[1] + move[1], start[2])
@@ -120,12 +122,12 @@ def _try_place(capsule: Capsule, start: Triple, footing: Footing, move: Pair, ti
     return capsule.overlap(level, time) or Walk(level, None)
 
 
-def _as_wall(capsule: Capsule, level: Triple, rest: Rest) -> Contact:
+def _as_wall(capsule: Capsule, level: Triple, rest: Rest) -> CapsuleContact:
     contact = capsule.contact(level, rest.overlap.face)
     return contact if contact.depth > capsule.tolerance else rest.overlap
 
 
-def _bank(capsule: Capsule, level: Triple, rest: Rest, ramp: float, time: float) -> Contact | None:
+def _bank(capsule: Capsule, level: Triple, rest: Rest, ramp: float, time: float) -> CapsuleContact | None:
     """The steep face that keeps the capsule from coming down to walkable ground just below it."""
     ground = ground_under(capsule, level, capsule.radius / capsule.walkable + ramp, time)
     if ground is None:

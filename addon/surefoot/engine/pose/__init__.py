@@ -1,1 +1,1 @@
-"""Skeletons, poses, clips and rotations."""
+"""Skeletons, poses, kinematics and clips."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import rotations
-from .arrays import Array, stretches
+from ..maths import rotations
+from ..maths.arrays import Array, stretches
 from .poses import Poses
 
 

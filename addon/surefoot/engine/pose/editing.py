@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from . import rotations
-from .arrays import TINY, Array, cross, dot, from_parts
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, cross, dot, from_parts
 from .kinematics import Joints, forward, head, location_axes, orientation
 from .poses import Poses
 from .skeleton import OBJECT, Skeleton

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from . import rotations
-from .arrays import TINY, Array, cross, dot, length, rejection, through, transform, unit
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, cross, dot, length, rejection, through, transform, unit
 from .poses import Poses
 from .skeleton import OBJECT, Bone, Skeleton
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import rotations
-from .arrays import Array, length
+from ..maths import rotations
+from ..maths.arrays import Array, length
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import rotations
-from .arrays import TINY, Array, dot, length, unit
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, dot, length, unit
 from .poses import Poses, compose
 from .skeleton import OBJECT, Skeleton
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from ..maths.arrays import Array
 
 OBJECT = 0
 """The armature object is bone 0, above the roots, because some clips key it."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SurefootError
-from ..pose.arrays import TINY, Array, envelope
+from ..maths.arrays import TINY, Array, envelope
 from ..pose.kinematics import Joints, forward, head
 from .probes import PER_JOINT, Probes
 from .splines import Splines
 from .thinning import Corridor, thin
-from .tracks import Animation
+from .tracks import TrackSet
 
 SHARES = (0.3, 0.5, 0.7, 0.85, 0.95, 0.98)
 """Of the tolerance, pass by pass. Given all at once, the first curves would leave none for the rest."""
@@ -30,7 +30,7 @@ WIDEST = 0.25
 """The most that a rotation or scale changes in one pass: beyond that, lever arms say too little."""
 
 
-class Goal(NamedTuple):
+class Tolerance(NamedTuple):
     tolerance: float
     """In metres."""
     metres: float
@@ -45,7 +45,7 @@ class Fit(NamedTuple):
     """The worst of any point on any frame, in metres."""
 
 
-def fit(animation: Animation, values: Array, goal: Goal) -> Fit:
+def fit(animation: TrackSet, values: Array, goal: Tolerance) -> Fit:
     """Sparse curves for `values` [track, frame], of two frames or more."""
     tolerance, metres, fps, quantise = goal
     fitter = _Fitter(animation, values, tolerance / metres, metres, fps)
@@ -69,7 +69,7 @@ def fit(animation: Animation, values: Array, goal: Goal) -> Fit:
 
 class _Fitter:
     def __init__(
-        self, animation: Animation, values: Array, tolerance: float, metres: float, fps: float
+        self, animation: TrackSet, values: Array, tolerance: float, metres: float, fps: float
     ) -> None:
         self._animation, self._skeleton = animation, animation.skeleton
         self._bones = range(len(self._skeleton))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..pose.arrays import TINY, Array
+from ..maths.arrays import TINY, Array
 from ..pose.kinematics import Joints
 
 PER_JOINT = 6

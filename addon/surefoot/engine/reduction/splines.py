@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..pose.arrays import TINY, Array
+from ..maths.arrays import TINY, Array
 
 LEVELS = 2**16 - 1
 

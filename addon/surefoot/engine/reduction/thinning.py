@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..pose.arrays import Array
+from ..maths.arrays import Array
 from .splines import Segments, Splines
 
 STRIDE = 4

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, cross, unit
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, cross, unit
 from ..pose.kinematics import Joints, Kinematics, location_axes
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Bone, Skeleton
@@ -24,7 +24,7 @@ class Track(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Animation:
+class TrackSet:
     """Curves to be reduced, on a rig whose other channels are given."""
 
     skeleton: Skeleton
@@ -38,7 +38,7 @@ class Animation:
     """The 4×4 of the space that the object's location is in."""
     kinematics: Kinematics
 
-    def only(self, numbers: list[int], values: Array) -> "Animation":
+    def only(self, numbers: list[int], values: Array) -> "TrackSet":
         """With just those tracks, and the others given by `values` [track, frame]."""
         stored = [self._stored(bone, values) for bone in range(len(self.skeleton))]
         tracks = [self.tracks[number] for number in numbers]

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..anatomy.body import Side
-from ..anatomy.figure import Chain, Figure
-from ..pose import rotations
-from ..pose.arrays import UP, Array, cross, dot, length, rejection, unit
+from ..anatomy.rig import LimbBones, Rig
+from ..maths import rotations
+from ..maths.arrays import UP, Array, cross, dot, length, rejection, unit
+from ..maths.placement import FORWARD, LEFT, yaw_of
 from ..pose.kinematics import Joints, head, orientation
-from ..pose.placement import FORWARD, LEFT, yaw_of
 
 BENT = np.sin(np.radians(14.0))
 """A limb that is bent further than this shows its hinge."""
@@ -21,9 +21,7 @@ SAME = 2e-3
 """Legs; rigs whose joints are all this close are copies of each other."""
 
 
-def departures(
-    figure: Figure, skinned: bool, motion: Joints | None = None, flat: Array | None = None
-) -> Array:
+def departures(figure: Rig, skinned: bool, motion: Joints | None = None, flat: Array | None = None) -> Array:
     """[bone, 4]: the turn from the common stance to the calibration pose.
 
     A bare skeleton's rest pose is only a convention, so its `motion` is asked how knees and elbows hinge, and
@@ -50,7 +48,7 @@ def departures(
     return turns
 
 
-def are_twins(source: Figure, target: Figure, pairs: Sequence[tuple[int, int]]) -> bool:
+def are_twins(source: Rig, target: Rig, pairs: Sequence[tuple[int, int]]) -> bool:
     """Whether the paired (source, target) joints make the same shape, so that nothing needs matching."""
     shapes = [
         np.array([head(figure.standing, bone)[0] - figure.centre(figure.standing)[0] for bone in bones])
@@ -60,7 +58,7 @@ def are_twins(source: Figure, target: Figure, pairs: Sequence[tuple[int, int]]) 
     return bool(length(shapes[0] - shapes[1]).max() < SAME)
 
 
-def _trunk(figure: Figure) -> dict[int, Array]:
+def _trunk(figure: Rig) -> dict[int, Array]:
     """Spines differ too much in shape to be matched joint by joint: a rest pose counts as upright."""
     standing, body = figure.standing, figure.body
     if len(figure.legs) != 2 or not body.chest or figure.flat_feet == figure.legs:
@@ -78,13 +76,13 @@ def _trunk(figure: Figure) -> dict[int, Array]:
     return turns | ({figure.number(body.head): rotations.IDENTITY} if body.head else {})
 
 
-def _across(limbs: Sequence[Chain], joints: Joints) -> Array:
+def _across(limbs: Sequence[LimbBones], joints: Joints) -> Array:
     """From the right limb's top to the left one's."""
     line = sum(head(joints, limb.upper)[0] * (1.0 if limb.side is Side.LEFT else -1.0) for limb in limbs)
     return np.asarray(line) if len(limbs) == 2 else LEFT
 
 
-def _segments(limb: Chain, joints: Joints) -> tuple[Array, Array]:
+def _segments(limb: LimbBones, joints: Joints) -> tuple[Array, Array]:
     middle = head(joints, limb.lower)
     return unit(middle - head(joints, limb.upper)), unit(head(joints, limb.end) - middle)
 
@@ -96,7 +94,7 @@ def _rest_hinge(upper: Array, lower: Array, is_knee: bool) -> Array:
     return unit(hinge) if length(hinge) > BENT and hinge @ usual > -0.5 * length(hinge) else usual
 
 
-def _moving_hinge(figure: Figure, limb: Chain, motion: Joints, is_knee: bool) -> Array | None:
+def _moving_hinge(figure: Rig, limb: LimbBones, motion: Joints, is_knee: bool) -> Array | None:
     hinges = cross(*_segments(limb, motion)) * (1.0 if is_knee else -1.0)
     if length(hinges).max() < BENT:
         return None
@@ -111,7 +109,7 @@ def _frame(down: Array, left: Array) -> Array:
     return rotations.from_matrix(np.column_stack([left, cross(-down, left), -down]))
 
 
-def _foot(figure: Figure, number: int, skinned: bool, shin: Array) -> Array:
+def _foot(figure: Rig, number: int, skinned: bool, shin: Array) -> Array:
     leg, flat, standing = figure.legs[number], figure.flat_feet[number], figure.standing
     instep, flat_instep = ((head(standing, foot.ball) - head(standing, foot.end))[0] for foot in (leg, flat))
     if leg.ball == leg.end or len(figure.legs) > 2:
@@ -127,7 +125,7 @@ def _foot(figure: Figure, number: int, skinned: bool, shin: Array) -> Array:
     return rotations.multiply(splay, rotations.about(UP, toe_out))
 
 
-def _levelled(figure: Figure, leg: Chain, guess: Array, motion: Joints, flat: Array) -> Array:
+def _levelled(figure: Rig, leg: LimbBones, guess: Array, motion: Joints, flat: Array) -> Array:
     local = rotations.rotate(rotations.inverse(rotations.from_matrix(motion[leg.end][flat])), UP)
     up = rotations.rotate(orientation(figure.standing, leg.end)[0], unit(np.median(local, axis=0)))
     guessed = rotations.rotate(guess, UP)

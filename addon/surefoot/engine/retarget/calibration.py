@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..anatomy.figure import Figure, Frame
+from ..anatomy.rig import Rig, RigMap
 from ..anatomy.stance import OVER_ORIGIN, Stance, lowest_joint, stand
-from ..pose import rotations
-from ..pose.arrays import UP, Array, length, unit
+from ..maths import rotations
+from ..maths.arrays import UP, Array, length, unit
+from ..maths.placement import Placement
 from ..pose.editing import carry_bones
 from ..pose.kinematics import Joints, head
-from ..pose.placement import Placement
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 
@@ -17,45 +17,45 @@ ON_FLOOR = 0.15
 """Legs."""
 
 
-def calibrate(frame: Frame, shown: Poses, axes: Array, turn: float) -> tuple[Figure, Placement]:
+def calibrate(rig_map: RigMap, shown: Poses, axes: Array, turn: float) -> tuple[Rig, Placement]:
     """`shown` is a world-space pose of the rig as the user has it, which says where its floor is.
 
     A rest pose that is no pose at all, with the legs running up along the spine, gives way to `shown`.
     """
-    skeleton, everything = frame.skeleton, range(len(frame.skeleton))
-    rest, carriers = shown.copy(), skeleton.lineage(frame.hips_mover)[1:]
-    if frame.number(frame.body.root) != frame.hips_mover:
-        carriers.append(frame.number(frame.body.root))
+    skeleton, everything = rig_map.skeleton, range(len(rig_map.skeleton))
+    rest, carriers = shown.copy(), skeleton.lineage(rig_map.hips_mover)[1:]
+    if rig_map.number(rig_map.body.root) != rig_map.hips_mover:
+        carriers.append(rig_map.number(rig_map.body.root))
     posed = [bone for bone in everything if bone not in carriers]
     rest.location[:, posed], rest.rotation[:, posed] = 0.0, rotations.IDENTITY
 
-    joints, as_shown = frame.kinematics(rest, everything), frame.kinematics(shown, everything)
-    if len(frame.legs) == 2:
-        legs, spine = _axes(frame, joints)
+    joints, as_shown = rig_map.kinematics(rest, everything), rig_map.kinematics(shown, everything)
+    if len(rig_map.legs) == 2:
+        legs, spine = _axes(rig_map, joints)
         if legs @ spine < 0.0:
-            return stand(frame, Stance(turn=turn), shown, axes, is_idle=False)
+            return stand(rig_map, Stance(turn=turn), shown, axes, is_idle=False)
         if unit(legs + spine)[2] < TILTED:
-            _move_body(frame, rest, np.zeros(3), _righting(frame, joints, as_shown, unit(legs + spine)))
-            joints = frame.kinematics(rest, everything)
-    if frame.legs:
-        _move_body(frame, rest, _way_to_floor(frame, joints, as_shown), rotations.IDENTITY)
-    return stand(frame, Stance(turn=turn), rest, axes, is_idle=False)
+            _move_body(rig_map, rest, np.zeros(3), _righting(rig_map, joints, as_shown, unit(legs + spine)))
+            joints = rig_map.kinematics(rest, everything)
+    if rig_map.legs:
+        _move_body(rig_map, rest, _way_to_floor(rig_map, joints, as_shown), rotations.IDENTITY)
+    return stand(rig_map, Stance(turn=turn), rest, axes, is_idle=False)
 
 
-def _axes(frame: Frame, joints: Joints) -> tuple[Array, Array]:
+def _axes(rig_map: RigMap, joints: Joints) -> tuple[Array, Array]:
     """Up the legs, and up the spine."""
-    centre = frame.centre(joints)[0]
-    ankles = np.mean([head(joints, leg.end)[0] for leg in frame.legs], axis=0)
-    top = frame.number(frame.body.head, frame.body.chest)
+    centre = rig_map.centre(joints)[0]
+    ankles = np.mean([head(joints, leg.end)[0] for leg in rig_map.legs], axis=0)
+    top = rig_map.number(rig_map.body.head, rig_map.body.chest)
     return unit(centre - ankles), unit(head(joints, top)[0] - centre if top != OBJECT else centre - ankles)
 
 
-def _righting(frame: Frame, joints: Joints, shown: Joints, up: Array) -> Array:
+def _righting(rig_map: RigMap, joints: Joints, shown: Joints, up: Array) -> Array:
     """Stands the body up, facing as it is shown. A rest pose that lies along an axis is meant to."""
     nearest = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
     turn = rotations.between(nearest if nearest @ up > TILTED else up, UP)
     stood = {bone: rotations.to_matrix(turn, size=4) @ joints[bone] for bone in joints}
-    now, wanted = frame.facing(stood), frame.facing(shown)
+    now, wanted = rig_map.facing(stood), rig_map.facing(shown)
     return (
         turn
         if now is None or wanted is None
@@ -63,19 +63,19 @@ def _righting(frame: Frame, joints: Joints, shown: Joints, up: Array) -> Array:
     )
 
 
-def _way_to_floor(frame: Frame, joints: Joints, shown: Joints) -> Array:
+def _way_to_floor(rig_map: RigMap, joints: Joints, shown: Joints) -> Array:
     """Nothing, if the rest pose stands on its origin, or close to where it is shown."""
-    leg = float(frame.legs[0].length(joints)[0])
-    lowest = lowest_joint(frame, joints)
+    leg = float(rig_map.legs[0].length(joints)[0])
+    lowest = lowest_joint(rig_map, joints)
     if abs(lowest - head(joints, OBJECT)[0, 2]) < ON_FLOOR * leg:
         return np.zeros(3)
-    way = frame.centre(shown)[0] - frame.centre(joints)[0]
-    way[2] = lowest_joint(frame, shown) - lowest
+    way = rig_map.centre(shown)[0] - rig_map.centre(joints)[0]
+    way[2] = lowest_joint(rig_map, shown) - lowest
     return way if abs(way[2]) > ON_FLOOR * leg or length(way[:2]) > OVER_ORIGIN * leg else np.zeros(3)
 
 
-def _move_body(frame: Frame, pose: Poses, offset: Array, turn: Array) -> None:
+def _move_body(rig_map: RigMap, pose: Poses, offset: Array, turn: Array) -> None:
     """About the object's origin, and without the object."""
     if offset.any() or turn[0] < 1.0:
         origin = pose.location[:, OBJECT]
-        carry_bones(frame.skeleton, pose, offset + origin - rotations.rotate(turn, origin), turn)
+        carry_bones(rig_map.skeleton, pose, offset + origin - rotations.rotate(turn, origin), turn)

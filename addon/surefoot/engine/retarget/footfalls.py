@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..pose.arrays import Array, length, stretches
+from ..maths.arrays import Array, length, stretches
 
 PLANT_SECONDS = 0.1
 STILL = 0.21

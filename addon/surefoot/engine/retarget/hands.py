@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..anatomy.body import Side
-from ..anatomy.figure import Chain, Figure
+from ..anatomy.rig import LimbBones, Rig
 from ..ik.limbs import place_limb
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, blurred, dot, ease, envelope, length, rejection, unit
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, blurred, dot, ease, envelope, length, rejection, unit
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 
@@ -22,7 +22,7 @@ WIDEST = 0.92
 SOFTNESS = 0.03
 
 
-def meet_hands(source: Figure, source_poses: Poses, target: Figure, poses: Poses, step: float) -> None:
+def meet_hands(source: Rig, source_poses: Poses, target: Rig, poses: Poses, step: float) -> None:
     """Changes `poses` in place. Both are in character space, frame for frame, `step` seconds apart.
 
     Where the source's wrists are close, the target's lie the same way from each other, scaled by the
@@ -34,17 +34,17 @@ def meet_hands(source: Figure, source_poses: Poses, target: Figure, poses: Poses
         hold_gap(target, poses, gap, nearness(gap), max(round(0.5 * EASING_SECONDS / step), 1))
 
 
-def arm_pair(figure: Figure) -> list[Chain]:
+def arm_pair(figure: Rig) -> list[LimbBones]:
     """The left and the right arm, or none."""
     sides = [[arm for arm in figure.arms if arm.side is side] for side in (Side.LEFT, Side.RIGHT)]
     return [arms[0] for arms in sides] if all(sides) else []
 
 
-def arm_joints(figure: Figure, poses: Poses) -> Joints:
+def arm_joints(figure: Rig, poses: Poses) -> Joints:
     return figure.kinematics(poses, [bone for arm in figure.arms for bone in arm.bones])
 
 
-def wrist_gap(arms: list[Chain], joints: Joints) -> Array:
+def wrist_gap(arms: list[LimbBones], joints: Joints) -> Array:
     """From the right wrist to the left, in arms."""
     return (head(joints, arms[0].end) - head(joints, arms[1].end)) / _arm_length(arms, joints)[:, None]
 
@@ -53,7 +53,7 @@ def nearness(gap: Array) -> Array:
     return ease((FAR - length(gap)) / (FAR - NEAR))
 
 
-def hold_gap(figure: Figure, poses: Poses, gap: Array, weight: Array, easing: int = 0) -> None:
+def hold_gap(figure: Rig, poses: Poses, gap: Array, weight: Array, easing: int = 0) -> None:
     """Moves both wrists, by `weight`, to `gap` arms apart around the nearest point that both can reach.
 
     The move starts twice `easing` frames before the weight does, and ends as much later.
@@ -82,7 +82,7 @@ def hold_gap(figure: Figure, poses: Poses, gap: Array, weight: Array, easing: in
 
 
 def move_wrist(
-    figure: Figure, poses: Poses, arm: Chain, joints: Joints, goal: Array, swing: Array, hand: Array
+    figure: Rig, poses: Poses, arm: LimbBones, joints: Joints, goal: Array, swing: Array, hand: Array
 ) -> None:
     """The elbow goes the way that `swing` takes it. Frames on which the wrist stays are not touched."""
     shoulder, wrist = head(joints, arm.upper), head(joints, arm.end)
@@ -101,7 +101,7 @@ def _eased(moves: Array, weight: Array, radius: int) -> Array:
     return weighted + nearby * (envelope(weight, radius) - weight)[:, None]
 
 
-def _arm_length(arms: list[Chain], joints: Joints) -> Array:
+def _arm_length(arms: list[LimbBones], joints: Joints) -> Array:
     return np.maximum(np.mean([arm.length(joints) for arm in arms], axis=0), TINY)
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.figure import Figure
-from ..pose.arrays import TINY, Array, ease, length, unit
+from ..anatomy.rig import Rig
+from ..maths.arrays import TINY, Array, ease, length, unit
 from ..pose.kinematics import Joints, head
 
 OVER_FEET, OVER_FEET_WHEN_LEVEL = 0.2, 0.6
@@ -20,16 +20,16 @@ class Posture(NamedTuple):
     """[frame]: from 0 to 1 as it lies or swims instead."""
 
 
-def trunk_top(figure: Figure) -> int:
+def trunk_top(figure: Rig) -> int:
     return figure.number(figure.body.head, figure.body.chest, figure.body.hips)
 
 
-def trunk_length(figure: Figure) -> float:
+def trunk_length(figure: Rig) -> float:
     trunk = head(figure.standing, trunk_top(figure)) - figure.centre(figure.standing)
     return max(float(length(trunk)[0]), TINY)
 
 
-def find_posture(figure: Figure, motion: Joints) -> Posture:
+def find_posture(figure: Rig, motion: Joints) -> Posture:
     """Only a biped is ever taken to be off its feet."""
     centre = figure.centre(motion)
     top = trunk_top(figure)
@@ -44,7 +44,7 @@ def find_posture(figure: Figure, motion: Joints) -> Posture:
     return Posture(over > needed, flat * ease((needed - over) / 0.3))
 
 
-def lying_rise(source: Figure, figure: Figure, heights: Array) -> Array:
+def lying_rise(source: Rig, figure: Rig, heights: Array) -> Array:
     """What to add to the hips' height, scaled by the legs, for a trunk on the floor to be scaled as a trunk.
 
     `heights` are those of the source's hips above its floor.

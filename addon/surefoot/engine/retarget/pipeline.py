@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.figure import Chain, Figure
+from ..anatomy.rig import LimbBones, Rig
 from ..anatomy.stance import OVER_ORIGIN
-from ..blend.in_place import LEVEL
-from ..ik.footwork import Footwork
-from ..ik.planting import Slide, measure_slide, plant_feet
-from ..pose import rotations
-from ..pose.arrays import UP, Array, dot, length, unit
+from ..animation.passes.planting.footwork import Footwork
+from ..animation.passes.planting.whole_take import Slide, measure_slide, plant_feet
+from ..clips.in_place import LEVEL
+from ..maths import rotations
+from ..maths.arrays import UP, Array, dot, length, unit
+from ..model.retargeting import Follow, Pair, Retargeting
 from ..pose.editing import move_bone
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
@@ -21,8 +22,7 @@ from . import transfer
 from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
 from .lying import find_posture, lying_rise, trunk_top
-from .settings import Follow, Pair, Retargeting
-from .transfer import Link, Swivel
+from .transfer import BoneLink, Swivel
 from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
 
 FLAT = 0.015
@@ -32,15 +32,15 @@ IK_LEAD = 0.22
 
 
 @dataclass(frozen=True, eq=False)
-class Party:
+class RetargetRig:
     """The source or the target."""
 
-    figure: Figure
+    figure: Rig
     skinned: bool
     swivels: Mapping[int, Swivel] = field(default_factory=dict)
 
 
-class Result(NamedTuple):
+class RetargetResult(NamedTuple):
     poses: Poses
     """In the target's character space."""
     keyed: set[tuple[int, str]]
@@ -54,8 +54,13 @@ class Result(NamedTuple):
 
 
 def retarget_poses(
-    source: Party, theirs: Poses, target: Party, pairs: Sequence[Pair], rate: float, settings: Retargeting
-) -> Result:
+    source: RetargetRig,
+    theirs: Poses,
+    target: RetargetRig,
+    pairs: Sequence[Pair],
+    rate: float,
+    settings: Retargeting,
+) -> RetargetResult:
     """`theirs` are in the source's character space, `rate` to a second. Their start moves to the origin."""
     donor, figure, plant = source.figure, target.figure, settings.plant_feet
     links = transfer.link_up(donor, figure, pairs)
@@ -109,10 +114,10 @@ def retarget_poses(
         poses[skip:], [bone for limb in (*figure.arms, *figure.legs) for bone in limb.bones]
     )
     slide = measure_slide(figure, joints, plants, work) if work else Slide()
-    return Result(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, joints, links, real))
+    return RetargetResult(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, joints, links, real))
 
 
-def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> dict[int, Array]:
+def _controls(target: RetargetRig, links: Sequence[BoneLink], turns: dict[int, Array]) -> dict[int, Array]:
     """A limb's FK and IK controls both get its turns, so that it follows whichever the rig is switched to."""
     controls = {link.control: turns[link.target] for link in reversed(links)}
     for limb in (*target.figure.legs, *target.figure.arms):
@@ -132,12 +137,12 @@ def _controls(target: Party, links: Sequence[Link], turns: dict[int, Array]) -> 
     return controls
 
 
-def _placed(figure: Figure) -> set[int]:
+def _placed(figure: Rig) -> set[int]:
     """The bones whose location comes from the body's travel."""
     return {figure.hips_mover, *(limb.goal for limb in (*figure.legs, *figure.arms) if limb.goal)}
 
 
-def _leg_numbers(source: Figure, target: Figure, links: Sequence[Link]) -> list[int | None]:
+def _leg_numbers(source: Rig, target: Rig, links: Sequence[BoneLink]) -> list[int | None]:
     """For each of the target's legs, the source's leg that it follows; empty if none follows one."""
     followed = {link.target: link.source for link in links}
     uppers = [leg.upper for leg in source.legs]
@@ -148,9 +153,7 @@ def _leg_numbers(source: Figure, target: Figure, links: Sequence[Link]) -> list[
     return numbers if any(number is not None for number in numbers) else []
 
 
-def _feet(
-    source: Figure, motion: Joints, falls: Footfalls, legs: list[int | None], figure: Figure
-) -> Feet | None:
+def _feet(source: Rig, motion: Joints, falls: Footfalls, legs: list[int | None], figure: Rig) -> Feet | None:
     if not legs:
         return None
     followed, numbers = np.array([leg is not None for leg in legs]), [leg or 0 for leg in legs]
@@ -165,7 +168,7 @@ def _feet(
 
 
 def _soften_rolls(
-    source: Figure, figure: Figure, legs: list[int | None], turns: dict[int, Array], rate: float
+    source: Rig, figure: Rig, legs: list[int | None], turns: dict[int, Array], rate: float
 ) -> None:
     for number, (leg, followed) in enumerate(zip(figure.legs, legs, strict=False)):
         if followed is not None and leg.end in turns and figure.flat_feet[number] == leg:
@@ -176,7 +179,7 @@ def _soften_rolls(
             )
 
 
-def _scaled_centre(source: Figure, figure: Figure, motion: Joints, skip: int, floor: float) -> Array:
+def _scaled_centre(source: Rig, figure: Rig, motion: Joints, skip: int, floor: float) -> Array:
     travel = source.centre(motion) - source.centre(source.standing) - floor * UP
     origins = head(motion, OBJECT)
     away = max(length((source.centre(motion)[skip] - spot) * LEVEL) for spot in (origins[skip], np.zeros(3)))
@@ -186,7 +189,7 @@ def _scaled_centre(source: Figure, figure: Figure, motion: Joints, skip: int, fl
     return figure.centre(figure.standing) + travel * figure.leg / source.leg
 
 
-def _place_hips(figure: Figure, poses: Poses, centre: Array, turn: Array) -> None:
+def _place_hips(figure: Rig, poses: Poses, centre: Array, turn: Array) -> None:
     pivot = head(figure.standing, figure.number(figure.body.hips_control, figure.body.hips))
     place = centre + rotations.rotate(turn, pivot - figure.centre(figure.standing))
     move_bone(figure.skeleton, poses, figure.standing, figure.hips_mover, place - pivot)
@@ -208,10 +211,10 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
     )
 
 
-def _limb_errors(figure: Figure, joints: Joints, links: Sequence[Link], motion: Joints) -> list[float]:
+def _limb_errors(figure: Rig, joints: Joints, links: Sequence[BoneLink], motion: Joints) -> list[float]:
     followed = {link.target: link.source for link in links}
 
-    def error(limbs: Sequence[Chain]) -> float:
+    def error(limbs: Sequence[LimbBones]) -> float:
         angles = []
         for start, end in (
             pair for limb in limbs for pair in ((limb.upper, limb.lower), (limb.lower, limb.end))

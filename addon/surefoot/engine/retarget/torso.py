@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.figure import Chain, Figure
-from ..pose import rotations
-from ..pose.arrays import TINY, Array, blurred, cross, dot, envelope, length, transform, unit
+from ..anatomy.rig import LimbBones, Rig
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, blurred, cross, dot, envelope, length, transform, unit
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from .hands import arm_pair, hold_gap, move_wrist, nearness, wrist_gap
@@ -23,7 +23,7 @@ GRAZE = 0.002
 REGRIPS = 4
 
 
-class Section(NamedTuple):
+class TorsoSection(NamedTuple):
     """An ellipsoid that moves with a bone of the spine."""
 
     bone: int
@@ -33,11 +33,11 @@ class Section(NamedTuple):
 
 
 class Torso(NamedTuple):
-    sections: tuple[Section, ...]
+    sections: tuple[TorsoSection, ...]
     arm_radius: float
 
 
-def clear_torso(target: Figure, poses: Poses, torso: Torso, step: float) -> None:
+def clear_torso(target: Rig, poses: Poses, torso: Torso, step: float) -> None:
     """Turns arms out of the torso at the shoulder, in character-space `poses` that are `step` seconds apart.
 
     An arm that is clear stays exactly as it is, unless its hand holds the other one, which it then follows.
@@ -72,7 +72,7 @@ def depths(torso: Torso, joints: Joints, points: Array) -> tuple[Array, Array]:
     return deepest, unit(outward)
 
 
-def arm_points(figure: Figure, arm: Chain, joints: Joints) -> Array:
+def arm_points(figure: Rig, arm: LimbBones, joints: Joints) -> Array:
     """[frame, point, 3]: from the elbow to the palm."""
     elbow, wrist = head(joints, arm.lower), head(joints, arm.end)
     standing = figure.standing
@@ -82,12 +82,12 @@ def arm_points(figure: Figure, arm: Chain, joints: Joints) -> Array:
     return np.concatenate([forearm, transform(joints[arm.end], palm)[:, None]], axis=1)
 
 
-def _joints(figure: Figure, poses: Poses, torso: Torso) -> Joints:
+def _joints(figure: Rig, poses: Poses, torso: Torso) -> Joints:
     arms = [bone for arm in figure.arms for bone in arm.bones]
     return figure.kinematics(poses, [*arms, *(section.bone for section in torso.sections)])
 
 
-def _turn_out(figure: Figure, poses: Poses, joints: Joints, torso: Torso, step: float) -> Array:
+def _turn_out(figure: Rig, poses: Poses, joints: Joints, torso: Torso, step: float) -> Array:
     """Returns the frames on which an arm turned."""
     turned = np.zeros(len(poses), dtype=bool)
     for arm in figure.arms:
@@ -101,7 +101,7 @@ def _turn_out(figure: Figure, poses: Poses, joints: Joints, torso: Torso, step: 
     return turned
 
 
-def _least_turn(figure: Figure, arm: Chain, joints: Joints, torso: Torso, step: float) -> Array:
+def _least_turn(figure: Rig, arm: LimbBones, joints: Joints, torso: Torso, step: float) -> Array:
     """Axis × angle, as a sum of small nudges that are each smooth in time."""
     shoulder, size = head(joints, arm.upper)[:, None], arm.length(joints)[:, None]
     posed = arm_points(figure, arm, joints) - shoulder

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.figure import Chain, Figure
+from ..anatomy.rig import LimbBones, Rig
 from ..errors import SurefootError
-from ..pose import rotations
-from ..pose.arrays import Array, dot, length, unit
+from ..maths import rotations
+from ..maths.arrays import Array, dot, length, unit
+from ..model.retargeting import Follow, Pair
 from ..pose.editing import move_bone, turn_bone
 from ..pose.kinematics import Joints, head, location_axes, orientation
 from ..pose.poses import Poses
-from .settings import Follow, Pair
 
 PROBE = rotations.about(unit(np.array([0.6, 0.5, 0.62])), 0.3)
 
 
-class Link(NamedTuple):
+class BoneLink(NamedTuple):
     """A `Pair` as bone numbers."""
 
     pair: Pair
@@ -34,11 +34,11 @@ class Swivel(NamedTuple):
     pole: int | None = None
 
 
-def link_up(source: Figure, target: Figure, pairs: Sequence[Pair]) -> list[Link]:
+def link_up(source: Rig, target: Rig, pairs: Sequence[Pair]) -> list[BoneLink]:
     """Those that are complete, parents first."""
     theirs, ours = source.skeleton.index, target.skeleton.index
     links = {
-        pair.target: Link(
+        pair.target: BoneLink(
             pair,
             theirs[pair.source],
             theirs.get(pair.toward, theirs[pair.source]),
@@ -56,9 +56,9 @@ def link_up(source: Figure, target: Figure, pairs: Sequence[Pair]) -> list[Link]
 
 
 def matched_turns(
-    source: Figure,
-    target: Figure,
-    links: Sequence[Link],
+    source: Rig,
+    target: Rig,
+    links: Sequence[BoneLink],
     motion: Joints,
     departures: tuple[Array, Array] | None,
 ) -> dict[int, Array]:
@@ -98,7 +98,7 @@ def matched_turns(
 class Rigging:
     """Gives each control its whole turn from the calibration pose."""
 
-    def __init__(self, figure: Figure, turns: Mapping[int, Array]) -> None:
+    def __init__(self, figure: Rig, turns: Mapping[int, Array]) -> None:
         bones = figure.skeleton.bones
         self._figure = figure
         self._turns = turns
@@ -128,7 +128,7 @@ class Rigging:
             turn_bone(poses, joints, control, rotations.multiply(rotations.inverse(inherited), turn))
 
 
-def limb_joints(target: Figure, limb: Chain, top: Array, turns: Mapping[int, Array]) -> list[Array]:
+def limb_joints(target: Rig, limb: LimbBones, top: Array, turns: Mapping[int, Array]) -> list[Array]:
     """Where the turns take a limb that starts at `top`: its top, middle, end and ball."""
     joints, turn = [top], rotations.IDENTITY
     for bone, following in ((limb.upper, limb.lower), (limb.lower, limb.end), (limb.end, limb.ball)):
@@ -141,7 +141,7 @@ def limb_joints(target: Figure, limb: Chain, top: Array, turns: Mapping[int, Arr
 
 
 def place_goals(
-    target: Figure, poses: Poses, turns: Mapping[int, Array], swivels: Mapping[int, Swivel]
+    target: Rig, poses: Poses, turns: Mapping[int, Array], swivels: Mapping[int, Swivel]
 ) -> list[int]:
     """Puts IK goals and poles where the limbs' own turns lead. Returns the bones that it moved."""
     limbs = [limb for limb in (*target.legs, *target.arms) if limb.goal and limb.upper in turns]
@@ -163,7 +163,7 @@ def place_goals(
 
 
 def carry_over(
-    source: Figure, theirs: Poses, target: Figure, poses: Poses, link: Link, moves: bool
+    source: Rig, theirs: Poses, target: Rig, poses: Poses, link: BoneLink, moves: bool
 ) -> set[str]:
     """A bone's own scale, and if it `moves` its own translation. Returns the parts that changed."""
     changed = set()
@@ -187,7 +187,7 @@ def carry_over(
     return changed
 
 
-def _leaders(target: Figure, controls: list[int]) -> dict[int, int]:
+def _leaders(target: Rig, controls: list[int]) -> dict[int, int]:
     """For each control, the nearest one whose turn it inherits, or −1. Constraints hide that, so it tries."""
     trials = target.reference.repeated(len(controls))
     for number, control in enumerate(controls):
@@ -215,10 +215,10 @@ def _twisted(turn: Array, further: Array, axis: Array, share: float) -> Array:
 
 
 def _aimed(
-    source: Figure,
-    target: Figure,
-    link: Link,
-    links: Sequence[Link],
+    source: Rig,
+    target: Rig,
+    link: BoneLink,
+    links: Sequence[BoneLink],
     motion: Joints,
     turns: Mapping[int, Array],
 ) -> Array:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anatomy.contacts import LOW
-from ..anatomy.figure import Figure
-from ..blend.in_place import LEVEL, take_away
-from ..pose import rotations
-from ..pose.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
+from ..anatomy.rig import Rig
+from ..clips.contacts import LOW
+from ..clips.in_place import LEVEL, take_away
+from ..maths import rotations
+from ..maths.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
+from ..model.retargeting import RootMotion
 from ..pose.editing import carry, move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
-from .settings import RootMotion
 from .transfer import limb_joints
 
 FIT_SECONDS = 0.1
@@ -41,7 +41,7 @@ def steadied(turn: Array, strength: float, rate: float) -> Array:
     return rotations.normalized(blurred(rotations.continuous(turn), int(JITTER_SECONDS * strength * rate)))
 
 
-def gentler_roll(figure: Figure, number: int, turn: Array, instep: float, rate: float) -> Array:
+def gentler_roll(figure: Rig, number: int, turn: Array, instep: float, rate: float) -> Array:
     """A foot larger than its source's `instep` tips less, so that the ankle travels as the source's does."""
     leg = figure.legs[number]
     own = float(length(head(figure.standing, leg.ball) - head(figure.standing, leg.end))[0])
@@ -52,7 +52,7 @@ def gentler_roll(figure: Figure, number: int, turn: Array, instep: float, rate: 
     return _tipped_less(turn, tipped, instep / own, STEEPEST_FOOT)
 
 
-def gentler_sway(source: Figure, figure: Figure, turn: Array) -> Array:
+def gentler_sway(source: Rig, figure: Rig, turn: Array) -> Array:
     """Hips wider than their source's tilt less, so that the tops of the legs rise and fall as its do."""
     theirs, ours = (
         (head(one.standing, one.legs[0].upper) - head(one.standing, one.legs[1].upper))[0] * LEVEL / one.leg
@@ -72,7 +72,7 @@ def _tipped_less(turn: Array, tipped: Array, share: float, steepest: float) -> A
 
 
 def fitted_centre(
-    figure: Figure,
+    figure: Rig,
     centre: Array,
     turns: Mapping[int, Array],
     feet: Feet,
@@ -114,7 +114,7 @@ def fitted_centre(
     return offset
 
 
-def move_travel(figure: Figure, poses: Poses, where: RootMotion, rate: float, skip: int) -> None:
+def move_travel(figure: Rig, poses: Poses, where: RootMotion, rate: float, skip: int) -> None:
     """Takes the body's slow drift off the hips, and gives it to the root bone, the object or nothing."""
     if where is RootMotion.HIPS:
         return

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...engine.blend.layers import BoneWeight, Layer
-from ...engine.control.jump import AirLoop, Jump, Leap, Strength
-from ...engine.control.skills import ANY_TYPE, Event, Repeat, Skill, SkillKind
 from ...engine.errors import SurefootError
+from ...engine.model.jump import AirLoop, Jump, Leap, Strength
+from ...engine.model.layers import BoneWeight, Layer
+from ...engine.model.skills import ANY_TYPE, Event, Repeat, Skill, SkillKind
 from ...engine.schema import Names
 from .elements import DEAD, JUMP, Element
 

@@ -1,9 +1,9 @@
 """A controller's skills and layers as elements. What was imported and not changed goes out as it came in."""
 
-from ...engine.blend.layers import Layer
-from ...engine.control.controller import Controller
-from ...engine.control.skills import Skill, SkillKind, resolve_skills
 from ...engine.errors import SurefootError
+from ...engine.model.controller import Controller
+from ...engine.model.layers import Layer
+from ...engine.model.skills import Skill, SkillKind, resolve_skills
 from ..text import BadValue
 from .attributes import (
     CLIP_ATTRIBUTES,

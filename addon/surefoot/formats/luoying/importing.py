@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ...engine.blend.layers import Layer
-from ...engine.control.controller import Controller
-from ...engine.control.skills import ANY_TYPE, Skill, as_child, resolve_skills
+from ...engine.model.controller import Controller
+from ...engine.model.layers import Layer
+from ...engine.model.skills import ANY_TYPE, Skill, as_child, resolve_skills
 from .attributes import BONE_ATTRIBUTES, CLIP_ATTRIBUTES, Fields, Host, to_layer, to_skill
 from .elements import ATTRIBUTES, CHANNEL, JUMP, Element, inherit
 from .exporting import channel_elements, skill_elements

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 from bpy.types import ID, Object
 
-from ...engine.pose import rotations
-from ...engine.pose.arrays import Array
+from ...engine.maths import rotations
+from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Bone, Extra, Skeleton
 from .slots import resolves

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from bpy.types import Action, FCurve, Object
 
-from ...engine.pose import rotations
-from ...engine.pose.arrays import Array
+from ...engine.maths import rotations
+from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from .channels import Channel, channel_values, holder_of, to_quaternions, transform_channels

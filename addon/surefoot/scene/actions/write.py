@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Object
 
-from ...engine.pose.arrays import Array, stretches
+from ...engine.maths.arrays import Array, stretches
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from .channels import channel_values, owner_of, transform_channels

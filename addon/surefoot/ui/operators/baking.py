@@ -4,14 +4,14 @@ import time
 from typing import Any
 
 from ...engine.errors import SurefootError
-from ...scene.baking import Job
+from ...scene.bake.baking import Job
 from ..translations import translated
-from .base import RigAction
+from .base import RigOperator
 
 SLICE_SECONDS = 0.25
 
 
-class LongAction(RigAction):
+class JobOperator(RigOperator):
     def work(self, context: Any) -> Job[list[str]]:
         """Returns warnings for the user."""
         raise NotImplementedError

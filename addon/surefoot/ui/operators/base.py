@@ -10,10 +10,10 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 
 from ...engine.errors import SurefootError
-from ...scene import pins
-from ...scene.live import Live
-from ...scene.sessions import Session, open_session
-from ...scene.store import aims_at
+from ...scene.bake import pins
+from ...scene.bake.live import Live
+from ...scene.character.sessions import Session, open_session
+from ...scene.data.store import aims_at
 
 
 def active_rig(context: Any) -> Object | None:
@@ -31,7 +31,7 @@ def active_rig(context: Any) -> Object | None:
     return next((rig for rig in rigs if aims_at(rig, active)), None)
 
 
-class Action(Operator):
+class SurefootOperator(Operator):
     """An operator whose `act` may raise a message for the user."""
 
     bl_options = {"REGISTER", "UNDO"}
@@ -52,7 +52,7 @@ class Action(Operator):
             self.report({"WARNING"}, message)
 
 
-class RigAction(Action):
+class RigOperator(SurefootOperator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         rig = active_rig(context)
@@ -84,7 +84,7 @@ class RigAction(Action):
         self.warn(messages)
 
 
-class FileAction(RigAction):
+class FileAction(RigOperator):
     """Asks for a file first."""
 
     suggested_name = ""

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 from bpy.types import Object
 
-from ...scene import bone_maps
-from ...scene.stages import find_object
-from ...scene.store import readable_store
-from .base import RigAction
+from ...scene.data.store import readable_store
+from ...scene.retarget import bone_maps
+from ...scene.world.query import find_object
+from .base import RigOperator
 
 
-class SourceAction(RigAction):
+class SourceAction(RigOperator):
     """An operator on the active armature and a source."""
 
     if TYPE_CHECKING:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ...scene.baking import Job
-from ...scene.cameras import bake_camera
-from .baking import LongAction
+from ...scene.bake.baking import Job
+from ...scene.tools.cameras import bake_camera
+from .baking import JobOperator
 from .takes import TakeAction
 
 
-class SUREFOOT_OT_bake_camera(TakeAction, LongAction):
+class SUREFOOT_OT_bake_camera(TakeAction, JobOperator):
     """Key a camera that follows the character through the current take"""
 
     bl_idname = "surefoot.bake_camera"

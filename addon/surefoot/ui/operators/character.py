@@ -3,11 +3,11 @@
 from typing import Any
 
 from ...sample import add_sample
-from ...scene.setup import set_up, summary
-from .base import Action, RigAction
+from ...scene.character.setup import set_up, summary
+from .base import RigOperator, SurefootOperator
 
 
-class SUREFOOT_OT_setup_character(RigAction):
+class SUREFOOT_OT_setup_character(RigOperator):
     """Find the body and the clips, and build a working controller. Your own changes are kept"""
 
     bl_idname = "surefoot.setup_character"
@@ -17,7 +17,7 @@ class SUREFOOT_OT_setup_character(RigAction):
         self.report({"INFO"}, summary(set_up(self.rig(context), context.scene, context.view_layer)))
 
 
-class SUREFOOT_OT_add_sample(Action):
+class SUREFOOT_OT_add_sample(SurefootOperator):
     """Add a mannequin with its own clips, and a small course to try things on"""
 
     bl_idname = "surefoot.add_sample"

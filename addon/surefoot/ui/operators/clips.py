@@ -7,14 +7,14 @@ import bpy
 from bpy import props
 from bpy.types import OperatorFileListElement
 
-from ...scene.clip_import import add_clips
-from ...scene.importing import IMPORTERS
-from .base import RigAction
+from ...scene.io.clip_import import add_clips
+from ...scene.io.importing import IMPORTERS
+from .base import RigOperator
 
 UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
-class SUREFOOT_OT_add_clips(RigAction):
+class SUREFOOT_OT_add_clips(RigOperator):
     """Add the animation in FBX, glTF, BVH or .blend files for this skeleton, and set the character up"""
 
     bl_idname = "surefoot.add_clips"

@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene import takes
-from ...scene.contacts import fill_in_contacts
-from ...scene.copying import copy_controller
-from ...scene.layer_weights import keys_following_layers
-from ...scene.lists import edit_list
-from ...scene.sessions import find_problems
-from .base import RigAction
+from ...scene.bake import takes
+from ...scene.character.contacts import fill_in_contacts
+from ...scene.character.copying import copy_controller
+from ...scene.character.layer_weights import keys_following_layers
+from ...scene.character.sessions import find_problems
+from ...scene.data.lists import edit_list
+from .base import RigOperator
 
 
-class SUREFOOT_OT_edit_list(RigAction):
+class SUREFOOT_OT_edit_list(RigOperator):
     """Add, remove or move an item"""
 
     bl_idname = "surefoot.edit_list"
@@ -42,7 +42,7 @@ class SUREFOOT_OT_edit_list(RigAction):
             takes.show_markers(context.scene, rig)
 
 
-class SUREFOOT_OT_check(RigAction):
+class SUREFOOT_OT_check(RigOperator):
     """List unreachable states, missing clips and unknown inputs"""
 
     bl_idname = "surefoot.check"
@@ -65,7 +65,7 @@ class SUREFOOT_OT_check(RigAction):
             context.window_manager.popup_menu(draw, title=self.bl_label)
 
 
-class SUREFOOT_OT_copy_controller(RigAction):
+class SUREFOOT_OT_copy_controller(RigOperator):
     """Copy this controller to the other selected armatures, fitted to their size and bones"""
 
     bl_idname = "surefoot.copy_controller"
@@ -77,7 +77,7 @@ class SUREFOOT_OT_copy_controller(RigAction):
         self.warn(copy_controller(rig, others, context.scene, context.view_layer))
 
 
-class SUREFOOT_OT_find_contacts(RigAction):
+class SUREFOOT_OT_find_contacts(RigOperator):
     """List the foot contacts that are found in this clip, so that you can correct them"""
 
     bl_idname = "surefoot.find_contacts"

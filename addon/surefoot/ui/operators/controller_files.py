@@ -7,14 +7,14 @@ import bpy
 from bpy import props
 from bpy.types import OperatorFileListElement
 
-from ...scene.controller_files import Exchange
-from .base import FileAction, RigAction
+from ...scene.io.controller_files import Exchange
+from .base import FileAction, RigOperator
 
 FILE_TYPES = "*.json;*.xml"
 PER_CALL: Any = {"options": {"HIDDEN", "SKIP_SAVE"}}
 
 
-class ExchangeAction(RigAction):
+class ExchangeAction(RigOperator):
     def exchange(self, context: Any) -> Exchange:
         return Exchange(self.rig(context), context.scene, context.view_layer)
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene.cycles import add_cycle
-from .base import RigAction
+from ...scene.tools.cycles import add_cycle
+from .base import RigOperator
 
 FRESH: Any = {"SKIP_SAVE"}
 
 
-class SUREFOOT_OT_make_cycle(RigAction):
+class SUREFOOT_OT_make_cycle(RigOperator):
     """Turn the best stride of the active action into a new action that loops, for a controller to use"""
 
     bl_idname = "surefoot.make_cycle"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene.game_export import IN_PLACE, ROOT_BONE, export_game
+from ...scene.export import IN_PLACE, ROOT_BONE, export_game
 from .base import FileAction
 
 

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from ...engine.control.jump import Leap
+from ...engine.model.jump import Leap
 from ...engine.schema import settings_of
-from ...scene import properties
-from ...scene.baking import Job
-from ...scene.requests import chosen_leap, jump_key, keep_leap, request_here
-from ...scene.stack import add_polish_layer
+from ...scene.bake.baking import Job
+from ...scene.bake.requests import chosen_leap, jump_key, keep_leap, request_here
+from ...scene.data import properties
+from ...scene.nla import add_polish_layer
 from ..panels.fields import draw_leap
-from .baking import LongAction
-from .base import RigAction
+from .baking import JobOperator
+from .base import RigOperator
 
 
-class SUREFOOT_OT_simulate_jump(LongAction):
+class SUREFOOT_OT_simulate_jump(JobOperator):
     """Jump from where the character is on this frame. Press again to replace it, or later to add another"""
 
     bl_idname = "surefoot.simulate_jump"
@@ -37,7 +37,7 @@ class SUREFOOT_OT_simulate_jump(LongAction):
         draw_leap(self.layout, self.properties, context.scene, everything=True)
 
 
-class SUREFOOT_OT_add_polish_layer(RigAction):
+class SUREFOOT_OT_add_polish_layer(RigOperator):
     """Add an NLA layer above the bake for your own keys. They add to it, and survive baking again"""
 
     bl_idname = "surefoot.add_polish_layer"

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy import props
 
-from ...engine.blend.pairing import Pairing
+from ...engine.model.pairing import Pairing
 from ...engine.schema import Link, settings_of
-from ...scene import layers, properties
-from ...scene.blend_actions import blend_actions
+from ...scene.character import layers
+from ...scene.data import properties
+from ...scene.tools.blend_actions import blend_actions
 from ..panels.fields import form
-from .base import RigAction
+from .base import RigOperator
 
 
-class SUREFOOT_OT_body_layers(RigAction):
+class SUREFOOT_OT_body_layers(RigOperator):
     """Split the body at the waist into a lower and an upper layer. Other layers stay"""
 
     bl_idname = "surefoot.body_layers"
@@ -23,7 +24,7 @@ class SUREFOOT_OT_body_layers(RigAction):
         layers.set_up_body_layers(self.rig(context))
 
 
-class SUREFOOT_OT_layer_add_selected(RigAction):
+class SUREFOOT_OT_layer_add_selected(RigOperator):
     """Add the selected bones to this layer"""
 
     bl_idname = "surefoot.layer_add_selected"
@@ -41,7 +42,7 @@ class SUREFOOT_OT_layer_add_selected(RigAction):
         layers.add_bones(rig, layers.selected_bones(rig), self.branch)
 
 
-class SUREFOOT_OT_layer_add_collection(RigAction):
+class SUREFOOT_OT_layer_add_collection(RigOperator):
     """Add the bones of a bone collection to this layer"""
 
     bl_idname = "surefoot.layer_add_collection"
@@ -63,7 +64,7 @@ class SUREFOOT_OT_layer_add_collection(RigAction):
         form(self.layout).prop_search(self, "collection", self.rig(context).data, "collections_all")
 
 
-class SUREFOOT_OT_layer_select(RigAction):
+class SUREFOOT_OT_layer_select(RigOperator):
     """Select the bones that this layer moves"""
 
     bl_idname = "surefoot.layer_select"
@@ -73,7 +74,7 @@ class SUREFOOT_OT_layer_select(RigAction):
         layers.select_bones(self.rig(context))
 
 
-class SUREFOOT_OT_blend_actions(RigAction):
+class SUREFOOT_OT_blend_actions(RigOperator):
     """Play one action on the lower body and another on the upper. It needs no controller"""
 
     bl_idname = "surefoot.blend_actions"

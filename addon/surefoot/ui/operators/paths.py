@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene import paths
-from ...scene.baking import Job
+from ...scene.bake import paths
+from ...scene.bake.baking import Job
 from ..panels.fields import form
-from .baking import LongAction
-from .base import RigAction
+from .baking import JobOperator
+from .base import RigOperator
 
 
-class SUREFOOT_OT_follow_path(LongAction):
+class SUREFOOT_OT_follow_path(JobOperator):
     """Walk or run along a curve or from mark to mark. Edit them and press again to update the take"""
 
     bl_idname = "surefoot.follow_path"
@@ -43,7 +43,7 @@ class SUREFOOT_OT_follow_path(LongAction):
         column.prop(self, "speed")
 
 
-class SUREFOOT_OT_add_marks(RigAction):
+class SUREFOOT_OT_add_marks(RigOperator):
     """Add the selected objects to the path as marks, the nearest first"""
 
     bl_idname = "surefoot.add_marks"

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...engine.ik.pins import FramePin, PinKind
+from ...engine.model.pins import FramePin, PinKind
 from ...engine.schema import settings_of
-from ...scene import pins, properties
+from ...scene.bake import pins
+from ...scene.data import properties
 from ..panels.pins import PIN_FIELDS, draw_pin
-from .base import RigAction
+from .base import RigOperator
 
 
 def _properties(kind: PinKind) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def _properties(kind: PinKind) -> dict[str, Any]:
     }
 
 
-class PinAction(RigAction):
+class PinAction(RigOperator):
     pin_kind = PinKind.REACH
 
     def act(self, context: Any) -> None:
@@ -55,7 +56,7 @@ class SUREFOOT_OT_look_at(PinAction):
     pin_kind = PinKind.LOOK_AT
 
 
-class SUREFOOT_OT_update_pins(RigAction):
+class SUREFOOT_OT_update_pins(RigOperator):
     """Apply the pins again, after they, their targets or the animation have changed"""
 
     bl_idname = "surefoot.update_pins"
@@ -66,7 +67,7 @@ class SUREFOOT_OT_update_pins(RigAction):
             self.warn(pins.set_pins(session, pins.read_pins(session.rig)))
 
 
-class SUREFOOT_OT_remove_pin(RigAction):
+class SUREFOOT_OT_remove_pin(RigOperator):
     """Remove the selected pin, and what it did to the animation"""
 
     bl_idname = "surefoot.remove_pin"

@@ -6,15 +6,15 @@ import bpy
 from bpy import props
 
 from ...engine.errors import SurefootError
-from ...scene.live import Live
+from ...scene.bake.live import Live
 from ..live import Player, stop
-from .base import RigAction
+from .base import RigOperator
 
 EDGE = 40
 """Pixels from the viewport's edge at which the mouse is put back in the middle."""
 
 
-class SUREFOOT_OT_play(RigAction):
+class SUREFOOT_OT_play(RigOperator):
     """Steer the character with the keyboard and mouse. Esc keeps the recording as a take, and bakes it"""
 
     bl_idname = "surefoot.play"

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene.reduction import FINEST_MM, reduce_active
-from .base import RigAction
+from ...scene.bake.reduction import FINEST_MM, reduce_active
+from .base import RigOperator
 
 
-class SUREFOOT_OT_reduce_keys(RigAction):
+class SUREFOOT_OT_reduce_keys(RigOperator):
     bl_idname = "surefoot.reduce_keys"
     bl_label = "Reduce Keys"
     bl_description = "Play a copy of the active action that has few, smooth keys. The original is kept"

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-from ...engine.retarget.settings import Retargeting
+from ...engine.model.retargeting import Retargeting
 from ...engine.schema import Kind, settings_of
-from ...scene import properties
-from ...scene.bone_maps import check_source
-from ...scene.retargeting import retarget
-from ...scene.stages import find_object
-from ...scene.store import readable_store
+from ...scene.data import properties
+from ...scene.data.store import readable_store
+from ...scene.retarget.bone_maps import check_source
+from ...scene.retarget.retargeting import retarget
+from ...scene.world.query import find_object
 from ..panels.fields import form
-from .base import RigAction
+from .base import RigOperator
 
 OPTIONS = [entry for entry in settings_of(Retargeting) if entry.kind is not Kind.LIST]
 
 
-class SUREFOOT_OT_retarget(RigAction):
+class SUREFOOT_OT_retarget(RigOperator):
     """Put the source's active action on this rig, with matched limbs and planted feet"""
 
     bl_idname = "surefoot.retarget"

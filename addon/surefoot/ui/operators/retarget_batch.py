@@ -7,15 +7,15 @@ import bpy
 from bpy import props
 
 from ...engine.errors import SurefootError
-from ...scene.baking import Job
-from ...scene.retarget_batch import CLIP_FILES, Batch, clip_files, retarget_actions, retarget_files
-from ...scene.retarget_controller import retarget_controller
-from .baking import LongAction
+from ...scene.bake.baking import Job
+from ...scene.retarget.batch import CLIP_FILES, Batch, clip_files, retarget_actions, retarget_files
+from ...scene.retarget.controller import retarget_controller
+from .baking import JobOperator
 from .bone_maps import SourceAction, source_property
 from .clips import UNSEEN
 
 
-class BatchAction(LongAction):
+class BatchAction(JobOperator):
     bl_options = {"UNDO"}
 
     def batch(self, context: Any) -> Job[Batch]:
@@ -64,14 +64,14 @@ class SUREFOOT_OT_retarget_files(BatchAction):
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         if self.directory:
-            return LongAction.invoke(self, context, event)
+            return JobOperator.invoke(self, context, event)
         self._browsing = True
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def execute(self, context: Any) -> set[Any]:
         if not getattr(self, "_browsing", False) or not self.directory:
-            return LongAction.execute(self, context)
+            return JobOperator.execute(self, context)
         # The file browser ends with this call, so a run that Esc can cancel has to be a new one.
         operators: Any = bpy.ops
         operators.surefoot.retarget_files("INVOKE_DEFAULT", True, directory=self.directory)
@@ -79,7 +79,7 @@ class SUREFOOT_OT_retarget_files(BatchAction):
 
     def cancel(self, context: Any) -> None:
         if not getattr(self, "_browsing", False):
-            LongAction.cancel(self, context)
+            JobOperator.cancel(self, context)
 
     def batch(self, context: Any) -> Job[Batch]:
         if not self.directory:

@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy import props
 
-from ...engine.control.take import Key, KeyKind
+from ...engine.model.take import Key, KeyKind
 from ...engine.schema import settings_of
-from ...scene import properties, requests, take_files, takes
-from ...scene.baking import Job
-from ...scene.store import current_record, store_of
+from ...scene.bake import requests, takes
+from ...scene.bake.baking import Job
+from ...scene.data import properties
+from ...scene.data.store import current_record, store_of
+from ...scene.io import take_files
 from ..panels.fields import form
-from .baking import LongAction
-from .base import FileAction, RigAction
+from .baking import JobOperator
+from .base import FileAction, RigOperator
 
 
 def key_properties(*names: str) -> dict[str, Any]:
@@ -27,7 +29,7 @@ def key_from(operator: Any, **fixed: Any) -> Key:
     )
 
 
-class TakeAction(RigAction):
+class TakeAction(RigOperator):
     @classmethod
     def unavailable(cls, rig: Any) -> str:
         return super().unavailable(rig) or (
@@ -35,7 +37,7 @@ class TakeAction(RigAction):
         )
 
 
-class SUREFOOT_OT_simulate(TakeAction, LongAction):
+class SUREFOOT_OT_simulate(TakeAction, JobOperator):
     """Simulate the current take from its start, and bake it"""
 
     bl_idname = "surefoot.simulate"
@@ -46,7 +48,7 @@ class SUREFOOT_OT_simulate(TakeAction, LongAction):
             return (yield from requests.bake_current(session)).messages
 
 
-class SUREFOOT_OT_add_take(RigAction):
+class SUREFOOT_OT_add_take(RigOperator):
     """Start a new take on this frame, from where the character is"""
 
     bl_idname = "surefoot.add_take"
@@ -78,7 +80,7 @@ class SUREFOOT_OT_start_here(TakeAction):
             requests.restart_here(session)
 
 
-class SUREFOOT_OT_add_key(RigAction):
+class SUREFOOT_OT_add_key(RigOperator):
     """Set an input or request a skill on this frame. Drag the key's marker to retime it"""
 
     bl_idname = "surefoot.add_key"
@@ -90,7 +92,7 @@ class SUREFOOT_OT_add_key(RigAction):
             requests.add_key_here(session, key_from(self))
 
 
-class SUREFOOT_OT_play_clip(LongAction):
+class SUREFOOT_OT_play_clip(JobOperator):
     """Play any action from this frame, or from the next landing, and bake the take"""
 
     bl_idname = "surefoot.play_clip"

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Menu
 
-from ...scene.bone_maps import preset_names, stored_map
-from ...scene.store import store_of
+from ...scene.data.store import store_of
+from ...scene.retarget.bone_maps import preset_names, stored_map
 from ..operators.base import active_rig
 from .fields import Sidebar, draw_fields, draw_value, form, paragraph
 from .lists import Rows, draw_list

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...engine.camera import Preset
-from ...scene.store import store_of
+from ...engine.model.camera import Preset
+from ...scene.data.store import store_of
 from .fields import Section, draw_fields, form
 
 

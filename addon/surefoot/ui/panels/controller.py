@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...engine.control.conditions import COMPARISONS, NAMED_SUBJECTS, Subject, Test
+from ...engine.model.conditions import COMPARISONS, NAMED_SUBJECTS, Subject, Test
 from .fields import Section, draw_fields, draw_leap, folded, form
 from .lists import draw_boxes, draw_list
 from .pins import draw_skill_pins

@@ -6,11 +6,11 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ...engine.control.controller import FORMAT
-from ...engine.control.jump import Strength
+from ...engine.model.controller import FORMAT
+from ...engine.model.jump import Strength
 from ...engine.schema import Link, settings_of
-from ...scene.properties import TEXT_CONTEXT
-from ...scene.store import store_of
+from ...scene.data.properties import TEXT_CONTEXT
+from ...scene.data.store import store_of
 from ..operators.base import active_rig
 from ..translations import translated
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from bpy.types import UIList
 
-from ...engine.control.take import Key
-from ...scene import properties
-from ...scene.store import active_item
+from ...engine.model.take import Key
+from ...scene.data import properties
+from ...scene.data.store import active_item
 from ...scene.timeline import frame_rate
 from ..translations import translated
 

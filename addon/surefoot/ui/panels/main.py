@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ...engine.control.controller import FORMAT
-from ...engine.control.report import report_from_text
-from ...scene.store import current_record, store_of
+from ...engine.model.controller import FORMAT
+from ...engine.runtime.report import report_from_text
+from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
 from ..operators.base import active_rig
 from ..overlay import overlay

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...scene.paths import path_record
+from ...scene.bake.paths import path_record
 from .fields import Section, draw_fields, form, paragraph
 from .lists import Rows, draw_list
 

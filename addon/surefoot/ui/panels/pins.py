@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...engine.ik.pins import PinKind
-from ...scene.store import active_item, store_of
+from ...engine.model.pins import PinKind
+from ...scene.data.store import active_item, store_of
 from ..operators.base import active_rig
 from .fields import RigTool, form
 from .lists import draw_boxes

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...scene.store import store_of
+from ...scene.data.store import store_of
 from .fields import Section, draw_fields, form
 from .settings import jump_of
 

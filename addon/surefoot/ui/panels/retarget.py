@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from ...engine.control.controller import FORMAT
-from ...scene.store import store_of
+from ...engine.model.controller import FORMAT
+from ...scene.data.store import store_of
 from ..operators.base import active_rig
 from ..translations import translated
 from .fields import Sidebar, draw_fields, draw_value, form, paragraph

@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.types import Menu
 
-from ...engine.control.controller import MOVE, RUN, TURN
-from ...engine.control.progress import Happening
-from ...scene.store import current_record, store_of
-from ...scene.takes import current_report
+from ...engine.model.controller import MOVE, RUN, TURN
+from ...engine.runtime.state import LogKind
+from ...scene.bake.takes import current_report
+from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
 from ..operators.base import active_rig
 from ..translations import marked, translated
@@ -140,7 +140,7 @@ class SUREFOOT_PT_status(TakeSection):
         draw_value(column, "Skills", ", ".join(status.skills))
         draw_value(column, "Phase", translated(status.phase))
         draw_value(column, "Ground", translated(status.ground))
-        refusals = report.entries(Happening.REFUSED)
+        refusals = report.entries(LogKind.REFUSED)
         if refusals:
             layout.label(text="Refused", icon="CANCEL")
         for time, skill, reason in sorted(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-from ...scene.properties import TEXT_CONTEXT
+from ...scene.data.properties import TEXT_CONTEXT
 
 FOLDER = Path(__file__).parent
 CONTEXTS = (TEXT_CONTEXT, "*", "Operator")

@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ...pose.arrays import TINY, Array, length, rejection, unit
+from ...maths.arrays import TINY, Array, length, rejection, unit
 from ...pose.skeleton import OBJECT
-from ..bone_names import Joint, Region
+from ..bone_names import JointName, Region
 from .stick_figure import StickFigure
 
 _TWIN_MISMATCH = 0.15
@@ -20,7 +20,7 @@ _NAME_WEIGHT = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class LimbChain:
     bones: tuple[int, ...]
     """From the bone that leaves the trunk to the far end."""
     twins: tuple[int, ...]
@@ -42,9 +42,9 @@ class Chain:
         return float(length(np.diff(self.points[:3], axis=0)).sum())
 
 
-def find_chains(figure: StickFigure) -> list[Chain]:
+def find_chains(figure: StickFigure) -> list[LimbChain]:
     """Every branch off the trunk with two bones or more. Of chains that lie in one place, only the first."""
-    found: list[Chain] = []
+    found: list[LimbChain] = []
     for start, twins in _branches(figure, OBJECT):
         chain = _chain(figure, figure.path(start), twins)
         if chain and not any(_overlap(figure, chain, other) for other in found):
@@ -62,7 +62,7 @@ def has_digits(figure: StickFigure, bone: int) -> bool:
 
 def ball_of(figure: StickFigure, foot: int) -> int:
     """The first toe by name, or else the first joint past the ankle that does not just split the foot."""
-    if named := [bone for bone in figure.tree.branch(foot)[1:] if figure.hint(bone).joint == Joint.TIP]:
+    if named := [bone for bone in figure.tree.branch(foot)[1:] if figure.hint(bone).joint == JointName.TIP]:
         return named[0]
     beyond = [bone for bone in figure.path(foot) if not figure.coincide(bone, foot)]
     for bone, after in pairwise(beyond):
@@ -72,7 +72,7 @@ def ball_of(figure: StickFigure, foot: int) -> int:
     return beyond[-1] if beyond else OBJECT
 
 
-def _overlap(figure: StickFigure, chain: Chain, other: Chain) -> bool:
+def _overlap(figure: StickFigure, chain: LimbChain, other: LimbChain) -> bool:
     return figure.coincide(chain.upper, other.upper) and figure.coincide(chain.lower, other.lower)
 
 
@@ -129,7 +129,7 @@ def _region(figure: StickFigure, bones: list[int]) -> Region | None:
     return regions.most_common(1)[0][0] if regions else None
 
 
-def _chain(figure: StickFigure, bones: list[int], twins: tuple[int, ...]) -> Chain | None:
+def _chain(figure: StickFigure, bones: list[int], twins: tuple[int, ...]) -> LimbChain | None:
     points = np.array([*figure.heads[bones], figure.far_end(bones[-1])])
     across = (
         [figure.distance(*pair) for pair in zip(bones, figure.path(twins[0]), strict=False)] if twins else []
@@ -139,7 +139,7 @@ def _chain(figure: StickFigure, bones: list[int], twins: tuple[int, ...]) -> Cha
     if not choices:
         return None
     hip, knee, ankle = min(choices, key=lambda joints: line.misfit(*joints) - line.named(*joints))
-    return Chain(
+    return LimbChain(
         bones=tuple(bones),
         twins=twins,
         region=_region(figure, bones[: ankle + 1]),
@@ -199,6 +199,6 @@ class _Line:
         return sum(self.gaps[n][n + 1] * (0.2 if inside[n] else 1.2) for n in range(hip))
 
     def named(self, *chosen: int) -> float:
-        slots = zip(chosen, (Joint.UPPER, Joint.LOWER, Joint.END), strict=True)
-        said = [(self.joints[n], slot) for n, slot in slots if self.joints[n] not in (None, Joint.MARKER)]
+        slots = zip(chosen, (JointName.UPPER, JointName.LOWER, JointName.END), strict=True)
+        said = [(self.joints[n], slot) for n, slot in slots if self.joints[n] not in (None, JointName.MARKER)]
         return _NAME_WEIGHT * sum(1.0 if joint == slot else -1.0 for joint, slot in said)

@@ -3,11 +3,11 @@
 Most functions give the object's number where the joint is its own control, or has none.
 """
 
-from ...pose.arrays import length
+from ...maths.arrays import length
 from ...pose.skeleton import OBJECT
-from ..bone_names import Joint
+from ..bone_names import JointName
 from ..words import words
-from .chains import Chain
+from .chains import LimbChain
 from .stick_figure import StickFigure
 from .trunk import Trunk
 from .wiring import Pull, Wiring
@@ -61,7 +61,7 @@ def hips_control(figure: StickFigure, wiring: Wiring, trunk: Trunk) -> int:
     return next(shared, turning_control(wiring, trunk.hips))
 
 
-def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[Chain]) -> int:
+def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[LimbChain]) -> int:
     """Of the free bones that move the chest and no hind leg, the one that moves the others."""
     if wiring.is_free(trunk.spine):
         return OBJECT
@@ -73,7 +73,7 @@ def spine_control(wiring: Wiring, trunk: Trunk, hind_legs: list[Chain]) -> int:
     return max(free, key=lambda bone: sum(bone in sources for sources in moved), default=OBJECT)
 
 
-def fk_controls(figure: StickFigure, wiring: Wiring, limb: Chain) -> tuple[int, int, int]:
+def fk_controls(figure: StickFigure, wiring: Wiring, limb: LimbChain) -> tuple[int, int, int]:
     """For the upper, lower and end bones: a chain of free bones that lies on the limb and drives it."""
     joints = (limb.upper, limb.lower, limb.end)
     if all(wiring.is_free(joint) for joint in joints[:2]):
@@ -100,7 +100,7 @@ def _free_doubles(figure: StickFigure, wiring: Wiring, joint: int) -> list[int]:
     )
 
 
-def ik_targets(figure: StickFigure, wiring: Wiring, limb: Chain) -> list[int]:
+def ik_targets(figure: StickFigure, wiring: Wiring, limb: LimbChain) -> list[int]:
     """The bones that the limb's IK constraints reach for."""
     joints = limb.bones[limb.bones.index(limb.lower) :]
     sources = wiring.sources([limb.end or limb.lower])
@@ -113,7 +113,7 @@ def ik_targets(figure: StickFigure, wiring: Wiring, limb: Chain) -> list[int]:
     ]
 
 
-def ik_goal(figure: StickFigure, wiring: Wiring, limb: Chain, shared: set[int]) -> int:
+def ik_goal(figure: StickFigure, wiring: Wiring, limb: LimbChain, shared: set[int]) -> int:
     """The highest free bone that carries the limb's IK target. `shared` bones move other parts too."""
     targets = ik_targets(figure, wiring, limb)
     for target in targets:
@@ -127,7 +127,7 @@ def ik_goal(figure: StickFigure, wiring: Wiring, limb: Chain, shared: set[int]) 
     return OBJECT
 
 
-def loose_end(figure: StickFigure, wiring: Wiring, limb: Chain, hips: int) -> int:
+def loose_end(figure: StickFigure, wiring: Wiring, limb: LimbChain, hips: int) -> int:
     """The foot or hand of a limb whose chain has none: a bone outside the body, where the limb ends."""
     if targets := ik_targets(figure, wiring, limb):
         return targets[0]
@@ -135,5 +135,5 @@ def loose_end(figure: StickFigure, wiring: Wiring, limb: Chain, hips: int) -> in
     gaps = {bone: float(length(figure.heads[bone] - limb.points[2])) / limb.span for bone in loose}
     near = [bone for bone in loose if gaps[bone] < 0.5]
     return min(
-        near, key=lambda bone: gaps[bone] - 0.1 * (figure.hint(bone).joint == Joint.END), default=OBJECT
+        near, key=lambda bone: gaps[bone] - 0.1 * (figure.hint(bone).joint == JointName.END), default=OBJECT
     )

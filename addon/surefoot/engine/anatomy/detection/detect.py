@@ -1,10 +1,10 @@
 """Makes the body map of a rig, from its names, its structure and its constraints."""
 
-from ...pose.arrays import Array
+from ...maths.arrays import Array
 from ...pose.skeleton import OBJECT
 from ..body import Body, Limb, Side
 from . import controls
-from .chains import Chain, ball_of, find_chains
+from .chains import LimbChain, ball_of, find_chains
 from .limbs import find_arms, find_legs, find_up
 from .sides import Axes, find_axes, side_of
 from .stick_figure import StickFigure, figure_of
@@ -28,7 +28,7 @@ def detect_body(wiring: Wiring, posed: Array) -> Body:
     legs, arms = _in_order(figure, legs, axes), _in_order(figure, arms, axes)
     trunk = find_trunk(figure, legs, arms, axes)
 
-    def limb(chain: Chain) -> Limb:
+    def limb(chain: LimbChain) -> Limb:
         others = [other.lower for other in legs + arms if other is not chain]
         shared = wiring.sources([trunk.hips, trunk.chest, *others])
         return _limb(figure, wiring, chain, side_of(figure, chain, axes), trunk.hips, shared, chain in legs)
@@ -47,7 +47,7 @@ def detect_body(wiring: Wiring, posed: Array) -> Body:
     )
 
 
-def _in_order(figure: StickFigure, limbs: list[Chain], axes: Axes) -> list[Chain]:
+def _in_order(figure: StickFigure, limbs: list[LimbChain], axes: Axes) -> list[LimbChain]:
     """Pair by pair from the back, left before right."""
     from_back = sorted(limbs, key=lambda limb: float(limb.points[:2].sum(axis=0) @ axes.forward))
     rows = [[limb for limb in from_back if side_of(figure, limb, axes) == side] for side in Side]
@@ -55,7 +55,13 @@ def _in_order(figure: StickFigure, limbs: list[Chain], axes: Axes) -> list[Chain
 
 
 def _limb(
-    figure: StickFigure, wiring: Wiring, chain: Chain, side: Side, hips: int, shared: set[int], is_leg: bool
+    figure: StickFigure,
+    wiring: Wiring,
+    chain: LimbChain,
+    side: Side,
+    hips: int,
+    shared: set[int],
+    is_leg: bool,
 ) -> Limb:
     end = chain.end or controls.loose_end(figure, wiring, chain, hips)
     goal = controls.ik_goal(figure, wiring, chain, shared) or (OBJECT if chain.end else end)

@@ -4,8 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...pose.arrays import length
-from ..bone_names import Joint, Region
+from ...maths.arrays import length
+from ..bone_names import JointName, Region
 from ..words import Vocabulary
 from .stick_figure import StickFigure
 
@@ -75,7 +75,7 @@ def _flesh(figure: StickFigure, bone: int) -> list[int]:
 
 
 def _phalanges(figure: StickFigure, hand: int, chain: list[int]) -> list[int]:
-    chain = [bone for bone in chain if figure.hint(bone).joint != Joint.MARKER]
+    chain = [bone for bone in chain if figure.hint(bone).joint != JointName.MARKER]
     if not chain or Digit.THUMB in _DIGITS.read(figure.name(chain[-1]))[0]:
         return chain[:_PHALANGES]
     chain = [bone for bone in chain if True not in _IS_PALM.read(figure.name(bone))[0]]

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...pose.arrays import TINY, UP, Array, length, rejection, unit
+from ...maths.arrays import TINY, UP, Array, length, rejection, unit
 from ...pose.skeleton import OBJECT
 from ..bone_names import Region
-from .chains import Chain, has_digits
+from .chains import LimbChain, has_digits
 from .stick_figure import StickFigure
 
 _NO_LIMB = (Region.ACCESSORY, Region.HELPER, Region.HEAD)
 _NEAR_AXIS = np.cos(np.radians(25.0))
 
 
-def find_up(figure: StickFigure, chains: list[Chain]) -> Array:
+def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
     """The body's own up at rest, in the world: against the way its limbs hang, or else the world's."""
     paired = [chain for chain in chains if chain.twins and chain.region not in (*_NO_LIMB, Region.WING)]
     if not paired:
@@ -28,7 +28,7 @@ def find_up(figure: StickFigure, chains: list[Chain]) -> Array:
     return nearest if nearest @ unit(rise) > _NEAR_AXIS else unit(rise)
 
 
-def find_legs(figure: StickFigure, chains: list[Chain], up: Array) -> list[Chain]:
+def find_legs(figure: StickFigure, chains: list[LimbChain], up: Array) -> list[LimbChain]:
     """The chains that carry the body, the surest first."""
     possible = [chain for chain in chains if chain.region not in (*_NO_LIMB, Region.WING)]
     standing = [chain for chain in possible if chain.region == Region.LEG or _could_stand(figure, chain, up)]
@@ -43,7 +43,7 @@ def find_legs(figure: StickFigure, chains: list[Chain], up: Array) -> list[Chain
     return pair + [chain for chain in others if chain not in pair and _stands_beside(chain, pair, up)]
 
 
-def find_arms(figure: StickFigure, chains: list[Chain], legs: list[Chain]) -> list[Chain]:
+def find_arms(figure: StickFigure, chains: list[LimbChain], legs: list[LimbChain]) -> list[LimbChain]:
     """Those named as arms; else the likeliest pair, which on a bird is its wings."""
     spare = [chain for chain in chains if chain not in legs and chain.region not in (*_NO_LIMB, Region.LEG)]
     if named := [chain for chain in spare if chain.region == Region.ARM]:
@@ -57,7 +57,7 @@ def find_arms(figure: StickFigure, chains: list[Chain], legs: list[Chain]) -> li
     return [best, *_partner(best, possible)]
 
 
-def _partner(chain: Chain, others: list[Chain]) -> list[Chain]:
+def _partner(chain: LimbChain, others: list[LimbChain]) -> list[LimbChain]:
     """The other of a pair, by build or else by name; none for a lone limb."""
     twins = [other for start in chain.twins for other in others if other.bones[0] == start]
     namesakes = [other for other in others if other.region == chain.region == Region.LEG]
@@ -65,7 +65,7 @@ def _partner(chain: Chain, others: list[Chain]) -> list[Chain]:
     return (twins or namesakes)[:1]
 
 
-def _could_stand(figure: StickFigure, chain: Chain, up: Array) -> bool:
+def _could_stand(figure: StickFigure, chain: LimbChain, up: Array) -> bool:
     """Whether an unnamed chain comes down to the bottom of the figure. A lone one needs a foot too."""
     heights = chain.points @ up
     body = figure.tree.branch(figure.parent(chain.bones[0]))
@@ -78,13 +78,13 @@ def _could_stand(figure: StickFigure, chain: Chain, up: Array) -> bool:
     return bool(chain.region is None and upright and chain.end and chain.misfit < 0.5)
 
 
-def _is_atop_spine(figure: StickFigure, chain: Chain, up: Array) -> bool:
+def _is_atop_spine(figure: StickFigure, chain: LimbChain, up: Array) -> bool:
     """Whether two bones or more rise to the chain, which makes a lone pair of limbs arms."""
     heights = figure.heads[figure.tree.lineage(chain.bones[0])[1:-1]] @ up
     return bool(np.count_nonzero(-np.diff(heights) > 0.1 * chain.span) >= 2)
 
 
-def _leg_score(figure: StickFigure, chain: Chain, chains: list[Chain]) -> float:
+def _leg_score(figure: StickFigure, chain: LimbChain, chains: list[LimbChain]) -> float:
     """Legs are long, start near the top of the hierarchy, and point down at rest or in the pose."""
     first, last = chain.upper, chain.bones[-1]
     drop = sum(
@@ -97,13 +97,13 @@ def _leg_score(figure: StickFigure, chain: Chain, chains: list[Chain]) -> float:
     return float(named + 0.5 * drop - shallower + extent - chain.misfit + bool(chain.twins) + _foot(chain))
 
 
-def _foot(chain: Chain) -> float:
+def _foot(chain: LimbChain) -> float:
     """From 0 to 1: how sharply the chain turns at its ankle, as cloth and hair do not."""
     shin, foot = unit(np.diff(chain.points[1:], axis=0))
     return float(length(rejection(foot, shin)))
 
 
-def _stands_beside(chain: Chain, pair: list[Chain], up: Array) -> bool:
+def _stands_beside(chain: LimbChain, pair: list[LimbChain], up: Array) -> bool:
     """Whether a further chain reaches the ground as the first legs do, and is not draped around them."""
     hip, _, _, toe = np.mean([leg.points for leg in pair], axis=0)
     span, first = pair[0].span, pair[0].points
@@ -120,7 +120,7 @@ def _stands_beside(chain: Chain, pair: list[Chain], up: Array) -> bool:
     return bool(sprawls or apart > 0.4 * span or chain.bones[0] in pair[0].twins)
 
 
-def _could_be_arm(figure: StickFigure, chain: Chain, legs: list[Chain], leg: float) -> bool:
+def _could_be_arm(figure: StickFigure, chain: LimbChain, legs: list[LimbChain], leg: float) -> bool:
     """Long enough, and further up the trunk than any leg; on a beast, with a neck still to come."""
     carrier = figure.parent(chain.bones[0])
     if chain.span < 0.3 * leg or any(carrier in figure.tree.lineage(other.upper) for other in legs):
@@ -129,7 +129,7 @@ def _could_be_arm(figure: StickFigure, chain: Chain, legs: list[Chain], leg: flo
     return len(legs) <= 2 or (chain.region is None and chain.misfit < 0.5 and bool(neck and chain.end))
 
 
-def _arm_score(figure: StickFigure, chain: Chain, leg: float) -> float:
+def _arm_score(figure: StickFigure, chain: LimbChain, leg: float) -> float:
     fingers = bool(chain.end) and has_digits(figure, chain.end)
     proportion = abs(np.log(chain.span / max(0.7 * leg, TINY)))
     return float(0.5 * fingers - proportion - chain.misfit - 2.0 * (chain.region == Region.WING))

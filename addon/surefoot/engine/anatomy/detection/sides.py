@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ...pose.arrays import Array, cross, length, rejection, unit
+from ...maths.arrays import Array, cross, length, rejection, unit
 from ...pose.skeleton import OBJECT
 from ..body import Side
 from ..bone_names import Region
-from .chains import Chain
+from .chains import LimbChain
 from .stick_figure import StickFigure
 
 # How much each sign counts. Toes and knees together outvote names, which some riggers mirror.
@@ -35,7 +35,7 @@ class Axes:
         return cross(self.left, self.up)
 
 
-def find_axes(figure: StickFigure, legs: list[Chain], arms: list[Chain], up: Array) -> Axes:
+def find_axes(figure: StickFigure, legs: list[LimbChain], arms: list[LimbChain], up: Array) -> Axes:
     """With no pair of limbs, left is the armature's X."""
     limbs = legs if len(legs) > 1 else arms
     if len(limbs) < 2:
@@ -49,7 +49,7 @@ def find_axes(figure: StickFigure, legs: list[Chain], arms: list[Chain], up: Arr
     return guess if votes >= 0.0 else Axes(-guess.left, up, centre)
 
 
-def side_of(figure: StickFigure, chain: Chain, axes: Axes) -> Side:
+def side_of(figure: StickFigure, chain: LimbChain, axes: Axes) -> Side:
     if len(chain.twins) == 1:
         twin = figure.path(chain.twins[0])
         count = min(len(twin), chain.bones.index(chain.lower) + 1)
@@ -62,7 +62,7 @@ def side_of(figure: StickFigure, chain: Chain, axes: Axes) -> Side:
     return Side.LEFT if leftward > 0.0 else Side.RIGHT
 
 
-def _across(figure: StickFigure, limbs: list[Chain], up: Array, centre: Array) -> Array:
+def _across(figure: StickFigure, limbs: list[LimbChain], up: Array, centre: Array) -> Array:
     """The normal of the plane that best mirrors the figure; it may point to either side."""
     if len(limbs) == 2:
         joint = int(figure.coincide(limbs[0].upper, limbs[1].upper))
@@ -80,13 +80,13 @@ def _mirror_error(points: Array, normal: Array) -> float:
     return float(length(mirrored[:, None] - points).min(axis=1).mean())
 
 
-def _names_vote(figure: StickFigure, limbs: list[Chain], axes: Axes) -> float:
+def _names_vote(figure: StickFigure, limbs: list[LimbChain], axes: Axes) -> float:
     named = [(side, limb) for limb in limbs if (side := figure.hint(limb.upper).side)]
     agreed = [1.0 if side == side_of(figure, limb, axes) else -1.0 for side, limb in named]
     return _NAMES * sum(agreed) / max(len(agreed), 1)
 
 
-def _trunk_vote(figure: StickFigure, legs: list[Chain], axes: Axes) -> float:
+def _trunk_vote(figure: StickFigure, legs: list[LimbChain], axes: Axes) -> float:
     """A head is ahead of the legs, and a beast's hierarchy runs from its hind legs to its front legs."""
     heads = [bone for bone in sorted(figure.members) if figure.hint(bone).region == Region.HEAD]
     vote = _HEAD * float(unit(figure.heads[heads[0]] - axes.centre) @ axes.forward) if heads else 0.0
@@ -98,7 +98,7 @@ def _trunk_vote(figure: StickFigure, legs: list[Chain], axes: Axes) -> float:
     return vote + _TRUNK * float(unit(figure.heads[carriers[-1]] - figure.heads[carriers[0]]) @ axes.forward)
 
 
-def _leg_vote(figure: StickFigure, leg: Chain, axes: Axes) -> float:
+def _leg_vote(figure: StickFigure, leg: LimbChain, axes: Axes) -> float:
     """Toes turn forward from the shin and knees fold backward, in any pose. Legs that sprawl say nothing."""
     thigh, shin, foot = unit(np.diff(leg.points, axis=0))
     if -unit(leg.points[3] - leg.points[0]) @ axes.up < 0.7:
@@ -109,7 +109,7 @@ def _leg_vote(figure: StickFigure, leg: Chain, axes: Axes) -> float:
     return _TOES * float(cross(foot, shin) @ axes.left) + _KNEES * float(np.clip(3.0 * knee, -1.0, 1.0))
 
 
-def _posed_knee(figure: StickFigure, leg: Chain, axes: Axes) -> float:
+def _posed_knee(figure: StickFigure, leg: LimbChain, axes: Axes) -> float:
     """The sine of the knee's bend in the current pose, which shows when the rest pose is straight."""
     if not leg.end:
         return 0.0

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...pose.arrays import TINY, Array, length
+from ...maths.arrays import TINY, Array, length
 from ...pose.skeleton import OBJECT, Skeleton
 from ..bone_names import Hint, Region, hint
 from .wiring import Pull, Wiring

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...pose.arrays import Array, length, unit
+from ...maths.arrays import Array, length, unit
 from ...pose.skeleton import OBJECT
-from ..bone_names import Joint, Region
-from .chains import Chain, ball_of
+from ..bone_names import JointName, Region
+from .chains import LimbChain, ball_of
 from .sides import Axes
 from .stick_figure import StickFigure
 
@@ -23,7 +23,7 @@ class Trunk(NamedTuple):
     head: int
 
 
-def find_trunk(figure: StickFigure, legs: list[Chain], arms: list[Chain], axes: Axes) -> Trunk:
+def find_trunk(figure: StickFigure, legs: list[LimbChain], arms: list[LimbChain], axes: Axes) -> Trunk:
     """`legs` has the hind legs first."""
     pelvis = _carrier(figure, legs[:2]) or _named(figure, Region.HIPS) or _largest_root(figure)
     chest = _carrier(figure, arms or legs[2:][-2:])
@@ -37,7 +37,7 @@ def find_trunk(figure: StickFigure, legs: list[Chain], arms: list[Chain], axes: 
     return Trunk(_true_hips(figure, hips, legs[:2]), lineage[lineage.index(fork) - 1], chest, head)
 
 
-def _true_hips(figure: StickFigure, carrier: int, legs: list[Chain]) -> int:
+def _true_hips(figure: StickFigure, carrier: int, legs: list[LimbChain]) -> int:
     """A Biped's thighs hang from its first spine bone, but it is the bone above that lies between them."""
     parent = figure.parent(carrier)
     if parent == OBJECT or len(legs) < 2 or figure.hint(carrier).region == Region.HIPS:
@@ -46,7 +46,7 @@ def _true_hips(figure: StickFigure, carrier: int, legs: list[Chain]) -> int:
     return parent if figure.hint(parent).region == Region.HIPS or above < 0.25 * own else carrier
 
 
-def _carrier(figure: StickFigure, limbs: list[Chain]) -> int:
+def _carrier(figure: StickFigure, limbs: list[LimbChain]) -> int:
     return figure.fork(figure.parent(limb.bones[0]) for limb in limbs) if limbs else OBJECT
 
 
@@ -62,7 +62,7 @@ def _largest_root(figure: StickFigure) -> int:
 
 
 def _head(
-    figure: StickFigure, pelvis: int, chest: int, legs: list[Chain], arms: list[Chain], axes: Axes
+    figure: StickFigure, pelvis: int, chest: int, legs: list[LimbChain], arms: list[LimbChain], axes: Axes
 ) -> int:
     """The bone up the neck that bears the face; failing that, the neck's last real bone."""
     if not legs and not arms:
@@ -80,7 +80,7 @@ def _head(
         return face
     # A rig whose toes end in markers has one on its head too.
     balls = [ball_of(figure, leg.end) for leg in legs[:1] if leg.end]
-    marked = figure.hint(neck[-1]).joint == Joint.MARKER or any(
+    marked = figure.hint(neck[-1]).joint == JointName.MARKER or any(
         ball and figure.children(ball) for ball in balls
     )
     return neck[-2] if marked and len(neck) > 1 and not figure.children(neck[-1]) else neck[-1]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...anatomy.bone_names import Joint, Region, is_tail, plain_name
+from ...anatomy.bone_names import JointName, Region, is_tail, plain_name
+from ...model.retargeting import Follow, Pair
 from ...pose.skeleton import OBJECT
-from ..settings import Follow, Pair
 from .chains import Match, match_chain, middles, spread
 from .limbs import match_limbs
 from .parts import Parts
@@ -116,7 +116,7 @@ def _spare_bones(parts: Parts, used: set[int]) -> list[int]:
     return [
         bone
         for bone in sorted(figure.members - taken)
-        if figure.hint(bone).region != Region.HELPER and figure.hint(bone).joint != Joint.MARKER
+        if figure.hint(bone).region != Region.HELPER and figure.hint(bone).joint != JointName.MARKER
     ]
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...anatomy.detection.stick_figure import StickFigure
-from ...pose.arrays import TINY, Array, length
+from ...maths.arrays import TINY, Array, length
+from ...model.retargeting import Follow
 from ...pose.skeleton import OBJECT
-from ..settings import Follow
 
 _SNAP = 0.02
 """A share this near to a bone is that bone."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ...anatomy.body import Body, Limb, Side
-from ...anatomy.bone_names import Joint
+from ...anatomy.bone_names import JointName
 from ...anatomy.detection.digits import Digit, find_digits, palms_of
-from ..settings import Follow
+from ...model.retargeting import Follow
 from .chains import Match, match_chain
 from .parts import Parts
 
@@ -47,7 +47,7 @@ def _match_limb(target: Parts, ours: Limb, source: Parts, theirs: Limb) -> Itera
         yield from along(target.girdle(ours), source.girdle(theirs))
     joints = [target.bone(name) for name in (ours.upper, ours.lower, ours.end)]
     others = [source.bone(name) for name in (theirs.upper, theirs.lower, theirs.end)]
-    for n, slot in enumerate((Joint.UPPER, Joint.LOWER)):
+    for n, slot in enumerate((JointName.UPPER, JointName.LOWER)):
         doubtful = _is_misnamed(target, joints[n], slot, ours) or _is_misnamed(
             source, others[n], slot, theirs
         )
@@ -62,7 +62,7 @@ def _match_limb(target: Parts, ours: Limb, source: Parts, theirs: Limb) -> Itera
         yield from _match_fingers(target, joints[2], source, others[2])
 
 
-def _is_misnamed(parts: Parts, bone: int, slot: Joint, limb: Limb) -> bool:
+def _is_misnamed(parts: Parts, bone: int, slot: JointName, limb: Limb) -> bool:
     said = parts.figure.hint(bone)
     return said.joint not in (None, slot) or said.side not in (None, limb.side)
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ...anatomy.body import Body, Limb
-from ...anatomy.bone_names import Joint, Region, is_neck, is_tail
+from ...anatomy.bone_names import JointName, Region, is_neck, is_tail
 from ...anatomy.detection.controls import joint_control
 from ...anatomy.detection.digits import names_digit
 from ...anatomy.detection.stick_figure import StickFigure
 from ...anatomy.detection.wiring import Wiring
 from ...anatomy.doubles import find_doubles
-from ...pose.arrays import TINY, length, rejection, unit
+from ...maths.arrays import TINY, length, rejection, unit
 from ...pose.skeleton import OBJECT
 
 _ON_THE_LINE = 0.06
@@ -123,7 +123,7 @@ class Parts:
         if not end or tip:
             return [end, *self.between(end, tip)[:-1]] if end else []
         beyond = self.figure.path(end)[1:2]
-        named = [bone for bone in beyond if self.figure.hint(bone).joint == Joint.END]
+        named = [bone for bone in beyond if self.figure.hint(bone).joint == JointName.END]
         return [end, *(bone for bone in named if not names_digit(self.figure.name(bone)))]
 
     def toes(self, limb: Limb) -> list[int]:
@@ -131,7 +131,7 @@ class Parts:
         found = [self.bone(limb.tip)] if limb.tip else []
         while found and len(below := self.figure.children(found[-1])) == 1 and self.figure.children(below[0]):
             found += below
-        return [bone for bone in found if self.figure.hint(bone).joint != Joint.MARKER]
+        return [bone for bone in found if self.figure.hint(bone).joint != JointName.MARKER]
 
     def twists(self, start: int, end: int) -> dict[int, float]:
         """The bones that split the segment between two joints or lie along it, and how far along, 0 to 1."""
@@ -144,9 +144,9 @@ class Parts:
             offset, said = figure.heads[bone] - figure.heads[start], figure.hint(bone)
             along = float(offset @ way) / span**2
             lies_on = 0.1 < along < 0.9 and length(rejection(offset, unit(way))) < _ON_THE_LINE * span
-            is_plain = said.joint != Joint.MARKER and said.region not in (Region.HELPER, Region.ACCESSORY)
+            is_plain = said.joint != JointName.MARKER and said.region not in (Region.HELPER, Region.ACCESSORY)
             if bone not in beyond and (
-                said.joint == Joint.TWIST or (lies_on and (is_plain or bone in links))
+                said.joint == JointName.TWIST or (lies_on and (is_plain or bone in links))
             ):
                 found[bone] = float(np.clip(along, 0.0, 1.0))
         return found

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ...anatomy.bone_names import plain_name
-from ..settings import Pair
+from ...model.retargeting import Pair
 
 
 def fit_pairs(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...pose.arrays import TINY, Array, length
+from ...maths.arrays import TINY, Array, length
 from ...pose.skeleton import OBJECT, Skeleton
 
 _SAME_PLACE = 1e-3

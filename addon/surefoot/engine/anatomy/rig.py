@@ -1,0 +1,168 @@
+"""A rig as the engine knows it: its skeleton, its body map as bone numbers, and how it stands."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import SurefootError
+from ..maths.arrays import UP, Array, cross, length, transform
+from ..maths.placement import FORWARD, yaw_of
+from ..pose.kinematics import Joints, Kinematics, head
+from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT, Skeleton
+from .body import Body, Limb, Side
+from .doubles import Doubles, find_doubles
+
+
+class LimbBones(NamedTuple):
+    """A `Limb` as bone numbers."""
+
+    side: Side
+    upper: int
+    lower: int
+    end: int
+    ball: int
+    """The end itself, where there are no toes."""
+    controls: tuple[int, int, int]
+    goal: int | None
+    doubles: Doubles
+
+    @property
+    def bones(self) -> list[int]:
+        doubles = (bone for bones in self.doubles for bone in bones)
+        return [self.upper, self.lower, self.end, self.ball, *self.controls, self.goal or OBJECT, *doubles]
+
+    def length(self, joints: Joints) -> Array:
+        knee = head(joints, self.lower)
+        return length(knee - head(joints, self.upper)) + length(head(joints, self.end) - knee)
+
+
+@dataclass(frozen=True, eq=False)
+class RigMap:
+    """The parts of a body, before anything about its pose is known."""
+
+    skeleton: Skeleton
+    body: Body
+    kinematics: Kinematics
+
+    def number(self, *names: str) -> int:
+        """The first of `names` that is set; the object if none is."""
+        name = next((name for name in names if name), "")
+        if name and name not in self.skeleton.index:
+            raise SurefootError(
+                f'The bone "{name}" is gone: choose another under Body, or press Set Up Character again'
+            )
+        return self.skeleton.index.get(name, OBJECT)
+
+    @cached_property
+    def hips(self) -> int:
+        return self.number(self.body.hips)
+
+    @cached_property
+    def hips_mover(self) -> int:
+        """The bone whose location moves the hips. A connected bone's does nothing."""
+        lineage = self.skeleton.lineage(self.number(self.body.hips_control, self.body.hips))
+        return next(bone for bone in lineage if not self.skeleton.bones[bone].connected)
+
+    @cached_property
+    def legs(self) -> list[LimbBones]:
+        return [self._chain(limb) for limb in self.body.legs if limb.upper and limb.lower and limb.end]
+
+    @cached_property
+    def arms(self) -> list[LimbBones]:
+        return [self._chain(limb) for limb in self.body.arms if limb.upper and limb.lower and limb.end]
+
+    def lower_joints(self, poses: Poses) -> Joints:
+        """The joints of the hips and legs."""
+        return self.kinematics(
+            poses, [self.hips, self.hips_mover, *(b for leg in self.legs for b in leg.bones)]
+        )
+
+    def centre(self, joints: Joints) -> Array:
+        """The point between the tops of the legs."""
+        return np.mean(
+            [head(joints, bone) for bone in [leg.upper for leg in self.legs] or [self.hips]], axis=0
+        )
+
+    def facing(self, joints: Joints) -> Array | None:
+        """The yaw that the hips face; None without a pair of legs."""
+        left, right = ([head(joints, leg.upper) for leg in self.legs if leg.side is side] for side in _SIDES)
+        if not left or not right:
+            return None
+        return yaw_of(cross(np.mean(left, axis=0) - np.mean(right, axis=0), UP))
+
+    def _chain(self, limb: Limb) -> LimbBones:
+        upper, lower, end = (self.number(name) for name in (limb.upper, limb.lower, limb.end))
+        controls = (
+            self.number(limb.upper_control, limb.upper),
+            self.number(limb.lower_control, limb.lower),
+            self.number(limb.end_control, limb.end),
+        )
+        goal = self.number(limb.goal) if limb.goal else None
+        doubles = find_doubles(self.skeleton, self.body, limb)
+        return LimbBones(
+            limb.side, upper, lower, end, self.number(limb.tip, limb.end), controls, goal, doubles
+        )
+
+
+_SIDES = (Side.LEFT, Side.RIGHT)
+
+
+@dataclass(frozen=True, eq=False)
+class Rig(RigMap):
+    reference: Poses
+    """In character space."""
+    leg: float
+    """Hip to knee plus knee to ankle; half the size of a body with no legs. Thresholds scale with it."""
+
+    @cached_property
+    def standing(self) -> Joints:
+        """Every joint of the reference pose."""
+        return self.kinematics(self.reference, range(len(self.skeleton)))
+
+    @cached_property
+    def flat_feet(self) -> list[LimbBones]:
+        """For each leg, the one of its pair that shows how a foot stands: the pose may be mid-stride."""
+        chosen = []
+        for number, leg in enumerate(self.legs):
+            pair = self.legs[number // 2 * 2 :][:2]
+            lowest = min(pair, key=lambda other: head(self.standing, other.end)[0, 2])
+            lifted = head(self.standing, leg.end)[0, 2] - head(self.standing, lowest.end)[0, 2]
+            chosen.append(lowest if lifted > 0.06 * self.leg else leg)
+        return chosen
+
+    @cached_property
+    def foot_heights(self) -> Array:
+        """[leg, (ankle, ball)]: how high the joints of a standing foot are."""
+        heights = [
+            [head(self.standing, bone)[0, 2] for bone in (leg.end, leg.ball)] for leg in self.flat_feet
+        ]
+        return np.array(heights).reshape(-1, 2)
+
+    def feet(self, joints: Joints) -> Array:
+        """[frame, leg, (ankle, ball), 3]"""
+        points = np.array([[head(joints, leg.end), head(joints, leg.ball)] for leg in self.legs])
+        return np.moveaxis(points.reshape(-1, 2, len(joints[OBJECT]), 3), 2, 0)
+
+    def clearance(self, joints: Joints) -> Array:
+        """[frame, leg]: how far the lower of ankle and ball is above its standing height."""
+        return (self.feet(joints)[..., 2] - self.foot_heights).min(axis=-1)
+
+    def toe_tips(self, joints: Joints) -> Array:
+        """[frame, leg, 3]: a point of the sole ahead of the ball, which dips first when a foot hangs."""
+        tips = [transform(joints[leg.ball], tip) for leg, tip in zip(self.legs, self._toe_tips, strict=True)]
+        return np.stack(tips, axis=1)
+
+    @cached_property
+    def _toe_tips(self) -> list[Array]:
+        tips = []
+        for leg, flat, (_, height) in zip(self.legs, self.flat_feet, self.foot_heights, strict=True):
+            ball = head(self.standing, leg.ball)[0]
+            instep = (ball - head(self.standing, leg.end)[0]) * (1.0, 1.0, 0.0)
+            ahead = 0.4 * instep if leg.ball != leg.end else 0.1 * self.leg * FORWARD
+            # A lifted foot does not show where its sole is; its ball has to do.
+            tip = ball + ahead - height * UP if flat == leg else ball
+            tips.append(transform(np.linalg.inv(self.standing[leg.ball][0]), tip))
+        return tips

@@ -1,0 +1,234 @@
+"""Blends what a trace shows on each layer into poses, for all frames at once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..clips.masks import bone_mask
+from ..maths import rotations
+from ..maths.arrays import Array, dot
+from ..model.layers import Layer, LayerMode
+from ..model.skills import Fade
+from ..pose.clip import Clip
+from ..pose.poses import Poses
+from ..runtime.character import Character
+from ..runtime.state import LayerTransition, Trace
+from .clip_samples import ClipSample, clip_samples, fade_in
+from .overlay import lay_over
+
+OPENING_FADE = 0.15
+INPUT_FADE = 0.15
+INSTANT = 1.0 / 120.0
+"""The span over which an inertial transition measures speeds."""
+
+WEIGHT, RESTING, CONTACTS = 0, 1, slice(2, None)
+"""Columns of a sum's notes."""
+
+
+class Mix(NamedTuple):
+    poses: Poses
+    """In character space."""
+    contacts: Array
+    """[frame, leg], from 0 to 1."""
+    resting: Array
+    """[frame]: how much of the legs' pose is a stance."""
+
+
+class _Sum:
+    """A weighted sum of packed poses, in which rotations take the shortest path."""
+
+    def __init__(self, frames: int, character: Character) -> None:
+        skeleton = character.figure.skeleton
+        self.bones = len(skeleton)
+        self.values = np.zeros((frames, 10 * self.bones + len(skeleton.extras)))
+        self.notes = np.zeros((frames, 2 + len(character.figure.legs)))
+
+    def add(self, shot: ClipSample, span: slice, weights: Array) -> None:
+        values = shot.clip.sample(shot.times, weights)
+        overlap = np.flatnonzero(self.notes[span, WEIGHT])
+        if len(overlap):
+            part = slice(overlap[0], overlap[-1] + 1)
+            self.align(values[part], self.values[span][part])
+        self.values[span] += values
+        notes = self.notes[span]
+        notes[:, WEIGHT] += weights
+        notes[:, RESTING] += weights * shot.resting
+        notes[:, CONTACTS] += shot.clip.contacts_at(shot.times) * (weights * shot.say)[:, None]
+
+    def align(self, values: Array, others: Array) -> None:
+        shape = (len(values), self.bones, 4)
+        mine, theirs = (packed[:, : 4 * self.bones].reshape(shape) for packed in (values, others))
+        mine[dot(mine, theirs) < 0.0] *= -1.0
+
+    def poses(self) -> Poses:
+        """A view of the values, which it normalises."""
+        weights = self.notes[:, WEIGHT, None]
+        if np.abs(weights - 1.0).max() > 1e-9:
+            self.values /= np.where(weights > 1e-9, weights, 1.0)
+        poses = Poses.unpacked(self.values, self.bones)
+        rotations.normalize(poses.rotation)
+        return poses
+
+
+def mix(
+    character: Character,
+    trace: Trace,
+    times: Array,
+    opening: Clip | None = None,
+    layer_weights: Mapping[str, Array] | None = None,
+) -> Mix:
+    """The poses at ascending `times` of the take. They fade in from `opening`, if there is one.
+
+    `layer_weights` has the weights, per frame, of layers whose weight is keyed.
+    """
+    base, *upper = character.layers
+    total = _layer_sum(character, trace, trace.showings[base.name], times, is_base=True)
+    result = Mix(total.poses(), total.notes[:, CONTACTS], total.notes[:, RESTING])
+    for layer in upper:
+        weights = (layer_weights or {}).get(layer.name, np.full(len(times), layer.weight))
+        if layer.weight_input:
+            weights = weights * _input_curve(trace, layer.weight_input, times)
+        _cover(character, trace, layer, times, weights, result)
+    if opening:
+        _fade_from(opening, times, result)
+    return result
+
+
+def _cover(
+    character: Character, trace: Trace, layer: Layer, times: Array, weights: Array, below: Mix
+) -> None:
+    figure, showings = character.figure, trace.showings[layer.name]
+    seen = weights > 0.0
+    if layer is character.layers[1] and layer.mode is LayerMode.OVERRIDE:
+        seen &= _differ(showings, trace.showings[character.layers[0].name], times)
+    frames = np.flatnonzero(seen)
+    if not len(frames) or not any(showing.run for showing in showings):
+        return
+    total = _layer_sum(character, trace, showings, times[frames])
+    fades, weights = np.clip(total.notes[:, WEIGHT], 0.0, 1.0), weights[frames]
+    base = (
+        character.library.clip(layer.base_clip, cyclic=False).poses[:1]
+        if layer.base_clip
+        else figure.reference
+    )
+    poses = below.poses[frames]
+    lay_over(figure, layer, poses, total.poses(), fades * weights, base)
+    for whole, part in zip(below.poses.arrays, poses.arrays, strict=True):
+        whole[frames] = part
+    if layer.mode is LayerMode.OVERRIDE and figure.legs:
+        legs = bone_mask(layer, figure)[[leg.controls[0] for leg in figure.legs]] * weights[:, None]
+        below.contacts[frames] += (total.notes[:, CONTACTS] - below.contacts[frames] * fades[:, None]) * legs
+        below.resting[frames] += (total.notes[:, RESTING] - below.resting[frames] * fades) * legs.max(axis=1)
+
+
+def _differ(showings: Sequence[LayerTransition], others: Sequence[LayerTransition], times: Array) -> Array:
+    """The frames on which two layers do not show the very same blend, and so both need working out."""
+    differs, newest = np.zeros(len(times), dtype=bool), (showings[-1], others[-1])
+    if newest[0].run is newest[1].run and all(showing.start + showing.fade < times[0] for showing in newest):
+        return differs
+    shown: dict[int, list[tuple[int, int, Array]]] = {}
+    for sign, layer in ((1.0, showings), (-1.0, others)):
+        for showing, span, weights in _fades(layer, times):
+            shown.setdefault(id(showing.run), []).append((span.start, span.stop, sign * weights))
+            if showing.curve is Fade.INERTIAL:
+                differs[span.start : int(np.searchsorted(times, showing.start + showing.fade))] = True
+    for parts in shown.values():
+        first, last = min(part[0] for part in parts), max(part[1] for part in parts)
+        difference = np.zeros(last - first)
+        for start, stop, weights in parts:
+            difference[start - first : stop - first] += weights
+        differs[first:last] |= np.abs(difference) > 1e-9
+    return differs
+
+
+def _fade_from(opening: Clip, times: Array, result: Mix) -> None:
+    early = slice(int(np.searchsorted(times, OPENING_FADE)))
+    weights = 1.0 - fade_in(times[early], 0.0, OPENING_FADE)
+    poses = result.poses[early]
+    poses.rotation[:] = rotations.mix(poses.rotation, opening.poses.rotation, weights[:, None])
+    # A foot that starts in the air gets the whole fade to come down.
+    result.contacts[early] += (1.0 - result.contacts[early]) * weights[:, None]
+    result.contacts[early] *= opening.contacts
+    for mine, theirs in (
+        (poses.location, opening.poses.location),
+        (poses.scale, opening.poses.scale),
+        (poses.extras, opening.poses.extras),
+        (result.resting[early], np.zeros(1)),
+    ):
+        mine += (theirs - mine) * weights.reshape(-1, *[1] * (mine.ndim - 1))
+
+
+def _layer_sum(
+    character: Character,
+    trace: Trace,
+    showings: Sequence[LayerTransition],
+    times: Array,
+    is_base: bool = False,
+) -> _Sum:
+    total, inertial = _Sum(len(times), character), []
+    for showing, span, weights in _fades(showings, times):
+        if showing.curve is Fade.INERTIAL and times[span.start] < showing.start + showing.fade:
+            inertial.append((showing, span, weights))
+        for shot in (
+            clip_samples(character.library, trace, showing.run, times[span]) if showing.run or is_base else ()
+        ):
+            seen = np.flatnonzero(shot.weights * weights)
+            if len(seen):
+                part = slice(seen[0], seen[-1] + 1)
+                frames = slice(span.start + part.start, span.start + part.stop)
+                total.add(shot.cut(part), frames, (shot.weights * weights)[part])
+    for showing, span, weights in inertial:
+        earlier = showings[: showings.index(showing)]
+        if earlier:
+            moments = showing.start + np.array([-INSTANT, 0.0, INSTANT])
+            old = _layer_sum(character, trace, earlier, moments[:2], is_base)
+            new = _layer_sum(character, trace, [showing._replace(fade=0.0)], moments[1:], is_base)
+            _add_inertia(
+                total, span, weights, (times[span] - showing.start) / showing.fade, showing.fade, old, new
+            )
+    return total
+
+
+def _add_inertia(
+    total: _Sum, span: slice, weights: Array, fractions: Array, fade: float, old: _Sum, new: _Sum
+) -> None:
+    """The new pose plays at once, plus the old one's lead in place and speed, which dies away."""
+    for part in (new, old):
+        total.align(part.values, np.broadcast_to(total.values[span.start], part.values.shape))
+    left = np.clip(1.0 - fractions, 0.0, 1.0)
+    place, speed = weights * left**2 * (3.0 - 2.0 * left), weights * left**2 * (1.0 - left) * fade / INSTANT
+    lead = old.values[1] - old.values[0] - new.values[1] + new.values[0]
+    total.values[span] += np.outer(place, old.values[1] - new.values[0]) + np.outer(speed, lead)
+    total.notes[span] += np.outer(place, old.notes[1] - new.notes[0])
+
+
+def _fades(
+    showings: Sequence[LayerTransition], times: Array
+) -> Iterator[tuple[LayerTransition, slice, Array]]:
+    """Each showing's frames and weights. A new fade covers older ones as they go on, so nothing pops."""
+    uncovered = np.ones(len(times))
+    end = len(times)
+    for number in reversed(range(len(showings))):
+        showing = showings[number]
+        fade = 0.0 if showing.curve is Fade.INERTIAL else showing.fade
+        start = int(np.searchsorted(times, showing.start - 1e-9)) if number else 0
+        if start < end:
+            span = slice(start, end)
+            faded = fade_in(times[span], showing.start, fade, showing.curve is Fade.LINEAR) if number else 1.0
+            weights = uncovered[span] * faded
+            uncovered[span] -= weights
+            yield showing, span, weights
+        end = min(end, int(np.searchsorted(times, showing.start + fade - 1e-9)))
+        if end == 0:
+            return
+
+
+def _input_curve(trace: Trace, name: str, times: Array) -> Array:
+    """An input's value from 0 to 1, with each change eased in."""
+    values, last = np.zeros(len(times)), 0.0
+    for time, value in trace.inputs.get(name, ()):
+        value = min(max(value, 0.0), 1.0)
+        values += (value - last) * fade_in(times, time, INPUT_FADE if time else 0.0)
+        last = value
+    return values

@@ -1,0 +1,1 @@
+"""Pose passes, which correct blended poses."""

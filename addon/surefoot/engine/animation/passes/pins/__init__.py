@@ -1,0 +1,1 @@
+"""Makes limbs reach for points, and heads look at them."""

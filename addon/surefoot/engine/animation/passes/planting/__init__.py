@@ -1,0 +1,1 @@
+"""Keeps planted feet still on the ground."""

@@ -1,0 +1,170 @@
+"""The path of one foot: still in each plant, and carried smoothly from one to the next."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ....anatomy.rig import Rig
+from ....maths import rotations
+from ....maths.arrays import UP, Array, ease, envelope, length
+from ....maths.placement import FORWARD
+from ....pose.kinematics import head
+from .footprints import REACH, Footprints, find_footprints
+from .footwork import Footwork
+from .plants import Plant
+
+SWING_SECONDS = 0.7
+FLIGHT_SECONDS = 0.25
+"""How long a correction takes to wear off, between steps and in the air."""
+MOMENTUM_SECONDS = (0.25, 0.08)
+"""How long a correction's speed takes to wear off: for clips, and for a capture."""
+HOVER = 0.07
+"""Legs; a locked foot is pulled down onto the ground by at most this."""
+STEP_LIFT = 0.08
+
+OFFSET, LEVEL, TWIST, TILT = slice(0, 3), 3, 4, slice(5, 7)
+"""Columns of a correction: of the ball; the ground above the floor; the turn; the ground's normal."""
+
+
+class FootPath(NamedTuple):
+    ball: Array
+    turn: Array
+    planted: Array
+    ground: Array
+    """The height of the ground at the ball, as the foot sees it."""
+
+
+def foot_path(
+    figure: Rig,
+    leg: int,
+    foot: Array,
+    clearance: Array,
+    upright: Array,
+    plants: list[Plant],
+    work: Footwork,
+) -> FootPath:
+    """`foot` is [frame, (ankle, ball), 3] as posed, and `clearance` its height above the floor."""
+    ball = foot[:, 1]
+    corrections, planted = np.zeros((len(ball), 7)), np.zeros(len(ball), dtype=bool)
+    if plants:
+        frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
+        corrections[frames] = _locks(_footprints(figure, leg, ball, plants, work), plants, frames, ball, work)
+        hover = _hover(clearance, plants, HOVER * figure.leg, work)
+        corrections[frames, 2] = (plants[0].first == 0) * hover[0] * (1.0 - work.begun[frames]) - hover
+        planted[frames] = True
+        _bridge(corrections, plants, work)
+    for plant, following in pairwise(plants):
+        if plant.stepped:
+            arc = np.sin(np.linspace(0.0, np.pi, following.first - plant.last + 2)[1:-1]) ** 2
+            corrections[plant.last : following.first, 2] += STEP_LIFT * figure.leg * arc
+
+    tilt, ground = corrections[:, TILT], work.floor + corrections[:, LEVEL]
+    normal = np.column_stack([tilt, np.sqrt(np.maximum(1.0 - (tilt**2).sum(axis=1), 0.1))])
+    turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, corrections[:, TWIST]))
+    shift = corrections[:, OFFSET] + corrections[:, LEVEL, None] * UP
+    depth = _depth(figure, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
+    # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.
+    lift = np.maximum(_lift(depth, planted, work), np.minimum(depth, -clearance - corrections[:, 2]))
+    ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
+    return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
+
+
+def _hover(clearance: Array, plants: list[Plant], most: float, work: Footwork) -> Array:
+    """How far above the ground the foot is taken to be, on the planted frames."""
+    spans = [clearance[plant.first : plant.last] for plant in plants]
+    return np.concatenate(
+        [np.minimum(span, min(np.median(span), most) if work.captured else most) for span in spans]
+    )
+
+
+def _footprints(figure: Rig, leg: int, ball: Array, plants: list[Plant], work: Footwork) -> Footprints:
+    anchors = np.array([plant.anchor for plant in plants])
+    spots = np.column_stack([ball[anchors, :2], work.floor[anchors]])
+    if work.ground is None:
+        return Footprints(spots, np.tile(UP, (len(plants), 1)))
+    flat = figure.flat_feet[leg]
+    instep = length((head(figure.standing, flat.ball) - head(figure.standing, flat.end))[0, :2])
+    ahead = rotations.rotate(rotations.about(UP, work.yaws[anchors]), FORWARD) * max(
+        instep, 0.08 * figure.leg
+    )
+    heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
+    found = find_footprints(
+        work.ground,
+        spots,
+        np.stack([heel * ahead, toe * ahead], axis=1),
+        work.times[anchors],
+        figure.leg,
+        work.highest,
+    )
+    if plants[0].first == 0 and length((found.balls[0] - spots[0])[:2]) > 0.0:
+        # A foot that is down from the start has to stay where it is.
+        found.balls[0], found.normals[0] = spots[0], UP
+    return found
+
+
+def _locks(prints: Footprints, plants: list[Plant], frames: Array, ball: Array, work: Footwork) -> Array:
+    """The corrections on the planted `frames`."""
+    which = np.repeat(np.arange(len(plants)), [plant.last - plant.first for plant in plants])
+    anchors = np.array([plant.anchor for plant in plants])[which]
+    spots, normals, twist = prints.balls[which], prints.normals[which], work.yaws[anchors] - work.yaws[frames]
+    if work.moved:
+        then, now = work.platform(anchors), work.platform(frames)
+        spots = now.points(then.inverse().points(spots))
+        normals = rotations.rotate(rotations.about(UP, now.yaw - then.yaw), normals)
+        twist = twist + now.yaw - then.yaw
+    return np.column_stack([spots - ball[frames], spots[:, 2] - work.floor[frames], twist, normals[:, :2]])
+
+
+def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
+    """Fills the frames between plants, going on from each without a jump in value or speed."""
+    step, momentum = work.step, MOMENTUM_SECONDS[work.captured]
+    for earlier, later in pairwise([None, *plants, None]):
+        first, last = earlier.last if earlier else 0, later.first if later else len(values)
+        if first >= last:
+            continue
+        seconds = (last - first + 1) * step
+        if seconds > SWING_SECONDS or not (earlier and later):
+            seconds = SWING_SECONDS if work.grounded[first:last].all() else FLIGHT_SECONDS
+        if work.captured:
+            seconds = min(seconds, FLIGHT_SECONDS)
+        elif not earlier:
+            seconds = min(seconds, last * step)  # The first frame stays as it is.
+        elapsed = np.arange(1, min(last - first, round(seconds / step) + 1) + 1) * step
+        held = (1.0 - ease(elapsed / seconds))[:, None]
+        coasted = (elapsed * np.maximum(1.0 - elapsed / min(seconds, momentum), 0.0) ** 2 / step)[:, None]
+        for plant, edge, way in ((earlier, first - 1, 1), (later, last, -1)):
+            if plant:
+                speed = values[edge] - values[edge - way] if plant.last - plant.first > 1 else 0.0
+                values[edge + way * np.arange(1, len(elapsed) + 1)] += held * values[edge] + coasted * speed
+
+
+def _depth(figure: Rig, foot: Array, clearance: Array, level: Array, planted: Array, work: Footwork) -> Array:
+    """How far a foot that is not planted is inside the ground."""
+    depth = np.where(work.grounded, -clearance, 0.0)
+    free = np.flatnonzero(~planted)
+    if work.ground is not None and len(free):
+        ankle, ball = foot[free, 0], foot[free, 1]
+        points = np.concatenate(
+            [np.column_stack([end[:, :2], level[free]]) for end in (ankle, ball + 0.5 * (ball - ankle))]
+        )
+        reach = min(0.7 * REACH * figure.leg, work.highest)
+        heights, normals = work.ground(points + reach * UP, 2.0 * reach, np.tile(work.times[free], 2))
+        # On a slope the foot is tilted already, so what counts is the ground's plane at the ball.
+        heights += ((points - np.tile(ball, (2, 1))) * normals)[:, :2].sum(axis=1) / np.maximum(
+            normals[:, 2], 0.5
+        )
+        under = np.nan_to_num(heights, nan=-np.inf, neginf=-np.inf).reshape(2, -1).max(axis=0)
+        depth[free] = np.where(np.isfinite(under), under - level[free] - clearance[free], depth[free])
+    return np.where(planted, 0.0, np.maximum(depth, 0.0))
+
+
+def _lift(depth: Array, planted: Array, work: Footwork) -> Array:
+    """Clears the ground with a rise that starts early, but not before the foot has left its plant."""
+    if not depth.any():
+        return depth
+    frames = np.arange(len(depth))
+    since = frames - np.maximum.accumulate(np.where(planted, frames, -len(depth)))
+    until = np.minimum.accumulate(np.where(planted, frames, 2 * len(depth))[::-1])[::-1] - frames
+    radius = work.frames(0.08)
+    return envelope(depth, radius) * ease(np.minimum(since, until) / (1.5 * radius + 1))

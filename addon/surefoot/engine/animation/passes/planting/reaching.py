@@ -1,0 +1,98 @@
+"""Poses the legs so that the feet follow their paths: heels roll, hips come down, knees stay soft."""
+
+import numpy as np
+
+from ....anatomy.rig import LimbBones, Rig
+from ....ik.limbs import knee_direction, place_limb, wrist_of
+from ....maths import rotations
+from ....maths.arrays import TINY, UP, Array, blurred, cross, envelope, length, unit
+from ....pose.editing import move_bone, turn_bone
+from ....pose.kinematics import Joints, head, orientation
+from ....pose.poses import Poses
+from .foot_paths import FootPath
+from .footwork import SETTLING_SECONDS, Footwork
+from .heels import heel_drop, heel_roll, hip_drop, tiptoe
+from .hocks import has_hock, hock_roll
+
+SOFTNESS = 0.012
+"""The last share of a leg's length, over which it straightens slowly."""
+LOOSE_REACH = 1.12
+"""A foot that is no part of the leg's chain may come this far off it before the hips give way."""
+DEEPEST_DROP = 0.5
+
+
+def reach_feet(figure: Rig, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
+    joints = _pitch_body(figure, poses, before, feet, work) if len(figure.legs) > 2 else before
+    longest = [_longest(leg, before, may_part=not work.captured) for leg in figure.legs]
+    turns, ankles, needed = [], [], []
+    for number, (leg, foot, reach) in enumerate(zip(figure.legs, feet, longest, strict=True)):
+        hip = head(joints, leg.upper)
+        instep = rotations.rotate(foot.turn, head(before, leg.end) - head(before, leg.ball))
+        rise = np.zeros(len(hip))
+        if has_hock(figure, leg):
+            roll = hock_roll(leg, joints, foot.ball, instep, reach)
+        elif leg.ball == leg.end and work.heels is not None:
+            rise, roll = tiptoe(figure, work.heels[:, number], hip, foot, reach, work)
+        else:
+            roll = heel_roll(hip, instep, foot, reach, work)
+        turns.append(rotations.multiply(roll, foot.turn))
+        ankles.append(foot.ball + rotations.rotate(roll, instep) + rise[:, None] * UP)
+        needed.append(hip_drop(hip, ankles[-1], reach) * foot.planted)
+    least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
+    if least.any():
+        drop = np.maximum(least, envelope(least, work.frames(SETTLING_SECONDS)) * work.begun)
+        move_bone(figure.skeleton, poses, joints, figure.hips_mover, -drop[:, None] * UP)
+        joints = figure.lower_joints(poses)
+
+    tips = figure.toe_tips(before)
+    for number, (leg, foot, ankle, turn) in enumerate(zip(figure.legs, feet, ankles, turns, strict=True)):
+        line = head(before, leg.end) - head(before, leg.upper)
+        if not work.captured and figure.flat_feet[number] == leg:
+            flatter = heel_drop(figure, leg, before, ankle - head(joints, leg.upper), work)
+            ankle = foot.ball + rotations.rotate(flatter, ankle - foot.ball)
+            turn = rotations.multiply(flatter, turn)
+        pole = rotations.rotate(
+            rotations.between(line, ankle - head(joints, leg.upper)), knee_direction(figure, leg, before)
+        )
+        turned = rotations.multiply(turn, orientation(before, leg.end))
+        place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned, SOFTNESS)
+        if leg.ball != leg.end and not figure.skeleton.bones[leg.ball].constrained:
+            untilted = rotations.multiply(rotations.inverse(foot.turn), turn)
+            _bend_toes(poses, before, leg, tips[:, number], foot, untilted)
+
+
+def _pitch_body(figure: Rig, poses: Poses, joints: Joints, feet: list[FootPath], work: Footwork) -> Joints:
+    """A body on more than two legs leans with the ground between its hind and front feet."""
+    hind, front = (np.mean([foot.ground for foot in pair], axis=0) for pair in (feet[:2], feet[-2:]))
+    if np.abs(front - hind).max() < 1e-4 * figure.leg:
+        return joints
+    back, ahead = (
+        np.mean([head(joints, leg.upper) for leg in pair], axis=0)
+        for pair in (figure.legs[:2], figure.legs[-2:])
+    )
+    level = (ahead - back) * (1.0, 1.0, 0.0)
+    pitch = blurred(np.arctan2(front - hind, length(level)), work.frames(0.3))
+    turn = rotations.about(unit(cross(level, UP)), pitch)
+    arm = head(joints, figure.hips_mover) - figure.centre(joints)
+    move_bone(figure.skeleton, poses, joints, figure.hips_mover, rotations.rotate(turn, arm) - arm)
+    turn_bone(poses, joints, figure.hips_mover, turn)
+    return figure.lower_joints(poses)
+
+
+def _longest(leg: LimbBones, joints: Joints, may_part: bool) -> Array:
+    """How far a leg reaches without snapping straight; never less than its pose does already."""
+    share = LOOSE_REACH if leg.end == leg.goal and may_part else 1.0 - SOFTNESS
+    return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))
+
+
+def _bend_toes(
+    poses: Poses, joints: Joints, leg: LimbBones, tips: Array, foot: FootPath, roll: Array
+) -> None:
+    """Toes that would dip into the ground lie flat on it instead."""
+    toes = rotations.rotate(roll, tips - head(joints, leg.ball))
+    size = np.maximum(length(toes), TINY)
+    lowest = np.arcsin(np.clip((foot.ground - foot.ball[:, 2]) / size, -1.0, 0.0))
+    bend = np.maximum(lowest - np.arcsin(np.clip(toes[:, 2] / size, -1.0, 1.0)), 0.0)
+    if bend.max() > 1e-4:
+        hinge = unit(cross(head(joints, leg.ball) - head(joints, leg.end), UP) + cross(toes, UP))
+        turn_bone(poses, joints, leg.ball, rotations.about(hinge, bend))

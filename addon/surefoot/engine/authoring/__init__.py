@@ -1,0 +1,1 @@
+"""Builds a first controller from clips, and checks controllers."""

@@ -1,1 +1,0 @@
-"""From a trace to poses: motions, fades, masks and layers."""

@@ -1,0 +1,1 @@
+"""A character's clips, sampled or made, ready to blend."""

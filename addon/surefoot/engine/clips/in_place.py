@@ -1,0 +1,100 @@
+"""Turns a sampled action into a clip that stays at the origin."""
+
+import numpy as np
+
+from ..anatomy.rig import Rig
+from ..anatomy.stance import OVER_ORIGIN
+from ..maths import rotations
+from ..maths.arrays import UP, Array, blurred, dot, length
+from ..pose.clip import Clip
+from ..pose.editing import carry, move_bone, move_object_alone
+from ..pose.kinematics import head, location_axes
+from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
+from .contacts import gait_contacts, still_contacts, stride_velocity
+
+LEVEL = np.array([1.0, 1.0, 0.0])
+FOREIGN = 1.5
+"""A clip that starts more legs than this from the reference pose was recorded somewhere else."""
+SWAY_SECONDS = 0.15
+"""Quicker moves of the hips belong to the pose, slower ones to the travel."""
+
+
+def make_clip(figure: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
+    """From character-space `poses`, which it changes. Their travel is kept apart."""
+    step = duration / (len(poses) - 1) if len(poses) > 1 else 1.0
+    joints = figure.lower_joints(poses)
+    if length((figure.centre(joints)[0] - figure.centre(figure.standing)[0]) * LEVEL) > FOREIGN * figure.leg:
+        _bring_home(figure, poses)
+        joints = figure.lower_joints(poses)
+    feet, clearance = figure.feet(joints), figure.clearance(joints)
+    path = figure.centre(joints) * LEVEL
+    path -= path[0]
+
+    moved = length(np.concatenate([(feet[-1] - feet[0])[:, 1] * LEVEL, path[-1:]])).min()
+    # Without a root bone to say so, a short move may be only a lunge.
+    root = figure.number(figure.body.root)
+    rooted = root in joints and root != figure.hips_mover
+    carried = (
+        min(length(np.diff(head(joints, root)[[0, -1]], axis=0) * LEVEL)[0], length(path[-1]))
+        if rooted
+        else 0.0
+    )
+    travels = max(moved / (0.4 if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * figure.leg
+    travel = None
+    if travels:
+        steady = np.linspace(0.0, path[-1], len(path))
+        travel = steady if cyclic else blurred(path, round(SWAY_SECONDS / step))
+        take_away(figure, poses, travel)
+
+    velocity = np.zeros(3)
+    if cyclic and travel is not None:
+        velocity, feet = travel[-1] / duration, feet - travel[:, None, None]
+    elif cyclic and figure.legs:
+        velocity = stride_velocity(feet, clearance, step, figure.leg)
+    if velocity.any() and figure.legs:
+        contacts = gait_contacts(feet, clearance, velocity, step, figure.leg)
+    else:
+        contacts = still_contacts(feet, clearance, step, figure.leg)
+    return Clip(poses, duration, contacts, None if cyclic else travel, velocity)
+
+
+def take_away(figure: Rig, poses: Poses, offset: Array) -> None:
+    """Moves the whole body back by `offset` [frame, 3], on the bones that the clip moved it with."""
+    skeleton = figure.skeleton
+    furthest = int(length(offset).argmax())
+    whole = offset[furthest]
+    if length(whole) < 1e-6 * figure.leg:
+        return
+    shifts = poses.location[furthest] - figure.reference.location[0]
+    shifted = [int(bone) for bone in np.flatnonzero(shifts.any(axis=1)) if not skeleton.bones[bone].connected]
+    joints = figure.kinematics(poses, [figure.hips_mover, *shifted])
+
+    carriers: list[int] = []
+    for bone in shifted:
+        parent = skeleton.bones[bone].parent
+        axes = np.eye(3) if bone == OBJECT else location_axes(skeleton, bone, joints[parent])[furthest]
+        carries = dot(axes @ shifts[bone], whole) > 0.5 * dot(whole, whole)
+        if carries and not set(carriers) & set(skeleton.lineage(bone)):
+            carriers.append(bone)
+    if not set(carriers) & {*skeleton.lineage(figure.hips_mover), figure.number(figure.body.root)}:
+        carriers.append(figure.hips_mover)
+    for bone in carriers:
+        move_bone(skeleton, poses, joints, bone, -offset)
+
+
+def _bring_home(figure: Rig, poses: Poses) -> None:
+    """Starts the clip at the origin, on the floor and facing forward."""
+    joints = figure.lower_joints(poses)
+    facing = figure.facing(joints)
+    heading = 0.0 if facing is None else float(np.angle(np.exp(1j * facing).mean()))
+    floor = np.percentile(figure.clearance(joints).min(axis=1), 25) if figure.legs else 0.0
+    turn = rotations.about(UP, -heading)
+    start = rotations.rotate(turn, figure.centre(joints)[0])
+    keys_object = np.ptp(poses.location[:, OBJECT], axis=0).any()
+    carry(poses, (figure.centre(figure.standing)[0] - start) * LEVEL - floor * UP, turn)
+    if not keys_object:
+        reference = figure.reference
+        move_object_alone(
+            figure.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT]
+        )

@@ -1,0 +1,165 @@
+"""Standing and jumping for a rig that has no clips of them, posed with two-bone IK."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..anatomy.body import Side
+from ..anatomy.rig import LimbBones, Rig
+from ..ik.limbs import knee_direction, place_limb, wrist_of
+from ..maths import rotations
+from ..maths.arrays import UP, Array, ease, length, unit
+from ..maths.placement import FORWARD, LEFT
+from ..pose.clip import Clip
+from ..pose.editing import move_bone, turn_bone
+from ..pose.kinematics import Joints, head, orientation
+from ..pose.poses import Poses
+
+SAMPLES_PER_SECOND = 60
+
+
+class KeyPose(NamedTuple):
+    """A key pose, or arrays of them; those of feet and arms may be [limb, sample].
+
+    Lengths are in legs, angles in degrees.
+    """
+
+    time: Any
+    crouch: Any = 0.0
+    lean: Any = 0.0
+    tuck: Any = 0.0
+    """How far the feet are drawn up."""
+    heel: Any = 0.0
+    """How far the foot points down."""
+    swing: Any = 0.0
+    """The arms, forward from hanging."""
+    reach: Any = 0.93
+    """The arms, as a share of their length."""
+    arms: Any = 1.0
+    """How far the arms have left the standing pose."""
+    ahead: Any = 0.0
+    """How far the feet are in front of where they stand."""
+
+
+STANDING = KeyPose(0.0, arms=0.0)
+LAUNCH = KeyPose(0.42, crouch=-0.05, lean=6, heel=32, swing=105, reach=0.84)
+TOUCH = KeyPose(0.0, crouch=0.0, lean=8, heel=14, swing=42, reach=0.88)
+TAKE_OFF = (STANDING, KeyPose(0.27, crouch=0.33, lean=36, swing=-48, reach=0.97), LAUNCH)
+AIR = (
+    LAUNCH._replace(time=0.0),
+    KeyPose(0.12, crouch=-0.05, lean=2, tuck=0.04, heel=42, swing=135, reach=0.88),
+    KeyPose(0.42, crouch=-0.03, lean=15, tuck=0.40, heel=28, swing=88, reach=0.78),
+    TOUCH._replace(time=0.8),
+)
+LANDING = (TOUCH, KeyPose(0.15, crouch=0.32, lean=30, swing=30, reach=0.82), STANDING._replace(time=0.62))
+
+
+def made_clip(figure: Rig, shapes: tuple[KeyPose, ...], grounded: bool) -> Clip:
+    duration = shapes[-1].time
+    times = np.linspace(0.0, duration, round(duration * SAMPLES_PER_SECOND) + 1)
+    contacts = np.full((len(times), len(figure.legs)), grounded)
+    return Clip(posed(figure, KeyPose(*_through(shapes, times))), duration, contacts)
+
+
+def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
+    """[field, sample]: eased between shapes, but at full speed where the feet leave or meet the ground."""
+    keys = np.array(shapes)
+    segment = np.clip(np.searchsorted(keys[:, 0], times, "right") - 1, 0, max(len(keys) - 2, 0))
+    start, end = keys[segment], keys[np.minimum(segment + 1, len(keys) - 1)]
+    fraction = (times - start[:, 0]) / np.maximum(end[:, 0] - start[:, 0], 1e-9)
+    progress = ease(fraction)
+    if shapes is TAKE_OFF:
+        progress = np.where(segment == len(keys) - 2, fraction**2, progress)
+    if shapes is LANDING:
+        progress = np.where(segment == 0, 1.0 - (1.0 - fraction) ** 2, progress)
+    return np.asarray((start + (end - start) * progress[:, None]).T)
+
+
+def posed(figure: Rig, shape: KeyPose) -> Poses:
+    crouch, lean = shape.crouch, shape.lean
+    tuck, heel, ahead = (
+        np.broadcast_to(part, (len(figure.legs), len(crouch)))
+        for part in (shape.tuck, np.radians(shape.heel), shape.ahead)
+    )
+    poses = figure.reference.repeated(len(crouch))
+    if not figure.legs:
+        return poses
+    before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in figure.standing.items()}
+    upright = len(figure.legs) <= 2
+    feet = [_foot(figure, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(figure.legs)]
+
+    # Hips go back as they go down, which keeps the weight over the feet.
+    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * figure.leg)[:, None]
+    shift[:, 2] -= _out_of_reach(figure, shift, [ankle for ankle, _ in feet])
+    move_bone(figure.skeleton, poses, before, figure.hips_mover, shift)
+    if upright:
+        body = figure.body
+        for names, share in (((body.spine_control, body.spine), 1.0), ((body.head_control, body.head), -0.5)):
+            if any(names):
+                turn_bone(
+                    poses, before, figure.number(*names), rotations.about(LEFT, share * np.radians(lean))
+                )
+
+    joints = figure.kinematics(poses, [bone for limb in (*figure.legs, *figure.arms) for bone in limb.bones])
+    for number, (leg, (ankle, turned)) in enumerate(zip(figure.legs, feet, strict=True)):
+        pole = knee_direction(figure, leg, before)
+        place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
+        if leg.ball != leg.end and not leg.goal:
+            toes_flat = heel[number] * (1.0 - ease(tuck[number] / 0.04))
+            turn_bone(poses, joints, leg.ball, rotations.about(LEFT, -toes_flat))
+    swings = np.broadcast_to(np.radians(shape.swing), (len(figure.arms), len(crouch)))
+    for arm, swing in zip(figure.arms, swings, strict=True):
+        _swing_arm(
+            figure, poses, arm, joints, wrist_of(arm, before, joints), (swing, shape.reach, shape.arms)
+        )
+    return poses
+
+
+def _foot(figure: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> tuple[Array, Array]:
+    """The ankle's place and orientation. A foot that the reference pose has lifted is put down."""
+    standing = figure.standing
+    flat = figure.flat_feet[figure.legs.index(leg)]
+    ankle, ball = head(standing, leg.end), head(standing, leg.ball)
+    level = rotations.IDENTITY
+    if flat != leg:
+        mirror = np.array([-1.0, 1.0, 1.0])
+        instep = (head(standing, flat.ball) - head(standing, flat.end)) * mirror
+        level = rotations.between(ball - ankle, instep)
+        ankle = head(standing, leg.upper) + (head(standing, flat.end) - head(standing, flat.upper)) * mirror
+        ankle[:, 2] = head(standing, flat.end)[:, 2]
+        ball = ankle + instep
+    # A foot with no ball has nothing to roll over, and neither has a paw.
+    rolls = leg.ball != leg.end and len(figure.legs) <= 2
+    pitch = rotations.about(LEFT, heel if rolls else heel * ease(tuck / 0.2))
+    ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * figure.leg)[:, None]
+    ankle += FORWARD * (ahead * figure.leg)[:, None]
+    return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
+
+
+def _out_of_reach(figure: Rig, shift: Array, ankles: list[Array]) -> Array:
+    """How much lower the hips have to be for every leg to reach its ankle."""
+    excess = np.zeros(len(shift))
+    for leg, ankle in zip(figure.legs, ankles, strict=True):
+        hip = head(figure.standing, leg.upper)
+        longest = np.maximum(
+            0.995 * leg.length(figure.standing), length(hip - head(figure.standing, leg.end))
+        )
+        excess = np.maximum(excess, length(hip + shift - ankle) - longest)
+    return excess
+
+
+def _swing_arm(
+    figure: Rig, poses: Poses, arm: LimbBones, joints: Joints, wrist: Array, shape: tuple[Array, Array, Array]
+) -> None:
+    swing, reach, weight = (part[:, None] for part in shape)
+    outward = LEFT if arm.side is Side.LEFT else -LEFT
+    shoulder = head(joints, arm.upper)
+    direction = unit(FORWARD * np.sin(swing) - UP * np.cos(swing) + 0.3 * outward)
+    elbow = -FORWARD * np.cos(swing) - UP * np.sin(swing) + 0.3 * outward
+
+    # Blending direction and distance apart swings the arm, where a straight line would fold it.
+    current = wrist - shoulder
+    distance = length(current)[:, None] * (1 - weight) + reach * arm.length(joints)[:, None] * weight
+    target = shoulder + unit(unit(current) * (1 - weight) + direction * weight) * distance
+    bent = unit(head(joints, arm.lower) - 0.5 * (shoulder + wrist))
+    place_limb(figure, poses, arm, joints, wrist, target, bent * (1 - weight) ** 4 + elbow * weight)

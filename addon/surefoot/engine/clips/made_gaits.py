@@ -1,0 +1,65 @@
+"""A plain walk and run for a rig that has neither, so that it steps rather than slides."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy.body import Side
+from ..anatomy.rig import Rig
+from ..maths.arrays import ease
+from ..maths.placement import FORWARD
+from ..pose.clip import Clip
+from .made_clips import KeyPose, posed
+
+SAMPLES = 61
+
+
+class MadeGait(NamedTuple):
+    """Lengths are in legs, angles in degrees."""
+
+    period: float
+    stride: float
+    stance: float
+    """The share of the cycle for which a foot is down."""
+    lift: float
+    crouch: float
+    bounce: float
+    lean: float
+    swing: float
+    reach: float
+
+
+WALK, RUN = "\0walk", "\0run"
+"""In place of the names of actions, which cannot hold that character."""
+GAITS = {
+    WALK: MadeGait(1.0, 1.35, 0.6, 0.09, crouch=0.045, bounce=-0.02, lean=4, swing=20, reach=0.95),
+    RUN: MadeGait(0.68, 2.7, 0.32, 0.33, crouch=0.08, bounce=0.045, lean=13, swing=42, reach=0.72),
+}
+
+
+def made_gait(figure: Rig, gait: MadeGait) -> Clip:
+    cycle = np.linspace(0.0, 1.0, SAMPLES)
+    # Left and right take turns, and each pair of legs starts on the other side from the last.
+    starts = np.array(
+        [0.5 * ((leg.side is Side.RIGHT) + number // 2) for number, leg in enumerate(figure.legs)]
+    )
+    phases = (cycle[:, None] + starts + 0.5 * gait.stance) % 1.0
+    swing = np.maximum(phases - gait.stance, 0.0) / (1.0 - gait.stance)
+    ahead = gait.stride * (0.5 * gait.stance - phases + ease(swing))
+    lift = gait.lift * np.sin(np.pi * swing**0.8) ** 2
+    heel = 30.0 * ease((phases / gait.stance - 0.55) / 0.45) * (1.0 - ease(swing / 0.7))
+
+    arms = np.array([1.0 if arm.side is Side.LEFT else -1.0 for arm in figure.arms])
+    shape = KeyPose(
+        time=cycle,
+        crouch=gait.crouch + gait.bounce * np.cos(4.0 * np.pi * cycle),
+        lean=np.full(SAMPLES, gait.lean),
+        tuck=lift.T,
+        heel=heel.T,
+        swing=0.3 * gait.swing + gait.swing * arms[:, None] * np.sin(2.0 * np.pi * cycle),
+        reach=np.full(SAMPLES, gait.reach),
+        arms=np.ones(SAMPLES),
+        ahead=ahead.T,
+    )
+    velocity = FORWARD * gait.stride * figure.leg / gait.period
+    return Clip(posed(figure, shape), gait.period, phases <= gait.stance, None, velocity)

@@ -1,0 +1,1 @@
+"""The triangles that characters stand on and run into."""

@@ -1,1 +1,0 @@
-"""Takes, skills, the jump, state machines and the tick loop."""

@@ -1,0 +1,1 @@
+"""Makes a looping stride from a stretch of motion."""

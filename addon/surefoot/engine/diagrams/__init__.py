@@ -1,0 +1,1 @@
+"""Lays out pictures of state machines and blend spaces."""

@@ -1,0 +1,1 @@
+"""Input sources, which tell an agent what to do."""

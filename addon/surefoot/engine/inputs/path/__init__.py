@@ -1,0 +1,1 @@
+"""Follows a curve or marks, and meets the marks on their frames."""

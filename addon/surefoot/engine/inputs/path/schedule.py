@@ -1,0 +1,194 @@
+"""Solves the speeds that bring a character to its marks on their frames."""
+
+import math
+
+import numpy as np
+
+from ...errors import SurefootError
+from ...model.skills import Skill, SkillKind
+from ...model.take import LONGEST_TAKE
+from ...motor import ballistics
+from ...motor.ballistics import Gravity
+from ...navigation.pace import SpeedProfile, paced
+from ...runtime.character import Character
+from ...runtime.jumping import Jumper
+from ...runtime.state import TICK
+from .plan import PathNode, PathPlan, travel_of
+from .state import PathState
+
+SLOWEST = 0.3
+"""Of the walk speed."""
+FASTEST = 1.3
+"""Of the run speed."""
+HURRIED = 0.8
+"""Of the fastest speed: above this it jumps flatter to save time."""
+RESERVE = 1.25
+"""How much further the speed may go to keep a frame that it has promised."""
+ON_TIME = 1e-4
+CLEARANCE = 0.3
+"""Of the jump's height: how far it peaks above a higher landing."""
+
+
+class PathSchedule:
+    def __init__(self, course: PathPlan, character: Character, jumper: Jumper, gravity: Gravity) -> None:
+        self._course = course
+        self._stations = course.stations
+        self._character = character
+        self._jumper = jumper
+        self._gravity = gravity
+        motor = character.controller.motor
+        self._slowest = min(SLOWEST * motor.walk_speed, course.speed) or SLOWEST * course.speed
+        self._fastest = max(FASTEST * motor.run_speed, course.speed)
+        self._flights = {at: self._flight_times(at) for at, one in enumerate(self._stations) if one.flown}
+
+    @property
+    def jump(self) -> Skill:
+        name = self._character.controller.jump
+        skill = self._character.skills.get(name)
+        if skill is None or skill.kind is not SkillKind.JUMP:
+            raise SurefootError(f'The path has a jump, but "{name}" is no jump skill: choose the Jump Skill')
+        return skill
+
+    def wind_up(self, speed: float) -> float:
+        return self._jumper.timing(self.jump, speed).launch
+
+    def pace(self, journey: PathState, cruise: float) -> SpeedProfile:
+        """From where it is to the station that it is heading for."""
+        line = journey.detour or self._course.line
+        end = line.length if journey.detour else self._stations[journey.station].distance
+        leave = self._leaving_speed(journey.station, cruise)
+        return paced(line, (journey.distance, end), journey.speed, cruise, leave, self._course.agility.easing)
+
+    def cruise(self, journey: PathState, time: float) -> float:
+        """The speed that meets the next pinned frame. Raises, with the frames that are possible, if none."""
+        ahead = enumerate(self._stations[journey.station :], journey.station)
+        pin, due = next(((at, one.due) for at, one in ahead if one.due is not None), (0, None))
+        if due is None:
+            return self._course.speed
+
+        def arrival(cruise: float) -> float:
+            return time + self._seconds_to(pin, journey, cruise)
+
+        promised, journey.promised = journey.promised == pin, pin
+        if promised and abs(arrival(journey.cruise) - due) < ON_TIME:
+            return journey.cruise
+        reserve = RESERVE if promised else 1.0
+        slow, fast = self._slowest / reserve, self._fastest * reserve
+        earliest, latest = arrival(fast), arrival(slow)
+        # A flight can take up what is left over, and so can the wait at a stop.
+        stretches = promised or latest - earliest < TICK
+        if not (self._stations[pin].flown and stretches):
+            self._check(
+                pin, due, earliest - (TICK if promised and self._stations[pin].stops else 0.0), latest
+            )
+        for _ in range(24):
+            middle = math.sqrt(slow * fast)
+            slow, fast = (middle, fast) if arrival(middle) > due else (slow, middle)
+        return fast
+
+    def flight_time(self, landing: int, launch: float) -> float:
+        """For a launch at that time. Raises if the landing's frame cannot be met from there."""
+        due = self._stations[landing].due
+        if due is None:
+            return self._flights[landing][0]
+        shortest, _, longest = self._flight_range(landing)
+        self._check(landing, due, launch + shortest - TICK, launch + longest + TICK, TICK)
+        return due - launch
+
+    def frame_of(self, time: float) -> float:
+        return self._course.start.frame + time * self._course.stage.fps
+
+    def _check(self, pin: int, due: float, earliest: float, latest: float, margin: float = 0.0) -> None:
+        latest = min(latest, LONGEST_TAKE)
+        if earliest - ON_TIME <= due <= latest + ON_TIME:
+            return
+        station = self._stations[pin]
+        first = math.ceil(self.frame_of(earliest + margin - ON_TIME))
+        last = math.floor(self.frame_of(latest - margin + ON_TIME))
+        possible = f"frames {first} to {last} are possible" if first <= last else "no frame is possible"
+        raise SurefootError(
+            f'Cannot {"land on" if station.flown else "reach"} "{station.name}" on frame '
+            f"{self.frame_of(due):.0f}: {possible}. Change the frame, or move the marks"
+        )
+
+    def check_start(self) -> None:
+        """The first station is reached by waiting, so only a frame before the start is impossible."""
+        if (due := self._stations[0].due) is not None:
+            self._check(0, due, 0.0, LONGEST_TAKE)
+
+    def _seconds_to(self, pin: int, journey: PathState, cruise: float) -> float:
+        """If nothing but the marks' own skills gets in the way."""
+        seconds = 0.0
+        for number in range(journey.station, pin + 1):
+            station = self._stations[number]
+            if station.flown:
+                seconds += self._flight_at(number, cruise) + (0.0 if journey.speed else self.wind_up(0.0))
+                speed = self._gap(number) / self._flight_at(number, cruise)
+            else:
+                pace = self.pace(journey, cruise)
+                seconds, speed = seconds + pace.duration, float(pace.speeds[-1])
+            if number < pin:
+                busy, travel, speed = self._skill_effect(station, 0.0 if station.stops else speed)
+                seconds += max(station.hold, busy)
+                journey = PathState(number + 1, station.distance + travel, speed)
+        return seconds
+
+    def _skill_effect(self, station: PathNode, speed: float) -> tuple[float, float, float]:
+        """How long its skill keeps the character, how far it carries it, and the speed that it leaves."""
+        skill = station.skill
+        travel = travel_of(self._character, skill) if skill else None
+        if skill is None or skill.kind is not SkillKind.CLIP or (skill.move_factor and travel is None):
+            return 0.0, 0.0, speed
+        length = self._character.library.clip(skill.clip, cyclic=False).duration
+        seconds = ((skill.duration or length) / skill.speed) or TICK
+        if travel is None:
+            return seconds, 0.0, 0.0
+        times = np.arange(math.ceil(seconds / TICK - 1e-6) + 1) * TICK
+        speeds = np.diff(np.interp(times, np.linspace(0.0, seconds, len(travel)), travel)) / TICK
+        braking = self._character.controller.motor.acceleration * times
+        speeds = np.maximum.accumulate(np.append(speed, speeds.clip(0.0)) + braking)[1:] - braking[1:]
+        return float(times[-1]), float(speeds.sum()) * TICK, float(speeds[-1])
+
+    def _leaving_speed(self, number: int, cruise: float) -> float:
+        """The most that it may have at a station, so as to manage what comes after."""
+        easing, here = self._course.agility.easing, self._stations[number].distance
+        for at in range(number, len(self._stations)):
+            station = self._stations[at]
+            room = 2.0 * easing * (station.distance - here)
+            if room > self._fastest**2 * RESERVE**2:
+                return cruise
+            if station.stops:
+                return min(cruise, math.sqrt(room))
+            if at + 1 in self._flights:
+                launch = self._gap(at + 1) / self._flight_at(at + 1, cruise)
+                return launch if at == number else min(cruise, math.sqrt(launch**2 + room))
+        return cruise
+
+    def _gap(self, landing: int) -> float:
+        return math.dist(self._stations[landing - 1].spot[:2], self._stations[landing].spot[:2])
+
+    def _flight_at(self, landing: int, cruise: float) -> float:
+        return float(np.interp(cruise, (HURRIED * self._fastest, self._fastest), self._flights[landing]))
+
+    def _flight_times(self, landing: int) -> tuple[float, float]:
+        """At ease and in a hurry. Only a pinned landing is worth a flatter jump."""
+        take_off, due = self._stations[landing - 1], self._stations[landing].due
+        shortest, natural, longest = self._flight_range(landing)
+        if take_off.due is None or due is None:
+            return natural, natural if due is None else shortest
+        launch = take_off.due + (take_off.hold + self.wind_up(0.0) if take_off.stops else 0.0)
+        self._check(landing, due, launch + shortest, launch + longest)
+        return due - launch, due - launch
+
+    def _flight_range(self, landing: int) -> tuple[float, float, float]:
+        """The shortest, the most natural and the longest time that the jump to a station can take."""
+        rise = self._stations[landing].spot[2] - self._stations[landing - 1].spot[2]
+        height = self.jump.jump.leap.height
+
+        def peaking_at(apex: float) -> float:
+            return ballistics.flight_time(ballistics.launch_speed(apex, self._gravity), rise, self._gravity)
+
+        lowest = max(rise, 0.0) + CLEARANCE * height
+        shortest = max(peaking_at(lowest), self._gap(landing) / self._fastest)
+        natural = max(peaking_at(max(height, lowest)), shortest)
+        return shortest, natural, 1.5 * natural

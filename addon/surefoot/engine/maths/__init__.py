@@ -1,0 +1,1 @@
+"""Arrays, rotations, placements and geometry."""

@@ -1,0 +1,1 @@
+"""The settings that users store. Nothing here needs Blender."""

@@ -1,0 +1,1 @@
+"""Lines over the ground, and the speeds along them."""

@@ -1,1 +1,0 @@
-"""Paths: the line to follow, the marks on it, and the speeds that meet them."""

@@ -1,0 +1,1 @@
+"""The simulator: agents, their skills, machines and jumps. It touches no bones."""

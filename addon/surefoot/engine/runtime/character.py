@@ -1,0 +1,38 @@
+"""A controller together with the rig and clips that it drives, ready to simulate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..anatomy.rig import Rig
+from ..clips.blend_space import BlendSpace
+from ..clips.library import Library
+from ..model.controller import Controller
+from ..model.layers import Layer
+from ..model.skills import Skill, resolve_skills
+from ..schema import Names
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    controller: Controller
+    library: Library
+
+    @property
+    def figure(self) -> Rig:
+        return self.library.figure
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        return resolve_skills(self.controller.skills)
+
+    @cached_property
+    def spaces(self) -> dict[str, BlendSpace]:
+        return {motion.name: BlendSpace(motion) for motion in self.controller.motions}
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return self.controller.layers or (Layer("Body"),)
+
+    @cached_property
+    def whole_body(self) -> Names:
+        return tuple(layer.name for layer in self.layers if layer.whole_body or layer is self.layers[0])

@@ -1,0 +1,1 @@
+"""Simulates takes, and leaves them as actions."""

@@ -1,0 +1,206 @@
+"""Simulates a take and leaves the result as an action."""
+
+import math
+from collections.abc import Generator
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from bpy.types import Action, Object
+
+from ...engine.animation.pipeline import PosedTake, evaluate_poses
+from ...engine.errors import SurefootError
+from ...engine.maths.arrays import Array
+from ...engine.model.controller import Travel
+from ...engine.model.take import Key, Take
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
+from ...engine.runtime.handovers import handovers
+from ...engine.runtime.report import Report, make_report
+from ...engine.runtime.simulation import Simulation
+from ...engine.runtime.state import LogKind
+from ...engine.schema import Link, linked
+from .. import nla
+from ..actions.channels import read_pose, transform_channels
+from ..actions.slots import curves_for
+from ..actions.write import STILL, fingerprint, round_arcs, write_action
+from ..character import layer_weights
+from ..character.cautions import cautions
+from ..character.sessions import Session
+from ..character.starts import read_start
+from ..data import properties
+from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
+from ..nla import Made
+from ..rig.mount import mount_moves, parent_space
+from ..timeline import go_to, returning
+from . import pins, takes
+from .outputs import attachments, companions
+from .outputs.shape_keys import bake_shape_keys
+from .reduction import reduce_in_place, removed_on_error
+
+T = TypeVar("T")
+Job = Generator[float, None, T]
+"""Work that yields how far it has come, from 0 to 1. Closing it early changes nothing."""
+
+STEPPING_SHARE = 0.7
+
+
+def finish(job: Job[T]) -> T:
+    while True:
+        try:
+            next(job)
+        except StopIteration as done:
+            return done.value
+
+
+def bake(
+    session: Session, take: Take, record: SurefootRecord | None, new_key: Key | None = None
+) -> Job[Report]:
+    """Bakes `take`, and stores it in `record` or a new one.
+
+    The take is lengthened to hold all of `new_key`. If that key fails, so does the bake.
+    """
+    old = record.bake if record else None
+    opening = _opening(session, take, record)
+    with session.simulation(take) as simulation:
+        take, times = yield from step_through(simulation, session.fps, lengthen=bool(new_key))
+        messages = [*_messages(simulation, session.fps, new_key), *cautions(session, take, record)]
+        frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
+        attachments.check_props(session.rig, moves)
+        yield STEPPING_SHARE
+        weights = layer_weights.keyed_weights(session.rig, frames)
+        performance = evaluate_poses(simulation, times, opening, layer_weights=weights)
+    yield 0.9
+
+    report = make_report(simulation.now.trace, [*messages, *performance.messages], performance.slide)
+    with pins.lifted(session.rig, session.scene, session.view_layer, report.messages):
+        action = _write(session, performance, frames, old)
+        session.keep_set_up()
+        _remember_extras(session)
+        record = record or add_record(session.rig)
+        properties.write(record.take, take)
+        record.objects = "\n".join(sorted(linked(take, Link.OBJECT)))
+        record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
+        report.messages.extend(_install(session.rig, record, action, take.start.frame))
+    with companions.replacing(session.rig, record.name) as notes:
+        report.messages.extend(notes)
+        bake_shape_keys(session.rig, session.cast.skeleton, performance.poses, frames, record)
+        attachments.bake_props(session.rig, session.scene, moves, times, frames, record)
+    record.report = report.to_text()
+    action.name = f"{session.rig.name} {take.name}"
+    takes.show_markers(session.scene, session.rig)
+    session.scene.frame_end = max(
+        session.scene.frame_end, math.ceil(take.start.frame + times[-1] * session.fps - 1e-3)
+    )
+    go_to(session.scene, session.scene.frame_current_final)
+    return report
+
+
+def step_through(simulation: Simulation, fps: float, lengthen: bool = False) -> Job[tuple[Take, Array]]:
+    """Simulates up to the last frame. Returns the take as it turned out, and the times of its frames."""
+    take = simulation.take  # A path sets the start.
+    last_key = max((key.time for key in take.keys), default=0.0)
+    done = 0.0
+    for done in simulation.run(last_key if take.fit_length else take.duration):
+        yield STEPPING_SHARE * done
+    if take.fit_length or lengthen:
+        for guess in simulation.running_out():
+            yield STEPPING_SHARE * max(guess, done)
+        take = replace(take, duration=simulation.now.time)
+    times = np.arange(max(math.ceil(take.duration * fps - 1e-3), 1) + 1) / fps
+    finish(simulation.run(times[-1]))
+    return take, times
+
+
+def _install(rig: Object, record: SurefootRecord, action: Action, start: float) -> list[str]:
+    """Makes `action` the record's bake, in place of the last one. Returns messages."""
+    old = record.bake
+    edited = old is not None and fingerprint(old) != record.fingerprint
+    replaced = nla.replaced_bakes(rig, old, start)
+    nla.install(rig, action, old, start, nla.current_values(rig, action))
+    layer_weights.carry_over(rig, replaced, action)
+    record.bake, record.fingerprint = action, fingerprint(action, just_written=True)
+    return nla.retire(old, edited) if old else []
+
+
+def _remember_extras(session: Session) -> None:
+    """One that a clip has brought in since set-up would otherwise start from whatever this bake shows."""
+    store, figure = store_of(session.rig), session.cast.character.figure
+    if figure.skeleton.extras:
+        pose = pose_from_text(store.pose, figure.skeleton, figure.reference)
+        store.pose = pose_to_text(pose, figure.skeleton)
+
+
+def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Poses | None:
+    """The pose to fade in from. One that is the same but for rounding stays, so that the keys do too."""
+    bake = record.bake if record else None
+    if not nla.actions_below(session.rig, bake, take.start.frame):
+        return None
+    _, pose = read_start(session.cast, session.scene, bake, take.start.frame)
+    if pose and record and record.opening:
+        stored = pose_from_text(record.opening, session.cast.skeleton, pose)
+        if np.allclose(stored.packed(), pose.packed(), atol=1e-4, rtol=1e-5):
+            return stored
+    return pose
+
+
+def _messages(simulation: Simulation, fps: float, new_key: Key | None) -> list[str]:
+    messages = list(simulation.start_messages)
+    for entry in simulation.now.trace.log:
+        frame = round(simulation.take.start.frame + entry.time * fps)
+        is_new = entry.key is not None and simulation.keys[entry.key] == new_key
+        refused = f'"{entry.subject}" cannot start on frame {frame}: {entry.text}'
+        if is_new and entry.kind in (LogKind.MISSED, LogKind.REFUSED):
+            raise SurefootError(entry.text if entry.kind is LogKind.MISSED else refused)
+        if entry.kind in (LogKind.MISSED, LogKind.WARNING):
+            messages.append(f"Frame {frame}: {entry.text}")
+        elif entry.kind is LogKind.REFUSED and entry.key is not None:
+            messages.append(refused)
+    if simulation.now.waiting:
+        messages.append("The take ended while a key was still waiting for a landing")
+    return messages
+
+
+def _write(session: Session, performance: PosedTake, frames: Array, old: Action | None) -> Action:
+    rig, cast = session.rig, session.cast
+    mount = cast.mount
+    if mount_moves(rig):
+        with returning(session.scene):
+            spaces = []
+            for frame in frames.tolist():
+                go_to(session.scene, frame)
+                spaces.append(parent_space(rig))
+        mount = replace(mount, parent=np.array(spaces))
+    poses = mount.to_local(performance.poses)
+    action = write_action(
+        "Surefoot Bake", rig, cast.skeleton, poses, frames, True, _paths(session, poses, old)
+    )
+    carriers = (
+        {OBJECT, *cast.skeleton.roots}
+        if cast.character.controller.output.travel is Travel.ROOT_BONE
+        else {OBJECT}
+    )
+    arcs = {c.path for c in transform_channels(cast.skeleton) if c.bone in carriers and c.part == "location"}
+    for curve in curves_for(action, rig):
+        if curve.data_path in arcs:
+            round_arcs(curve, performance.in_flight)
+    if (output := cast.character.controller.output).reduce_keys:
+        with removed_on_error(action):
+            reduce_in_place(rig, action, session.scene, output.tolerance, output.quantise)
+    return nla.tag(action, Made.BAKE)
+
+
+def _paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
+    """The channels to key: all that any clip or earlier action keys, and all that are not at rest."""
+    rig, skeleton = session.rig, session.cast.skeleton
+    paths = session.cast.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
+    now = read_pose(rig, skeleton)
+    bounds = Poses(*(np.stack([array.min(axis=0), array.max(axis=0)]) for array in poses.arrays))
+    differs = {
+        part: np.abs(getattr(bounds, part) - getattr(now, part)).max(axis=(0, 2)) > STILL
+        for part in ("location", "rotation", "scale")
+    }
+    differs["location"][OBJECT] = differs["rotation"][OBJECT] = True
+    return paths | {
+        channel.path for channel in transform_channels(skeleton) if differs[channel.part][channel.bone]
+    }

@@ -1,0 +1,111 @@
+"""Live play: simulates in real time, shows each frame on the rig, and keeps the recording as a take."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Object, Scene, ViewLayer
+from mathutils import Matrix, Quaternion
+
+from ...engine.animation.mixer import mix
+from ...engine.animation.passes.planting.live_feet import LiveFeet
+from ...engine.inputs.player import Recorder
+from ...engine.model.take import Take
+from ...engine.pose.skeleton import OBJECT
+from ...engine.runtime.character import Character
+from ...engine.runtime.report import Report
+from ...engine.runtime.simulation import Simulation
+from ..character.sessions import Session, open_session
+from ..data import properties
+from ..data.store import SurefootRecord, current_record, read_controller
+from ..nla import playing_actions
+from ..rig.posing import Poser
+from ..rig.silence import silenced
+from .baking import bake, finish
+from .requests import start_here
+from .takes import apply_marker_moves, new_take_name
+
+
+class Live:
+    """Until it is closed, the rig's own animation is silent. Closing puts everything back."""
+
+    is_running = False
+
+    def __init__(self, rig: Object, scene: Scene, view_layer: ViewLayer, practice: bool = False) -> None:
+        with ExitStack() as opened:
+            self.session = opened.enter_context(open_session(rig, scene, view_layer))
+            take, self._record = _take_from_here(self.session, practice)
+            simulation = opened.enter_context(self.session.simulation(take))
+            finish(simulation.run((scene.frame_current - take.start.frame) / self.session.fps))
+            self._poser = Poser(rig, self.session.cast.skeleton)
+            opened.enter_context(self._poser.restoring())
+            opened.enter_context(silenced(rig))
+            self._begin(simulation)
+            Live.is_running = True
+            opened.callback(setattr, Live, "is_running", False)
+            self._opened = opened.pop_all()
+        if practice:
+            self.session.keep_set_up()
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.recorder.simulation
+
+    def advance(self, seconds: float) -> None:
+        """One frame: step, pose, hold the feet, and put that on the rig."""
+        if not self.recorder.advance(seconds):
+            return
+        character, now = self.simulation.character, self.simulation.now
+        pose, contacts, _ = mix(character, now.trace, np.array([now.time]))
+        place = Matrix.LocRotScale(now.motor.soles, Quaternion((0.0, 0.0, 1.0), now.motor.yaw), None)
+        if character.controller.output.plant_feet:
+            self._feet.hold(pose, (contacts[0] > 0.5) & now.motor.grounded, place, now.time, seconds)
+        self._poser.show(pose)
+        location, rotation, scale = (array[0, OBJECT].tolist() for array in pose.arrays[:3])
+        self.session.rig.matrix_world = place @ Matrix.LocRotScale(location, Quaternion(rotation), scale)
+
+    def respawn(self) -> None:
+        old = self.simulation
+        self._begin(Simulation(old.character, replace(old.take, keys=()), old.stage))
+
+    def retune(self) -> None:
+        """Takes over the motor's and the skills' settings from the sidebar, and goes on from where it is."""
+        old, stored = self.simulation, read_controller(self.session.rig)
+        tuned = replace(old.character.controller, motor=stored.motor, skills=stored.skills)
+        if tuned != old.character.controller:
+            character = Character(tuned, old.character.library)
+            self._begin(
+                Simulation(character, replace(old.take, keys=tuple(old.keys)), old.stage, resume=old.now)
+            )
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def keep(self) -> Report:
+        """Ends play, and bakes what was recorded."""
+        try:
+            take = properties.as_stored(self.recorder.take())
+        finally:
+            self.close()
+        session = self.session
+        with open_session(session.rig, session.scene, session.view_layer) as afresh:
+            return finish(bake(afresh, take, self._record))
+
+    def _begin(self, simulation: Simulation) -> None:
+        simulation.now.trace.foreseen = False
+        self.recorder = Recorder(simulation)
+        self._feet = LiveFeet(
+            simulation.character.figure, simulation.motor.world, simulation.motor.settings.step_height
+        )
+
+
+def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRecord | None]:
+    """Within the take that is playing, all up to this frame is kept. Anywhere else a new take begins."""
+    apply_marker_moves(session.scene, session.rig)
+    record = current_record(session.rig)
+    if record and record.bake in playing_actions(session.rig):
+        take = properties.read(record.take, Take)
+        time = (session.scene.frame_current - take.start.frame) / session.fps
+        if 0.0 < time <= take.duration + 1.0 / session.fps and not take.path and not practice:
+            return replace(take, keys=tuple(key for key in take.keys if key.time < time)), record
+    return properties.as_stored(Take(new_take_name(session.rig), start_here(session))), None

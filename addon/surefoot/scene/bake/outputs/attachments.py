@@ -1,0 +1,131 @@
+"""Moves props from bone to bone by keying their own transforms, so parents and constraints stay."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ....engine.errors import SurefootError
+from ....engine.maths.arrays import TINY, Array, length
+from ....engine.pose.poses import Poses
+from ....engine.pose.skeleton import OBJECT, Skeleton
+from ....engine.runtime.handovers import Handover
+from ....engine.schema import Link
+from ... import nla
+from ...actions.channels import read_pose
+from ...actions.write import write_action
+from ...data.properties import find
+from ...data.store import SurefootRecord
+from ...rig.armature import object_bone, pose_bones
+from ...rig.mount import read_mount
+from ...timeline import go_to, returning
+from . import companions
+
+CARRYING_CONSTRAINTS = ("CHILD_OF", "ARMATURE")
+"""These work as a parent does. Any other would overrule the prop's keys."""
+
+
+class _Sighting(NamedTuple):
+    """Matrices [frame, 4, 4] of a prop as the user has it."""
+
+    world: Array
+    basis: Array
+
+
+def check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
+    bones = {"", *(bone.name for bone in pose_bones(rig))}
+    for name, moves in handovers.items():
+        prop = find(Link.OBJECT, name)
+        if prop is None or not prop.users_scene or not prop.is_editable:
+            raise SurefootError(f'The prop "{name}" is deleted or linked: choose another under Events')
+        if prop == rig or rig in prop.children_recursive:
+            raise SurefootError(f'"{name}" carries the character, so it cannot be its prop: choose another')
+        if abs(np.linalg.det(np.array(prop.matrix_basis))) < TINY:
+            raise SurefootError(f'The prop "{name}" is scaled to nothing: give it a size')
+        nla.check_editable(prop)
+        for constraint in prop.constraints:
+            if constraint.enabled and constraint.influence and constraint.type not in CARRYING_CONSTRAINTS:
+                raise SurefootError(
+                    f'The constraint "{constraint.name}" would keep "{name}" from changing bones: '
+                    "parent it to its bone instead, or use Child Of"
+                )
+        for _, event in moves:
+            if event.bone not in bones:
+                raise SurefootError(f'There is no bone "{event.bone}" for "{name}": choose one under Events')
+
+
+def bake_props(
+    rig: Object,
+    scene: Scene,
+    handovers: dict[str, list[Handover]],
+    times: Array,
+    frames: Array,
+    record: SurefootRecord,
+) -> None:
+    """Call it once the armature's bake plays, and the props' earlier ones do not."""
+    props = {find(Link.OBJECT, name): moves for name, moves in handovers.items()}
+    if not props:
+        return
+    names = {event.bone for moves in props.values() for _, event in moves}
+    names |= {_home_bone(prop, rig) for prop in props}
+    bones, sightings = _watch(rig, scene, sorted(names - {""}), list(props), frames)
+    for (prop, moves), seen in zip(props.items(), sightings, strict=True):
+        world = _carried(seen.world, bones, _home_bone(prop, rig), moves, times)
+        skeleton = Skeleton((object_bone(prop),))
+        poses = _as_channels(prop, skeleton, seen.basis @ np.linalg.pinv(seen.world) @ world)
+        companions.install(prop, write_action("Surefoot Prop", prop, skeleton, poses, frames, True), record)
+
+
+def _home_bone(prop: Object, rig: Object) -> str:
+    """The bone that the user has put the prop on, if any."""
+    for constraint in (found for found in prop.constraints if found.enabled and found.influence):
+        holders: Any = getattr(constraint, "targets", [constraint])
+        for holder in holders:
+            if holder.target == rig and rig.pose and holder.subtarget in rig.pose.bones:
+                return holder.subtarget
+    if prop.parent == rig:
+        return prop.parent_bone if prop.parent_type == "BONE" else ""
+    return _home_bone(prop.parent, rig) if prop.parent else ""
+
+
+def _watch(
+    rig: Any, scene: Scene, bones: list[str], props: list[Object], frames: Array
+) -> tuple[dict[str, Array], list[_Sighting]]:
+    """Plays the take, since only Blender knows what parents, constraints and a polish layer add up to."""
+    rows = []
+    with returning(scene):
+        for frame in frames.tolist():
+            go_to(scene, frame)
+            posed = [rig.matrix_world @ rig.pose.bones[name].matrix for name in bones]
+            rows.append(np.array([*posed, *(m for p in props for m in (p.matrix_world, p.matrix_basis))]))
+    columns = iter(np.swapaxes(np.array(rows), 0, 1))
+    return {name: next(columns) for name in bones}, [_Sighting(next(columns), next(columns)) for _ in props]
+
+
+def _carried(own: Array, bones: dict[str, Array], home: str, moves: list[Handover], times: Array) -> Array:
+    """The prop's world matrices. Each move shows from the first frame that is not before it."""
+    world, holder = own.copy(), home
+    for time, event in moves:
+        first = int(np.searchsorted(times, time - 1e-6))
+        if first == len(times):
+            break
+        if not event.bone:
+            world[first:] = own[first:]
+        else:
+            bone = bones[event.bone]
+            if holder or not event.snap:
+                grip = np.linalg.pinv((bones[holder] if event.snap else bone)[first]) @ world[first]
+            else:
+                sizes = length(world[first, :3, :3].T) / np.maximum(length(bone[first, :3, :3].T), TINY)
+                grip = np.diag([*sizes, 1.0])
+            world[first:] = bone[first:] @ grip
+        holder = event.bone or home
+    return world
+
+
+def _as_channels(prop: Object, skeleton: Skeleton, bases: Array) -> Poses:
+    """A basis matrix includes the delta transforms, and keys do not."""
+    poses = read_pose(prop, skeleton).repeated(len(bases))
+    poses.set_basis(OBJECT, bases)
+    return replace(read_mount(prop), parent=np.eye(4)).to_local(poses)

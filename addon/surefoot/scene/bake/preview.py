@@ -1,0 +1,103 @@
+"""What Simulate Jump would do if it were pressed now. It runs the real simulator and touches nothing."""
+
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.maths.arrays import Array
+from ...engine.maths.placement import Placement
+from ...engine.model.controller import Controller
+from ...engine.runtime.character import Character
+from ...engine.runtime.state import TICK, LogKind
+from ...engine.schema import Link, linked
+from ..character.sessions import Session, open_session
+from ..data.store import read_controller, store_of
+from ..rig.armature import pose_bones
+from ..rig.mount import read_mount
+from .baking import finish
+from .requests import chosen_leap, jump_key, with_key_here
+
+
+class Preview(NamedTuple):
+    capsule: Array
+    """The world position of its bottom."""
+    radius: float
+    height: float
+    arc: Array
+    """[point, 3], of the soles."""
+    lands: bool
+    problem: str
+
+
+class Previewer:
+    """Keeps a character's clips from one preview to the next, as reading them is the slow part."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, Session] | None = None
+
+    def forget(self) -> None:
+        self._kept = None
+
+    def preview(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Preview:
+        try:
+            session = self._session(rig, scene, view_layer)
+            with closing(session.cast.kinematics):
+                return _simulated(session)
+        except SurefootError as error:
+            return Preview(np.zeros(3), 0.0, 0.0, np.empty((0, 3)), False, str(error))
+
+    def _session(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Session:
+        controller = read_controller(rig)
+        identity = (*_build_of(rig), *_shape_of(controller))
+        if self._kept is None or self._kept[0] != identity:
+            with open_session(rig, scene, view_layer) as opened:
+                self._kept = identity, opened
+        session = self._kept[1]
+        if session.pending:
+            self._kept = None
+            return session
+        character = Character(controller, session.cast.character.library)
+        cast = replace(session.cast, character=character, mount=read_mount(rig))
+        return replace(session, scene=scene, view_layer=view_layer, cast=cast)
+
+
+def _build_of(rig: Object) -> tuple[object, ...]:
+    """All of the rig that the prepared clips depend on."""
+    size = [round(factor, 4) for factor in rig.matrix_world.to_scale()[:]]
+    bones = [(posed.name, posed.rotation_mode, posed.bone.head_local[:]) for posed in pose_bones(rig)]
+    return rig.session_uid, size, bones, [child.name for child in rig.children], store_of(rig).pose
+
+
+def _shape_of(controller: Controller) -> tuple[object, ...]:
+    """All of the controller that the prepared clips depend on."""
+    return (
+        controller.body,
+        controller.stance,
+        controller.clip_rate,
+        controller.clips,
+        linked(controller, Link.ACTION),
+    )
+
+
+def _simulated(session: Session) -> Preview:
+    take, key, _ = with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)
+    take = replace(take, keys=tuple(earlier for earlier in take.keys if earlier.time <= key.time))
+    with session.simulation(take, frozen=True) as simulation:
+        finish(simulation.run(key.time))
+        here = simulation.now.motor
+        simulation.run_out(whole_path=False)
+        trace, number = simulation.now.trace, simulation.keys.index(key)
+        flight = next((run.flight for run in trace.runs if run.key == number), None)
+        arc = np.empty((0, 3))
+        if flight and flight.launch is not None:
+            times = np.linspace(flight.launch, flight.contact or min(flight.launch + 4.0, trace.duration), 48)
+            arc = simulation.motor.sample_path(trace.path, TICK, times)[0]
+    troubles = (LogKind.MISSED, LogKind.REFUSED, LogKind.WARNING)
+    problem = next((entry.text for entry in trace.log if entry.key == number and entry.kind in troubles), "")
+    settings = simulation.motor.settings
+    bottom = Placement(np.array(here.soles), here.yaw).points(np.array(settings.centre))
+    return Preview(bottom, settings.radius, settings.height, arc, bool(flight and flight.contact), problem)

@@ -1,0 +1,111 @@
+"""A character's stored takes, and how they show on the timeline."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from bpy.types import Action, Object, Scene
+
+from ...engine.errors import SurefootError
+from ...engine.model.jump import JUMP_EVENTS, LANDING
+from ...engine.model.take import LONGEST_TAKE, Key, Take
+from ...engine.runtime.report import Report, report_from_text
+from ...engine.runtime.state import LogKind
+from .. import nla
+from ..actions.channels import write_values
+from ..actions.read import playing
+from ..actions.slots import curves_for, frame_span
+from ..data import properties
+from ..data.markers import PlacedMarker, key_frames, place_markers
+from ..data.store import SurefootRecord, current_record, readable_store, store_of
+from ..timeline import frame_rate
+from .outputs import companions
+
+MOST_MARKERS = 500
+"""Of each kind; more would bury the timeline."""
+
+
+def require_record(rig: Object) -> SurefootRecord:
+    readable_store(rig)
+    record = current_record(rig)
+    if record is None:
+        raise SurefootError(f'"{rig.name}" has no take yet: add a key, import a take, or simulate a jump')
+    return record
+
+
+def new_take_name(rig: Object) -> str:
+    names = {record.take.name for record in store_of(rig).takes}
+    return next(name for number in range(1, len(names) + 2) if (name := f"Take {number}") not in names)
+
+
+def remove_take(scene: Scene, rig: Object) -> None:
+    """Its bake stays in the file as an ordinary action, but no longer plays."""
+    record, store = require_record(rig), store_of(rig)
+    bake, number = record.bake, min(store.takes_index, len(store.takes) - 1)
+    name = record.name
+    properties.remove_item(store.takes, number, "takes")
+    companions.withdraw(rig, name)
+    store.takes_index = max(number - 1, 0)
+    if bake and bake in nla.playing_actions(rig):
+        _rewind(rig, bake)
+    if bake:
+        nla.withdraw(rig, bake)
+    show_markers(scene, rig)
+
+
+def _rewind(rig: Object, bake: Action) -> None:
+    """Puts the rig as the bake starts, so that it is not left wherever the playhead happened to be."""
+    start, curves = frame_span(bake)[0], playing(curves_for(bake, rig))
+    write_values(rig, ((curve.data_path, curve.array_index, curve.evaluate(start)) for curve in curves))
+
+
+def current_report(rig: Object) -> Report | None:
+    record = current_record(rig)
+    return report_from_text(record.report) if record and record.report else None
+
+
+def show_markers(scene: Scene, rig: Object) -> None:
+    """Marks the current take's jumps, and its keys, states and events as far as they are switched on."""
+    place_markers(scene, rig, _markers(rig, frame_rate(scene)))
+
+
+def apply_marker_moves(scene: Scene, rig: Object) -> None:
+    """Retimes the keys whose markers were dragged, and copies those whose markers were duplicated."""
+    moved = {entry: frames for entry, frames in key_frames(scene, rig).items() if frames != [entry.frame]}
+    record = moved and store_of(rig).takes.get(next(iter(moved)).take)
+    if not record:
+        return
+    take, fps = properties.read(record.take, Take), frame_rate(scene)
+    keys = [[key] for key in take.keys]
+    for entry, frames in moved.items():
+        times = [min(max((frame - take.start.frame) / fps, 0.0), LONGEST_TAKE) for frame in frames]
+        keys[entry.key : entry.key + 1] = [
+            [replace(key, time=time) for time in times] for key in take.keys[entry.key :][:1]
+        ]
+    retimed = sorted(chain.from_iterable(keys), key=lambda key: key.time)
+    duration = max([take.duration, *(key.time for key in retimed)])
+    properties.write(record.take, replace(take, keys=tuple(retimed), duration=duration))
+    show_markers(scene, rig)
+
+
+def _markers(rig: Object, fps: float) -> Iterator[PlacedMarker]:
+    store, record, report = store_of(rig), current_record(rig), current_report(rig)
+    if record is None:
+        return
+    start = record.take.start.frame
+    if store.mark_keys:
+        for number, stored in enumerate(record.take.keys[:MOST_MARKERS]):
+            key = properties.read(stored, Key)
+            yield PlacedMarker(f"▸{number + 1} {key}", round(start + key.time * fps), record.name, number)
+    if report is None:
+        return
+    for time, _, state in report.entries(LogKind.STATE)[:MOST_MARKERS] if store.mark_states else ():
+        yield PlacedMarker(state, round(start + time * fps))
+    events = [
+        entry for entry in report.entries(LogKind.EVENT) if store.mark_events or entry[2] in JUMP_EVENTS
+    ]
+    for time, _, event in events[:MOST_MARKERS]:
+        # The landing is marked on the first frame that shows the feet down.
+        frame = math.ceil(start + time * fps - 0.01) if event == LANDING else round(start + time * fps)
+        yield PlacedMarker(event.title() if event in JUMP_EVENTS else event, frame)

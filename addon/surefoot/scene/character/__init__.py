@@ -1,0 +1,1 @@
+"""Sets characters up, and reads them into engine values."""

@@ -1,0 +1,194 @@
+"""Set Up Character: finds the body and the clips, and builds a controller from them."""
+
+import json
+import math
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ...engine.anatomy.stance import Stance
+from ...engine.authoring import defaults
+from ...engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
+from ...engine.authoring.locomotion import Locomotion, locomotion
+from ...engine.errors import SurefootError
+from ...engine.maths import rotations
+from ...engine.maths.arrays import UP, unit
+from ...engine.model.clip_notes import ClipNote
+from ...engine.model.controller import FORMAT, Controller
+from ...engine.motor.settings import MotorSettings, sized
+from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...engine.schema import Link, linked, merged
+from ..actions.channels import bone_path, read_pose
+from ..actions.slots import curves_for
+from ..data import properties
+from ..data.overrides import mirror_groups
+from ..data.store import pose_from_text, pose_to_text, read_controller, readable_store
+from ..nla import Made, made_as, playing_actions
+from ..rig.anatomy import find_body
+from ..rig.armature import object_bone, pose_bones, read_skeleton
+from ..rig.measuring import Size, measure
+from ..rig.mount import mount_moves, parent_space, read_mount
+from ..timeline import frame_rate
+from .bound import bind_character, find_action
+from .layers import body_layers
+
+JUMP_HEIGHT = 0.56
+"""Of the character's height."""
+HIGHEST_DEFAULT_JUMP = 100.0
+"""Under the Earth's gravity a higher jump would run into the timeout."""
+
+
+def check_rig(rig: Object) -> None:
+    if rig.mode == "EDIT":
+        raise SurefootError(f'"{rig.name}" is in Edit Mode: switch to Object or Pose Mode')
+    if rig.library or (rig.override_library and rig.override_library.is_system_override):
+        raise SurefootError(
+            f'"{rig.name}" is linked from another file: use Object > Library Override > Make first'
+        )
+    mirror_groups(rig)
+    if not pose_bones(rig):
+        raise SurefootError(f'"{rig.name}" has no bones: add some in Edit Mode')
+    if abs(np.linalg.det(np.array(rig.matrix_world))) < 1e-18:
+        raise SurefootError(f'"{rig.name}" is scaled to nothing: give it a size')
+
+
+def set_up(rig: Object, scene: Scene, view_layer: ViewLayer) -> Controller:
+    """Builds the controller, or builds it again and keeps what the user has changed."""
+    controller, generated, pose = propose(rig, scene, view_layer)
+    keep(rig, controller, generated, pose)
+    return controller
+
+
+def summary(controller: Controller) -> str:
+    body, clips = controller.body, linked(controller, Link.ACTION)
+    return f"Found {len(body.legs)} legs, {len(body.arms)} arms and {len(clips)} clips"
+
+
+def keep(rig: Object, controller: Controller, generated: Controller, pose: str) -> None:
+    store = readable_store(rig)
+    properties.write(store.controller, controller)
+    properties.write(store.generated, generated)
+    store.pose, store.mount_size, store.format = pose, read_mount(rig).size, FORMAT
+
+
+def needs_set_up(rig: Object) -> bool:
+    """It never was, or the object has been scaled or tipped over since."""
+    store = readable_store(rig)
+    if not store.format:
+        return True
+    if not math.isclose(store.mount_size, read_mount(rig).size, rel_tol=1e-3) and not mount_moves(rig):
+        return True
+    stored = np.array(json.loads(store.pose)["bones"][""])
+    now = read_pose(rig, Skeleton((object_bone(rig),)))
+    up = unit(np.linalg.solve(parent_space(rig)[:3, :3], UP))
+    then_up, now_up = (
+        rotations.rotate(rotations.inverse(turn), up) for turn in (stored[3:7], now.rotation[0, OBJECT])
+    )
+    changes = {
+        "scale": not np.allclose(stored[7:], now.scale, rtol=1e-3),
+        "rotation_": then_up @ now_up < 0.9998,
+    }
+    return any(changed and not _is_animated(rig, prefix) for prefix, changed in changes.items())
+
+
+def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controller, Controller, str]:
+    """The controller with and without the user's edits, and the pose to store. It changes nothing."""
+    view_layer.update()
+    check_rig(rig)
+    store = readable_store(rig)
+    old = properties.read(store.generated, Controller) if store.format else None
+    edited = read_controller(rig)
+
+    def with_edits(fresh: Controller) -> Controller:
+        return merged(old, edited, fresh) if old else fresh
+
+    clips, spare, notes = _choose_clips(rig)
+    baked = bool(old) and any(made_as(action) == Made.BAKE for action in playing_actions(rig))
+    body = old.body if old and baked and _fits(old, rig) else find_body(rig)
+    fresh = Controller(
+        body=body,
+        clip_rate=old.clip_rate if old else frame_rate(scene),
+        inputs=defaults.INPUTS,
+        layers=body_layers(read_skeleton(rig), with_edits(Controller(body=body)).body),
+        clips=notes,
+        skills=defaults.default_skills(clips, spare, 1.0),
+        machines=defaults.default_machines(),
+    )
+    pose = _pose_to_store(rig, store.pose if baked else "")
+    draft = with_edits(fresh)
+    with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as cast:
+        size = measure(cast, view_layer)
+        gaits = locomotion(clips, cast.character.library)
+        motor = _motor(size, cast.character.figure.leg, gaits)
+        pose = pose_to_text(pose_from_text(pose, cast.skeleton, read_pose(rig, cast.skeleton)), cast.skeleton)
+    height = float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}")
+    skills = defaults.default_skills(clips, spare, height)
+    fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills, motions=gaits.motions)
+    fresh = properties.as_stored(fresh)
+    return with_edits(fresh), fresh, pose
+
+
+def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
+    """The actions in which most of the keyed bones are this rig's; by default, none that we made."""
+    bones = {bone_path(bone.name) for bone in pose_bones(rig)}
+    found = []
+    for action in bpy.data.actions:
+        paths = (
+            {curve.data_path for curve in curves_for(action, rig)}
+            if any_origin or not made_as(action)
+            else set()
+        )
+        keyed = {
+            path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
+        }
+        if len(keyed & bones) > 0.6 * len(keyed):
+            found.append(action)
+    return found
+
+
+def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str], tuple[ClipNote, ...]]:
+    """A clip for each role, others for the skill slots, and upper-body partners.
+
+    Where characters share a skeleton, each prefers the clips that came with it.
+    """
+    animation = rig.animation_data
+    own = {strip.action for track in animation.nla_tracks for strip in track.strips} if animation else set()
+    actions = fitting_actions(rig)
+    full = {action.name: action.name_full for action in actions}
+    clips = pick_clips(list(full)) | pick_clips([action.name for action in actions if action in own])
+    spare = [full[name] for name in spare_skills(list(full), clips.values())]
+    notes = tuple(ClipNote(full[lower], full[upper]) for lower, upper in upper_partners(list(full)).items())
+    return {role: full[name] for role, name in clips.items()}, spare, notes
+
+
+def _pose_to_store(rig: Object, earlier: str) -> str:
+    """While a bake or a retarget plays, the bones show that rather than the character's own pose."""
+    skeleton, standing = read_skeleton(rig), readable_store(rig).standing
+    if not earlier:
+        now = read_pose(rig, skeleton)
+        pose = pose_from_text(standing, skeleton, now) if standing and playing_actions(rig) else now
+        for stored_part, part in zip(pose.arrays[:3], now.arrays[:3], strict=True):
+            stored_part[:, OBJECT] = part[:, OBJECT]
+        return pose_to_text(pose, skeleton)
+    stored = json.loads(earlier)
+    stored["bones"][""][7:] = rig.scale[:]
+    return json.dumps(stored)
+
+
+def _motor(size: Size, leg: float, gaits: Locomotion) -> MotorSettings:
+    motor = sized(size.height, size.radius, leg)
+    acceleration = motor.acceleration * gaits.run_speed / motor.run_speed
+    return replace(motor, walk_speed=gaits.walk_speed, run_speed=gaits.run_speed, acceleration=acceleration)
+
+
+def _fits(controller: Controller, rig: Object) -> bool:
+    return set(linked(controller.body, Link.BONE)) <= {bone.name for bone in pose_bones(rig)}
+
+
+def _is_animated(rig: Object, prefix: str) -> bool:
+    """Whether a clip, or an action of the user's that plays, keys such a channel of the object."""
+    clips = [find_action(name) for name in linked(read_controller(rig), Link.ACTION)]
+    actions = [*clips, *(action for action in playing_actions(rig) if made_as(action) in ("", Made.POLISH))]
+    return any(curve.data_path.startswith(prefix) for action in actions for curve in curves_for(action, rig))

@@ -1,0 +1,59 @@
+"""Our timeline markers. A marker can hold no data, so a rig keeps a ledger of those that it has placed."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from bpy.types import Scene
+
+
+class PlacedMarker(NamedTuple):
+    name: str
+    frame: int
+    take: str = ""
+    key: int = -1
+    """The key that it stands for, and that moves when it is dragged. Such a marker's name is unique."""
+
+
+def ledger(rig: Any) -> list[PlacedMarker]:
+    return [PlacedMarker(*row) for row in json.loads(rig.surefoot.markers or "[]")]
+
+
+def place_markers(scene: Scene, rig: Any, wanted: Iterable[PlacedMarker]) -> None:
+    """Replaces the rig's markers. One that the user has renamed, or moved and is no key's, is theirs now."""
+    old = ledger(rig)
+    keys, others = {entry.name for entry in old if entry.take}, [entry[:2] for entry in old if not entry.take]
+    for marker in reversed(list(scene.timeline_markers)):
+        if (marker.name, marker.frame) in others:
+            others.remove((marker.name, marker.frame))
+        elif marker.name not in keys:
+            continue
+        scene.timeline_markers.remove(marker)
+
+    rigs = [other for other in scene.objects if other.type == "ARMATURE" and other != rig]
+    taken, placed = {entry.name for other in rigs for entry in ledger(other)}, []
+    for entry in wanted:
+        clashes = entry.name in taken
+        marker = scene.timeline_markers.new(
+            f"{rig.name} {entry.name}" if clashes else entry.name, frame=entry.frame
+        )
+        marker.select = False
+        placed.append(entry._replace(name=marker.name))
+    rig.surefoot.markers = json.dumps(placed, ensure_ascii=False)
+
+
+def key_frames(scene: Scene, rig: Any) -> dict[PlacedMarker, list[int]]:
+    """For each key's marker, the frames on which it and its duplicates are now."""
+    frames: dict[str, list[int]] = {}
+    for marker in scene.timeline_markers:
+        frames.setdefault(marker.name, []).append(marker.frame)
+    return {entry: frames[entry.name] for entry in ledger(rig) if entry.take and entry.name in frames}
+
+
+def follow_key(scene: Scene, rig: Any, key: int, frame: int) -> None:
+    """Moves a key's marker after the key was retimed in the sidebar."""
+    entries = [entry._replace(frame=frame) if entry.key == key else entry for entry in ledger(rig)]
+    for entry in entries:
+        if entry.key == key and (marker := scene.timeline_markers.get(entry.name)):
+            marker.frame = frame
+    rig.surefoot.markers = json.dumps(entries, ensure_ascii=False)

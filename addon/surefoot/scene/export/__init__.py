@@ -1,0 +1,126 @@
+"""Export for Game: the character with its clips and takes, and its controller beside it."""
+
+import math
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from bpy.types import Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...formats.controller_file import controller_to_json, laid_out
+from ...formats.text import write_text
+from ..bake.reduction import FINEST_MM
+from ..character.sessions import open_session
+from ..data.store import readable_store
+from ..io.importing import selection_restored
+from ..rig.posing import Poser
+from .animations import GameAnimation, gather
+from .bones import ROOT, game_bones
+from .export_scene import ExportScene, exported_meshes
+from .exporters import check_target, drafting, publish, write_scene
+from .keys import SMOOTHING_SHARE, moving_channels, reduced
+
+ROOT_BONE, IN_PLACE = "ROOT_BONE", "IN_PLACE"
+
+
+class Exported(NamedTuple):
+    files: list[Path]
+    """The model first."""
+    clips: list[str]
+    """The animations' names in the file."""
+    messages: list[str]
+
+
+def export_game(
+    rig: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    path: Path,
+    root_motion: str,
+    tolerance_mm: float = 0.0,
+    quantise: bool = False,
+) -> Exported:
+    """Writes glTF or FBX, by the suffix of `path`. A set-up that the rig needs is used but not stored."""
+    check_target(path)
+    _check_options(root_motion, tolerance_mm, quantise)
+    bakes = [record.bake.name_full for record in readable_store(rig).takes if record.bake]
+    with drafting(path) as draft, ExitStack() as undo:
+        with open_session(rig, scene, view_layer, bakes) as session:
+            figure, rate = session.cast.character.figure, max(round(session.fps), 1)
+            meshes, animations = exported_meshes(rig, view_layer), gather(session, rate)
+            bones = game_bones(figure, (figure.skeleton.index.get(b or "", OBJECT) for b in meshes.values()))
+            poses = [
+                bones.posed(a.joints, a.travel if root_motion == ROOT_BONE else None) for a in animations
+            ]
+
+        undo.enter_context(Poser(rig, figure.skeleton).restoring())
+        undo.enter_context(selection_restored(view_layer))
+        double = ExportScene(rig, bones, rate, undo)
+        double.scene.unit_settings.scale_length = scene.unit_settings.scale_length
+        for mesh, holder in meshes.items():
+            double.add_mesh(mesh, holder)
+        double.enter()
+        _animate(double, bones.skeleton, animations, poses, tolerance_mm, quantise)
+        double.borrow_names()
+        write_scene(draft / path.name)
+
+        described = controller_to_json(session.cast.character.controller)
+        described["export"] = {
+            "model": path.name,
+            "root_motion": root_motion.lower(),
+            "root_bone": bones.skeleton.bones[ROOT].name,
+            "frame_rate": rate,
+            "animations": [animation.to_json(figure) for animation in animations],
+        }
+        write_text(draft / f"{path.stem}.controller.json", f"{laid_out(described)}\n")
+        files = publish(draft, path)
+    names = [animation.name for animation in animations]
+    return Exported(files, names, _cautions(rig, names, path, tolerance_mm, quantise))
+
+
+def _check_options(root_motion: str, tolerance_mm: float, quantise: bool) -> None:
+    if root_motion not in (ROOT_BONE, IN_PLACE):
+        raise SurefootError(f'Root motion is {ROOT_BONE} or {IN_PLACE}, not "{root_motion}"')
+    if quantise and not tolerance_mm:
+        raise SurefootError("Quantise counts against the tolerance: set one above 0, or turn Quantise off")
+    if tolerance_mm and not FINEST_MM / SMOOTHING_SHARE <= tolerance_mm < math.inf:
+        raise SurefootError(f"The tolerance must be 0, or at least {FINEST_MM / SMOOTHING_SHARE:g} mm")
+
+
+def _animate(
+    double: ExportScene,
+    skeleton: Skeleton,
+    animations: list[GameAnimation],
+    exact: list[Poses],
+    tolerance_mm: float,
+    quantise: bool,
+) -> None:
+    fitted = [
+        reduced(double.rig, double.scene, skeleton, poses, tolerance_mm, quantise)
+        if tolerance_mm
+        else (poses, {})
+        for poses in exact
+    ]
+    channels = moving_channels(skeleton, (poses for poses, _ in fitted))
+    for animation, (poses, keyed) in zip(animations, fitted, strict=True):
+        double.add_animation(animation.name, channels, poses, keyed, animation.extras)
+
+
+def _cautions(rig: Object, names: list[str], path: Path, tolerance_mm: float, quantise: bool) -> list[str]:
+    messages = [
+        f'The take "{record.take.name}" is left out: simulate it first'
+        for record in readable_store(rig).takes
+        if not record.bake
+    ]
+    if not names:
+        messages.append("There are no clips and no baked takes, so the file has no animation")
+    if tolerance_mm and path.suffix.lower() == ".fbx":
+        messages.append("The FBX exporter keys every frame, so a tolerance saves little: use glTF for that")
+    if quantise:
+        messages.append(
+            "Blender's exporters store 32-bit numbers, so Quantise does not make the file smaller"
+        )
+    return messages

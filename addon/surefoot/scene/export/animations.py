@@ -1,0 +1,178 @@
+"""The controller's clips and the bakes of its takes, as poses with their events and foot contacts."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...engine.anatomy.rig import Rig
+from ...engine.clips.contacts import still_contacts
+from ...engine.clips.in_place import LEVEL, SWAY_SECONDS
+from ...engine.maths.arrays import Array, blurred, length, stretches
+from ...engine.maths.placement import FORWARD, Placement, yaw_of
+from ...engine.model.jump import AirLoop
+from ...engine.model.skills import Repeat, SkillKind
+from ...engine.pose.kinematics import Joints
+from ...engine.pose.poses import compose
+from ...engine.pose.skeleton import OBJECT
+from ...engine.runtime.character import Character
+from ...engine.runtime.report import report_from_text
+from ...engine.runtime.state import LogKind
+from ...engine.schema import Link, linked
+from ..actions.slots import frame_span
+from ..character.sessions import Session
+from ..character.setup import fitting_actions
+from ..data.store import SurefootRecord, store_of
+from ..nla import playing_actions
+from ..retarget.retargeting import ORIGIN
+from .bones import own_root
+from .playback import played
+
+LONGEST_NAME = 48
+"""Bytes; Blender cuts a name off at 63, and suffixes follow."""
+STANDING = 1e-4
+"""Legs; what moves less than this carries no travel."""
+UPRIGHT = 1e-3
+"""Radians; what tilts more than this is a part of the body."""
+
+
+@dataclass(frozen=True, eq=False)
+class GameAnimation:
+    name: str
+    source: str
+    """The action that it is made from."""
+    kind: str
+    loop: bool
+    length: float
+    joints: Joints
+    """Of every bone on each frame, in character space and in place."""
+    extras: Array
+    """[frame, extra], for the shape keys."""
+    travel: Placement
+    """Where the character is on each frame."""
+    contacts: Array
+    """[frame, leg]"""
+    events: list[tuple[float, str, str]]
+    """(seconds, skill, name)"""
+
+    def to_json(self, figure: Rig) -> dict[str, Any]:
+        times = np.linspace(0.0, self.length, len(self.extras)).round(5).tolist()
+        steps = np.diff(self.travel.position * LEVEL, axis=0)
+        return {
+            "name": self.name,
+            "source": self.source,
+            "kind": self.kind,
+            "length": times[-1],
+            "loop": self.loop,
+            "speed": round(float(length(steps).sum()) / self.length, 5),
+            "events": [
+                {"time": round(time, 5), "name": name, "skill": skill} for time, skill, name in self.events
+            ],
+            "contacts": [
+                {"foot": figure.skeleton.bones[leg.end].name, "start": times[first], "end": times[last - 1]}
+                for leg, flags in zip(figure.legs, self.contacts.T, strict=True)
+                for first, last in stretches(flags)
+            ],
+        }
+
+
+def gather(session: Session, rate: int) -> list[GameAnimation]:
+    """At `rate` frames a second, each stretched to a whole number of frames."""
+    character, rig = session.cast.character, session.rig
+    clips, takes = linked(character.controller, Link.ACTION), [r for r in store_of(rig).takes if r.bake]
+    # What has just been retargeted is meant too, and so is a capture's only motion.
+    playing = playing_actions(rig)
+    shown = [action for action in fitting_actions(rig) if action in playing]
+    clips += [action.name_full for action in shown if action.get(ORIGIN) or not (clips or takes)]
+    found = [_clip(character, name, rate) for name in dict.fromkeys(clips)]
+    found += [_take(session, record, rate) for record in takes]
+    taken: set[str] = set()
+    return [replace(entry, name=_safe_name(entry.name, entry.loop, taken)) for entry in found]
+
+
+def _safe_name(name: str, loop: bool, taken: set[str]) -> str:
+    """Godot loops what ends in "loop" or "cycle", and drops that suffix: names must differ without it."""
+    stem = re.sub(r"[^\w-]+", "_", name).encode()[:LONGEST_NAME].decode(errors="ignore").strip("_") or "clip"
+    unique, number = stem, 1
+    while unique.casefold() in taken:
+        number += 1
+        unique = f"{stem}_{number}"
+    taken.add(unique.casefold())
+    if loop:
+        return f"{unique}-loop"
+    return f"{unique}-once" if re.search(r"[-_](loop|cycle)[\d_]*$", unique, re.IGNORECASE) else unique
+
+
+def _times(duration: float, rate: int) -> tuple[Array, float]:
+    """The source's time for each frame, and the exported length: at least one frame."""
+    steps = max(round(duration * rate), 1)
+    return np.linspace(0.0, duration, steps + 1), steps / rate
+
+
+def _clip(character: Character, name: str, rate: int) -> GameAnimation:
+    controller, skills = character.controller, character.skills.values()
+    names = {name, *(note.clip for note in controller.clips if note.upper == name)}
+    motions = {motion.name for motion in controller.motions if names & set(linked(motion, Link.ACTION))}
+    players = [
+        skill
+        for skill in skills
+        if skill.kind is SkillKind.CLIP and (skill.motion in motions if skill.motion else skill.clip in names)
+    ]
+    cyclic = bool(motions) or any(skill.repeat is Repeat.LOOP for skill in players)
+    hovers = any(skill.jump.air in names and skill.jump.air_loop is AirLoop.LOOP for skill in skills)
+    clip = character.library.clip(name, cyclic)
+    times, seconds = _times(clip.duration, rate)
+    path = np.array([clip.travelled(time) + time * clip.velocity for time in times])
+    events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
+    travel = Placement(path, np.zeros(len(times)))
+    poses, contacts = clip.posed(times), clip.contacts_at(times)
+    joints = character.figure.kinematics(poses, range(len(character.figure.skeleton)))
+    return GameAnimation(
+        name, name, "clip", cyclic or hovers, seconds, joints, poses.extras, travel, contacts, events
+    )
+
+
+def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
+    assert record.bake
+    cast, figure = session.cast, session.cast.character.figure
+    first, last = frame_span(record.bake)
+    times, seconds = _times((last - first) / session.fps, rate)
+    poses, joints = played(cast, record.bake, first + times * session.fps)
+    travel = _travel(figure, joints, rate)
+    back = np.linalg.inv(compose(travel.position, travel.rotation))
+    clearance = figure.clearance(joints) - travel.position[:, 2:]
+    contacts = still_contacts(figure.feet(joints), clearance, 1.0 / rate, figure.leg)
+    report = report_from_text(record.report)
+    contacts &= np.array([report.status(time).phase != "Air" for time in times])[:, None]
+    stretch = seconds / (times[-1] or seconds)
+    events = [(min(at * stretch, seconds), skill, name) for at, skill, name in report.entries(LogKind.EVENT)]
+    return GameAnimation(
+        record.take.name,
+        record.bake.name,
+        "take",
+        False,
+        seconds,
+        {bone: back @ joint for bone, joint in joints.items()},
+        poses.extras,
+        travel,
+        contacts,
+        events,
+    )
+
+
+def _travel(figure: Rig, joints: Joints, rate: int) -> Placement:
+    """That of the object, or else of the root bone. Where the hips carry it, their smoothed level path."""
+    root = own_root(figure)
+    carriers = [*([] if figure.hips == OBJECT else [OBJECT]), *([] if root is None else [root])]
+    centre = figure.centre(joints)
+    for carrier in carriers:
+        moved = joints[carrier] @ np.linalg.inv(figure.standing[carrier][0])
+        stays = np.ptp(centre * LEVEL, axis=0).max() < figure.leg and carrier == carriers[-1]
+        upright = np.abs(moved[:, 2, :2]).max() < UPRIGHT
+        if upright and (stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * figure.leg):
+            return Placement(moved[:, :3, 3], np.unwrap(yaw_of(moved[:, :3, :3] @ FORWARD)))
+    sway, facing = round(SWAY_SECONDS * rate), figure.facing(joints)
+    yaw = np.zeros(len(centre)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
+    floor = (centre[0] - figure.centre(figure.standing)[0]) * (1.0 - LEVEL)
+    return Placement(blurred(centre * LEVEL, sway) + floor, yaw)

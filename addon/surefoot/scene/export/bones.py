@@ -1,0 +1,107 @@
+"""The skeleton that a game gets: one root and the bones that deform, at scale one, with no constraints."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.anatomy.rig import Rig
+from ...engine.maths import rotations
+from ...engine.maths.arrays import Array, length
+from ...engine.maths.placement import Placement
+from ...engine.pose.kinematics import Joints, head
+from ...engine.pose.poses import Poses, compose
+from ...engine.pose.skeleton import OBJECT, Bone, Skeleton
+
+ROOT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class GameBones:
+    figure: Rig
+    skeleton: Skeleton
+    """At rest in character space."""
+    sources: dict[int, int]
+    """For each of its bones, the rig's. A root that was added has none."""
+
+    def name_of(self, source: int) -> str:
+        """Of the bone that stands for one of the rig's; the root stands for those that were left out."""
+        number = next((number for number, bone in self.sources.items() if bone == source), ROOT)
+        return self.skeleton.bones[number].name
+
+    def posed(self, joints: Joints, travel: Placement | None) -> Poses:
+        """The rig's character-space `joints` on these bones, carried along `travel` by the root."""
+        figure, skeleton, frames = self.figure, self.skeleton, len(joints[OBJECT])
+        carried = np.eye(4) if travel is None else compose(travel.position, travel.rotation)
+        result = Poses.at_rest(len(skeleton)).repeated(frames)
+        reached = {OBJECT: np.eye(4)}
+        for number, bone in enumerate(skeleton.bones[ROOT:], start=ROOT):
+            wanted = np.broadcast_to(bone.rest, (frames, 4, 4))
+            if (source := self.sources.get(number)) is not None:
+                wanted = joints[source] @ np.linalg.inv(_rest(figure, source)) @ bone.rest
+            # Channels hold no shear. Starting from what the parent reached keeps that from piling up.
+            space = reached[bone.parent] @ skeleton.offsets[number]
+            result.set_basis(number, np.linalg.pinv(space) @ carried @ wanted)
+            reached[number] = space @ result.basis(number)
+        return result
+
+
+def own_root(figure: Rig) -> int | None:
+    """The bone near the ground that carries the whole body, if the rig has one. A pelvis is none."""
+    root = figure.number(figure.body.root)
+    if OBJECT in (root, figure.hips) or root in (figure.hips, figure.hips_mover):
+        return None
+    is_low = head(figure.standing, root)[0, 2] < 0.5 * figure.centre(figure.standing)[0, 2]
+    return root if is_low else None
+
+
+def game_bones(figure: Rig, holders: Iterable[int]) -> GameBones:
+    """`holders` are bones that meshes hang from: they stay even if they do not deform."""
+    rig, root = figure.skeleton, own_root(figure)
+    kept = {number for number, bone in enumerate(rig.bones) if bone.deforms} | set(holders)
+    kept = kept | {OBJECT} if figure.hips == OBJECT else kept - {OBJECT}
+    bones = [Bone("", -1, np.eye(4))]
+    numbers: dict[int, int] = {}
+
+    def add(source: int, parent: int) -> None:
+        rest, bone = _rest(figure, source), rig.bones[source]
+        size = max(bone.length * float(length(rest[:3, 1])), 0.01 * figure.leg)
+        numbers[source] = len(bones)
+        unscaled = compose(rest[:3, 3], rotations.from_matrix(rest))
+        bones.append(Bone(bone.name or _free_name("hips", rig), parent, unscaled, size))
+
+    def place(source: int, below: frozenset[int]) -> int:
+        if source not in numbers:
+            above = (
+                bone for bone in _ancestors(rig, source) if bone in kept and bone not in below | {source}
+            )
+            parent = next(above, None)
+            add(source, ROOT if parent is None else place(parent, below | {source}))
+        return numbers[source]
+
+    if root is None:
+        bones.append(Bone(_free_name("root", rig), OBJECT, np.eye(4), 0.3 * figure.leg))
+    else:
+        add(root, OBJECT)
+    for source in sorted(kept):
+        place(source, frozenset())
+    return GameBones(figure, Skeleton(tuple(bones)), {number: bone for bone, number in numbers.items()})
+
+
+def _rest(figure: Rig, bone: int) -> Array:
+    return figure.reference.basis(OBJECT)[0] @ figure.skeleton.bones[bone].rest
+
+
+def _ancestors(rig: Skeleton, bone: int) -> list[int]:
+    """Rigify hangs a limb's deform bones from an ORG- bone, for which its DEF- twin stands."""
+    names = ((above, rig.bones[above].name) for above in rig.lineage(bone)[1:])
+    return [
+        rig.index.get(name.replace("ORG-", "DEF-", 1), above) if not rig.bones[above].deforms else above
+        for above, name in names
+    ]
+
+
+def _free_name(name: str, rig: Skeleton) -> str:
+    while name in rig.index:
+        name += "_"
+    return name

@@ -1,0 +1,1 @@
+"""Clips, controllers and takes, to and from files."""

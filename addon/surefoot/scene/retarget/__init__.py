@@ -1,0 +1,1 @@
+"""Puts one armature's actions on another."""

@@ -1,0 +1,103 @@
+"""Gives a character another's controller, with all of its clips retargeted."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.model.controller import Controller
+from ...engine.model.motions import SIGNALS, Motion
+from ...engine.model.retargeting import RootMotion
+from ...engine.schema import Link, Setting, linked, mapped, merged, resized
+from ..actions.slots import frame_span
+from ..bake.baking import Job
+from ..character import setup
+from ..character.bound import find_action
+from ..character.copying import copy_controller
+from ..data import properties
+from ..data.store import read_controller, store_of
+from ..timeline import frame_rate
+from . import bone_maps
+from .batch import Batch, open_batch
+from .rigs import open_retarget_rig
+
+
+def retarget_controller(target: Object, source: Object, scene: Scene, view_layer: ViewLayer) -> Job[Batch]:
+    """A source that has not been set up is set up first."""
+    bone_maps.check_source(target, source)
+    is_stale = setup.needs_set_up(source)
+    controller = setup.propose(source, scene, view_layer)[0] if is_stale else read_controller(source)
+    clips = linked(controller, Link.ACTION)
+    if not clips:
+        raise SurefootError(
+            f'The controller of "{source.name}" has no clips: add some, or use Copy Controller'
+        )
+    with open_batch(target, scene, view_layer) as batch:
+        # The controller reads a clip's speed from its travel.
+        batch.settings = replace(batch.settings, root_motion=RootMotion.HIPS)
+        for number, clip in enumerate(clips):
+            yield number / len(clips)
+            with batch.attempt(clip):
+                action = find_action(clip)
+                batch.add(clip, source, action, frame_rate(scene) * _whole_frames(action))
+    _hand_over(batch, source, controller)
+    return batch
+
+
+def _whole_frames(action: Action) -> float:
+    """The step, near to 1, that lands on the action's last key, so that a loop stays closed."""
+    first, last = frame_span(action)
+    span = last - math.floor(first + 1e-3)
+    return span / round(span) if span >= 1.0 else 1.0
+
+
+def _hand_over(batch: Batch, source: Object, controller: Controller) -> None:
+    target = batch.target
+    pace = _leg(target, batch.view_layer) / _leg(source, batch.view_layer)
+    before = read_controller(target) if store_of(target).format else None
+    renamed = _renamed(controller, batch, source)
+    batch.problems += copy_controller(source, [target], batch.scene, batch.view_layer, renamed)
+
+    # Copying sizes everything by height, but the new clips travel by the length of the legs.
+    copied, own, theirs = read_controller(target), _generated(target), _generated(source)
+    size = own.motor.height / theirs.motor.height
+    motor = replace(
+        merged(resized(theirs.motor, size), resized(controller.motor, size), own.motor),
+        walk_speed=controller.motor.walk_speed * pace,
+        run_speed=controller.motor.run_speed * pace,
+        acceleration=controller.motor.acceleration * pace,
+    )
+    motions = tuple(_paced(motion, pace) for motion in copied.motions)
+    fitted = replace(copied, motor=motor, motions=motions, body=(before or own).body, stance=own.stance)
+    properties.write(store_of(target).controller, fitted)
+
+
+def _renamed(controller: Controller, batch: Batch, source: Object) -> Controller:
+    """With the new clips, and with the target's bones in its skills."""
+    bones = {pair.source: pair.target for pair in bone_maps.kept_pairs(batch.target, source) if pair.source}
+
+    def new_clip(entry: Setting, value: Any) -> Any:
+        made = batch.results.get(value) if entry.spec.link is Link.ACTION else None
+        return made.action.name_full if made else value
+
+    def new_bone(entry: Setting, value: Any) -> Any:
+        return bones.get(value, value) if entry.spec.link is Link.BONE else value
+
+    skills = tuple(mapped(skill, new_bone) for skill in controller.skills)
+    return mapped(replace(controller, skills=skills), new_clip)
+
+
+def _paced(motion: Motion, pace: float) -> Motion:
+    x, y = (pace if signal in SIGNALS else 1.0 for signal in (motion.x, motion.y))
+    return replace(motion, samples=tuple(replace(s, x=s.x * x, y=s.y * y) for s in motion.samples))
+
+
+def _generated(rig: Object) -> Controller:
+    return properties.read(store_of(rig).generated, Controller)
+
+
+def _leg(rig: Object, view_layer: ViewLayer) -> float:
+    with open_retarget_rig(rig, view_layer) as performer:
+        return performer.party.figure.leg

@@ -1,0 +1,212 @@
+"""Puts an action of one armature on another."""
+
+import json
+import math
+import zlib
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.maths.arrays import Array
+from ...engine.model.retargeting import Pair, Retargeting, RootMotion
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
+from ...engine.retarget.hands import meet_hands
+from ...engine.retarget.pipeline import RetargetResult, retarget_poses
+from ...engine.retarget.torso import clear_torso
+from ...engine.retarget.travel import move_travel
+from .. import nla
+from ..actions import slots
+from ..actions.channels import transform_channels
+from ..actions.read import sample_action
+from ..actions.write import FINGERPRINT, STILL, fingerprint, is_edited, write_action
+from ..bake import pins
+from ..data import properties
+from ..data.store import readable_store
+from ..rig.posing import Poser
+from ..rig.torsos import measure_torso
+from ..timeline import frame_rate, go_to
+from .bone_maps import check_source, keep_map, pairs_for
+from .rigs import BoundRetargetRig, open_retarget_rig
+
+ORIGIN, CONTENT, CALLED = "surefoot_retargeted", "surefoot_content", "surefoot_called"
+"""On a result: the names of its clip and rig, a checksum of that clip, and the name that it was given."""
+SOURCES = ("", nla.Made.BAKE, nla.Made.EDITED)
+MOST_FRAMES = 500_000
+
+
+class Retargeted(NamedTuple):
+    action: Action
+    slide: float
+    """In legs."""
+    arm_error: float
+    leg_error: float
+    """In degrees."""
+    unmapped: list[str]
+    messages: list[str]
+    true_rate: float = 0.0
+    """Set where the source seems to have been recorded at a higher rate than it plays at."""
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Slide {self.slide:.2%} of a leg; limb error {self.arm_error:.1f}° (arms), "
+            f"{self.leg_error:.1f}° (legs); {len(self.unmapped)} bones unmapped"
+        )
+
+
+def retarget(
+    target: Object,
+    source: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    action: Action | None = None,
+    name: str = "",
+    assign: bool = True,
+    settings: Retargeting | None = None,
+) -> Retargeted:
+    """Makes a new action for `target` from one of `source`'s, by default its active one."""
+    view_layer.update()
+    action = _checked(target, source, action)
+    settings = settings or properties.read(readable_store(target).retargeting, Retargeting)
+    first, last = slots.frame_span(action)
+    pace = (settings.source_rate or frame_rate(scene)) / frame_rate(scene)
+    frames = math.floor(first + 1e-3) + np.arange(
+        math.ceil((last - math.floor(first + 1e-3)) / pace - 1e-3) + 1.0
+    )
+    if len(frames) > MOST_FRAMES:
+        raise SurefootError(f'"{action.name}" has over {MOST_FRAMES} frames: give it a shorter manual range')
+
+    with (
+        open_retarget_rig(source, view_layer, [action]) as donor,
+        open_retarget_rig(target, view_layer) as taker,
+    ):
+        figure = taker.party.figure
+        pairs = pairs_for(target, source, figure.body, donor.party.figure.body)
+        sampled = sample_action(
+            action, source, donor.party.figure.skeleton, frames[0] + (frames - frames[0]) * pace, donor.shown
+        )
+        theirs = donor.home.inverse().place(donor.mount.to_world(sampled))
+        result = retarget_poses(donor.party, theirs, taker.party, pairs, frame_rate(scene), settings)
+        # These depart from the source on purpose, so they come after the limb error has been measured.
+        moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
+        if settings.meet_hands:
+            meet_hands(donor.party.figure, theirs[moving], figure, result.poses[moving], step)
+        if settings.clear_torso:
+            clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
+        move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
+
+    made = _write(taker, result, frames, settings.root_motion)
+    made[CONTENT] = _checksum(action, source)
+    donor.remember()
+    taker.remember()
+    keep_map(target, source, pairs)
+    outcome = _outcome(made, result, taker, pairs, frame_rate(scene))
+    if pins.read_pins(source):
+        outcome.messages.append(f'The pins of "{source.name}" are no part of its action, and are left out')
+    if assign:
+        with pins.lifted(target, scene, view_layer, outcome.messages):
+            _show(taker, made, scene)
+        readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
+    take_place_of_earlier(made, name or f"{action.name} ({target.name})")
+    if assign:
+        # Last, since after any change to the action Blender copies all of its keys again.
+        go_to(scene, scene.frame_current_final)
+    return outcome
+
+
+def _checked(target: Object, source: Object, action: Action | None) -> Action:
+    check_source(target, source)
+    nla.check_editable(target)
+    # Under pins, the user's action is on a track rather than active.
+    action = action or next(
+        (one for one in reversed(nla.playing_actions(source)) if nla.made_as(one) in SOURCES), None
+    )
+    if action is None or not slots.curves_for(action, source):
+        raise SurefootError(f'"{source.name}" has no action to take: make one active on it')
+    return action
+
+
+def _write(taker: BoundRetargetRig, result: RetargetResult, frames: Array, travel: RootMotion) -> Action:
+    """Bones with no source stay unkeyed, unless the mapped ones hang from them and they are not at rest."""
+    skeleton = taker.party.figure.skeleton
+    poses = taker.mount.to_local(taker.home.place(result.poses))
+    needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
+    rest = Poses.at_rest(len(skeleton))
+    paths = set()
+    for channel in transform_channels(skeleton):
+        bone, part = channel.bone, channel.part
+        if bone == OBJECT:
+            keyed = travel is RootMotion.OBJECT and part == "location"
+        elif bone in needed and (bone, part) not in result.keyed:
+            usual = getattr(rest, part)[:, bone]
+            keyed = any(
+                np.abs(getattr(pose, part)[:, bone] - usual).max() > 100 * STILL
+                for pose in (poses, taker.shown)
+            )
+        else:
+            keyed = (bone, part) in result.keyed
+        if keyed:
+            paths.add(channel.path)
+    return write_action("Surefoot Retarget", taker.rig, skeleton, poses, frames, True, paths)
+
+
+def _outcome(
+    made: Action, result: RetargetResult, taker: BoundRetargetRig, pairs: tuple[Pair, ...], fps: float
+) -> Retargeted:
+    skeleton = taker.party.figure.skeleton
+    mapped = {pair.target for pair in pairs if pair.source}
+    mapped |= {skeleton.bones[bone].name for bone, _ in result.keyed}
+    body = [skeleton.bones[bone] for bone in skeleton.branch(taker.party.figure.hips)]
+    unmapped = [
+        bone.name for bone in body if bone.deforms and not bone.constrained and bone.name not in mapped
+    ]
+    slow = result.true_rate > fps
+    messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
+    figure = taker.party.figure
+    limbs = {skeleton.bones[limb.upper].name for limb in (*figure.legs, *figure.arms)}
+    if limbs and not limbs & mapped:
+        messages.append("No arm or leg has a source, so none moves and none was measured: see Bone Map")
+    errors = math.degrees(result.arm_error), math.degrees(result.leg_error)
+    return Retargeted(made, result.slide.mean, *errors, unmapped, messages, result.true_rate * slow)
+
+
+def _show(taker: BoundRetargetRig, made: Action, scene: Scene) -> None:
+    """Makes it the active action, on the rig as it was before any other result posed it."""
+    rig = taker.rig
+    animation = slots.animation_of(rig)
+    earlier, slot = animation.action, slots.slot_of(animation)
+    slots.assign(rig, made)
+    if earlier and not earlier.users and not earlier.get(ORIGIN):
+        nla.stash(rig, earlier, slot)
+    elif earlier and earlier.get(ORIGIN):
+        earlier.use_fake_user = True
+    nla.blend_active(animation, "REPLACE")
+    for _ in Poser(rig, taker.party.figure.skeleton).each(taker.shown):
+        rig.location = taker.shown.location[0, OBJECT].tolist()
+    scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
+
+
+def _checksum(action: Action, source: Object) -> str:
+    """Tells clips of one name apart, as all of Mixamo's are."""
+    frames = np.linspace(*slots.frame_span(action), 5)
+    values = [
+        curve.evaluate(frame) for curve in slots.curves_for(action, source) for frame in frames.tolist()
+    ]
+    return f"{zlib.crc32(np.append(frames, values).tobytes()):x}"
+
+
+def take_place_of_earlier(made: Action, origin: str, short_name: str = "") -> None:
+    """Retargeting the same again replaces the last result, unless the user has edited or renamed it."""
+    made[ORIGIN], made[FINGERPRINT] = origin, fingerprint(made, just_written=True)
+    for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == origin]:
+        is_same = (earlier.get(CONTENT), earlier.get(CALLED)) == (made[CONTENT], earlier.name)
+        if is_same and not earlier.library and not is_edited(earlier):
+            made.use_fake_user |= earlier.use_fake_user
+            earlier.user_remap(made)
+            bpy.data.actions.remove(earlier)
+    made.name = short_name if short_name and short_name not in bpy.data.actions else origin
+    made[CALLED] = made.name

@@ -1,0 +1,1 @@
+"""Tools that make an action or a camera from what a character has."""

@@ -1,0 +1,188 @@
+"""Blend Actions: one action on the lower body and another on the upper, with no controller."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Action, NlaStrip, Object, Scene
+
+from ...engine.anatomy.rig import RigMap
+from ...engine.animation.overlay import lay_over
+from ...engine.animation.pairing import PairingSchedule, schedule, within_pass
+from ...engine.clips.masks import bone_mask, extra_mask
+from ...engine.errors import SurefootError
+from ...engine.maths import rotations
+from ...engine.maths.arrays import Array
+from ...engine.model.layers import Layer
+from ...engine.model.pairing import Pairing, PairingResult
+from ...engine.pose.kinematics import head
+from ...engine.pose.poses import Poses
+from .. import nla
+from ..actions.channels import channel_values, find_extras, read_pose, transform_channels
+from ..actions.read import playing, sample_action
+from ..actions.slots import CurveMaker, curves_for, frame_span
+from ..actions.write import write_keys
+from ..character.bound import find_action
+from ..character.layers import body_layers
+from ..character.setup import check_rig, fitting_actions
+from ..data.store import read_controller, readable_store
+from ..nla import Made
+from ..rig.anatomy import find_body
+from ..rig.armature import read_skeleton
+from ..rig.kinematics import RigKinematics
+from ..rig.mount import read_mount
+from ..timeline import go_to
+
+
+class _Curves(NamedTuple):
+    """One property's values [frame, component] in each half."""
+
+    path: str
+    group: str
+    lower: Array
+    upper: Array | None
+    first_component: int = 0
+    stepped: bool = False
+
+    def mixed(self, weights: Array) -> Array:
+        """Number by number, as the NLA does it, so that both results play the same."""
+        if self.upper is None:
+            return self.lower
+        values = self.lower + (self.upper - self.lower) * weights[:, None]
+        if self.path.endswith("rotation_quaternion"):
+            return rotations.normalized(values)
+        return np.trunc(values) if self.stepped else values
+
+
+def blend_actions(rig: Object, scene: Scene, pairing: Pairing) -> str:
+    """Makes the blend play from the scene's first frame, and returns its name."""
+    check_rig(rig)
+    nla.check_editable(rig)
+    lower, upper = (_fitting_action(rig, name) for name in (pairing.lower, pairing.upper))
+    lengths = [last - first for first, last in map(frame_span, (lower, upper))]
+    timing = schedule(pairing, lengths[0], lengths[1], max(pairing.start - scene.frame_start, 0))
+    curves = _both_halves(rig, pairing, lower, upper, timing)
+    frames = scene.frame_start + np.arange(len(timing.weights), dtype=float)
+    name = f"{lower.name} + {upper.name}"
+
+    nla.set_aside(rig, Made.BLEND)
+    if pairing.result is PairingResult.ACTION:
+        action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)
+        action.use_fake_user = True
+        nla.activate(rig, action)
+    else:
+        _add_tracks(rig, name, curves, frames, timing)
+    scene.frame_end = max(scene.frame_end, int(frames[-1]))
+    go_to(scene, scene.frame_current_final)
+    return name
+
+
+def _fitting_action(rig: Object, name: str) -> Action:
+    if not name:
+        raise SurefootError("Choose an action for the lower body and one for the upper body")
+    action = find_action(name)
+    if action not in fitting_actions(rig, any_origin=True):
+        raise SurefootError(f'"{name}" does not key the bones of "{rig.name}": choose one of its own actions')
+    return action
+
+
+def _both_halves(
+    rig: Object, pairing: Pairing, lower: Action, upper: Action, timing: PairingSchedule
+) -> list[_Curves]:
+    """The NLA has no weight for each bone, so the upper half has the soft edge mixed in already."""
+    keyed = [{(c.data_path, c.array_index) for c in playing(curves_for(a, rig))} for a in (lower, upper)]
+    skeleton = read_skeleton(rig)
+    skeleton = replace(skeleton, extras=tuple(find_extras(rig, "", keyed[0] | keyed[1], skeleton)))
+    body = read_controller(rig).body if readable_store(rig).format else find_body(rig)
+    layer = replace(body_layers(skeleton, body)[1], soft_edge=pairing.soft_edge, space=pairing.space)
+    if not layer.bones:
+        raise SurefootError(
+            f'Found no spine to split "{rig.name}" at: press Set Up Character, and choose one under Body'
+        )
+
+    def sample(action: Action, fractions: Array, unkeyed: Poses) -> Poses:
+        first, last = frame_span(action)
+        return sample_action(action, rig, skeleton, first + fractions * (last - first), unkeyed)
+
+    # What only one action keys starts from that action, never from whatever was playing.
+    unkeyed = sample(lower, np.zeros(1), sample(upper, np.zeros(1), read_pose(rig, skeleton)))
+    cycles, fractions = within_pass(timing.lower)
+    below = sample(lower, fractions, unkeyed)
+    with closing(RigKinematics(rig, skeleton)) as kinematics:
+        frame = RigMap(skeleton, body, kinematics)
+        below.location[:] += cycles[:, None, None] * _stride(rig, frame, sample(lower, np.arange(2), unkeyed))
+        whole, above = below.copy(), sample(upper, within_pass(timing.upper)[1], unkeyed)
+        lay_over(frame, layer, whole, above, np.ones(len(whole)), unkeyed)
+    paths = [{path for path, _ in channels} for channels in keyed]
+    return list(_curves(frame, layer, below, whole, paths, int(np.argmax(timing.weights > 0.0))))
+
+
+def _stride(rig: Object, rig_map: RigMap, ends: Poses) -> Array:
+    """[bone, 3]: what each cycle adds to the locations, so that a clip that travels goes on."""
+    joints = rig_map.kinematics(read_mount(rig).to_world(ends.copy()), [rig_map.hips])
+    x, y, rise = np.diff(head(joints, rig_map.hips), axis=0)[0]
+    stride = np.zeros_like(ends.location[0])
+    if np.hypot(x, y) > 2.0 * abs(rise):
+        goals = [limb.goal for limb in (*rig_map.legs, *rig_map.arms) if limb.goal]
+        carriers = rig_map.skeleton.with_ancestors([rig_map.hips_mover, *goals])
+        stride[carriers] = ends.location[1, carriers] - ends.location[0, carriers]
+    return stride
+
+
+def _curves(
+    rig_map: RigMap, layer: Layer, below: Poses, whole: Poses, keyed: list[set[str]], entry: int
+) -> Iterator[_Curves]:
+    """The upper half's rotations are written the way that is nearest the lower's on the frame `entry`."""
+    skeleton, mask = rig_map.skeleton, bone_mask(layer, rig_map)
+    for channel in transform_channels(skeleton):
+        covered = bool(mask[channel.bone])
+        aims = channel.part == "rotation" and not np.allclose(
+            below.rotation[:, channel.bone], whole.rotation[:, channel.bone]
+        )
+        if channel.path in keyed[0] or (covered and (channel.path in keyed[1] or aims)):
+            lower, upper = channel_values(skeleton, below, channel), None
+            if covered:
+                upper = lower.copy()
+                upper[entry:] = channel_values(skeleton, whole[entry:], channel, lower[entry])
+                upper[:entry] = upper[entry]
+            yield _Curves(channel.path, skeleton.bones[channel.bone].name, lower, upper)
+    for number, (extra, share) in enumerate(
+        zip(skeleton.extras, extra_mask(layer, rig_map, mask), strict=True)
+    ):
+        if share or extra.path in keyed[0]:
+            lower, upper = below.extras[:, [number]], whole.extras[:, [number]] if share else None
+            yield _Curves(extra.path, "", lower, upper, extra.component, extra.stepped)
+
+
+def _write(name: str, rig: Object, columns: list[tuple[_Curves, Array]], frames: Array) -> Action:
+    action = nla.tag(bpy.data.actions.new(name), Made.BLEND)
+    maker = CurveMaker(action, rig)
+    for entry, values in columns:
+        for component, column in enumerate(values.T, start=entry.first_component):
+            write_keys(maker.new(entry.path, component, entry.group), frames, column, entry.stepped)
+    action.use_frame_range, action.frame_start, action.frame_end = True, frames[0], frames[-1]
+    return action
+
+
+def _add_tracks(
+    rig: Object, name: str, curves: list[_Curves], frames: Array, timing: PairingSchedule
+) -> None:
+    nla.add_track(rig, _write(f"{name} (lower)", rig, [(entry, entry.lower) for entry in curves], frames))
+    showing = np.flatnonzero(timing.weights)
+    span = slice(max(showing[0] - 1, 0), showing[-1] + 2)
+    masked = [(entry, entry.upper[span]) for entry in curves if entry.upper is not None]
+    strip = nla.add_track(rig, _write(f"{name} (upper)", rig, masked, frames[span]))
+    _key_influence(strip, frames[span], timing.weights[span])
+
+
+def _key_influence(strip: NlaStrip, frames: Array, weights: Array) -> None:
+    """With keys only at the ends, and where the influence is changing."""
+    strip.use_animated_influence = True
+    curve = strip.fcurves[0]
+    curve.keyframe_points.clear()
+    changes = np.diff(weights) != 0.0
+    needed = np.append(True, changes) | np.append(changes, True)
+    write_keys(curve, frames[needed], weights[needed])

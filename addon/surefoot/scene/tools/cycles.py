@@ -1,0 +1,133 @@
+"""Make Cycle: writes the best stride of a rig's active action as a new action that loops."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Action, Object, Scene, ViewLayer
+
+from ...engine.anatomy.stance import Stance
+from ...engine.cycles.looping import make_cycle
+from ...engine.errors import SurefootError
+from ...engine.maths import rotations
+from ...engine.model.controller import Controller
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
+from ..actions.channels import read_pose, transform_channels
+from ..actions.read import sample_action
+from ..actions.slots import all_curves, animation_of, curves_for, frame_span, slot_of
+from ..actions.write import write_action
+from ..character.bound import BoundCharacter, bind_character
+from ..character.setup import check_rig
+from ..data.store import pose_to_text, read_controller, readable_store
+from ..nla import activate, check_editable, stash
+from ..rig.anatomy import find_body
+from ..rig.armature import read_skeleton
+from ..timeline import frame_rate
+
+SLOW_MOTION = 2.5
+"""Seconds; a longer stride was probably recorded at a higher rate than it plays at."""
+UNCHANGED = 1e-5
+
+
+class MadeCycle(NamedTuple):
+    action: Action
+    first: float
+    last: float
+    """The frames of the original that it was made from."""
+    seconds: float
+
+    @property
+    def summary(self) -> str:
+        return f'Made "{self.action.name}" from frames {self.first:.0f} to {self.last:.0f}'
+
+    @property
+    def cautions(self) -> list[str]:
+        slow = (
+            f"The stride takes {self.seconds:.1f} s: set Source FPS if that is slow motion, or choose a walk"
+        )
+        return [slow] if self.seconds > SLOW_MOTION else []
+
+
+def add_cycle(
+    rig: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    span: tuple[float, float] = (0.0, 0.0),
+    root_motion: bool = False,
+    name: str = "",
+    source_rate: float = 0.0,
+) -> MadeCycle:
+    """The cycle becomes the active action. A 0 in `span` is that end of the action."""
+    view_layer.update()
+    check_rig(rig)
+    check_editable(rig)
+    source = rig.animation_data.action if rig.animation_data else None
+    if source is None:
+        raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
+    first, last = _within(source, span)
+    frames = np.linspace(first, last, math.ceil(last - first - 0.01) + 1)
+    controller = _bare_controller(rig, scene)
+    with bind_character(rig, controller, _resting(rig, source), [source]) as cast:
+        figure = cast.character.figure
+        resting = cast.mount.to_local(cast.home.poses(figure.reference))
+        played = cast.mount.to_world(sample_action(source, rig, cast.skeleton, frames, resting))
+        stretch = controller.clip_rate / max(source_rate, 1.0) if source_rate else 1.0
+        cycle = make_cycle(figure, cast.home.inverse().poses(played), root_motion, stretch)
+    poses = cast.mount.to_local(cast.home.poses(cycle.poses))
+    action = _write(name or f"{cycle.gait} Cycle", cast, poses, resting)
+    slot = slot_of(animation_of(rig))
+    activate(rig, action)
+    if not source.users:
+        stash(rig, source, slot)
+    seconds = (len(poses) - 1) / controller.clip_rate
+    return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds)
+
+
+def _within(action: Action, span: tuple[float, float]) -> tuple[float, float]:
+    start, end = frame_span(action)
+    first, last = max(span[0] or start, start), min(span[1] or end, end)
+    if first >= last:
+        raise SurefootError(
+            f'No stride was found: "{action.name}" has frames {start:g} to {end:g}, so choose a Start and '
+            "a later End among those"
+        )
+    return first, last
+
+
+def _bare_controller(rig: Object, scene: Scene) -> Controller:
+    """Just a body, with the user's corrections if the character is set up."""
+    if not readable_store(rig).format:
+        return Controller(body=find_body(rig), clip_rate=frame_rate(scene))
+    own = read_controller(rig)
+    return Controller(body=own.body, clip_rate=own.clip_rate, stance=Stance(turn=own.stance.turn))
+
+
+def _resting(rig: Object, action: Action) -> str:
+    """The pose with the keyed bones at rest, so that the current frame makes no difference."""
+    skeleton = read_skeleton(rig)
+    pose = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), read_pose(rig, skeleton))
+    keyed, rest = {curve.data_path for curve in curves_for(action, rig)}, Poses.at_rest(1)
+    for channel in transform_channels(skeleton):
+        if channel.path in keyed and channel.bone != OBJECT and channel.part != "scale":
+            getattr(pose, channel.part)[:, channel.bone] = getattr(rest, channel.part)[:, 0]
+    return pose_to_text(pose, skeleton)
+
+
+def _write(name: str, cast: BoundCharacter, poses: Poses, resting: Poses) -> Action:
+    """Keys what the original keyed, and whatever else had to move."""
+    poses.rotation[:] = rotations.aligned(poses.rotation, resting.rotation)
+    paths = set(cast.keyed)
+    for channel in transform_channels(cast.skeleton):
+        now, then = (getattr(each, channel.part)[:, channel.bone] for each in (poses, resting))
+        if not np.allclose(now, then, rtol=UNCHANGED, atol=UNCHANGED):
+            paths.add(channel.path)
+    action = write_action(name, cast.rig, cast.skeleton, poses, 1.0 + np.arange(len(poses)), True, paths)
+    action.use_fake_user = action.use_frame_range = action.use_cyclic = True
+    action.frame_start, action.frame_end = 1.0, len(poses)
+    for curve in all_curves(action):
+        if len(curve.keyframe_points) > 1:
+            repeat: Any = curve.modifiers.new("CYCLES")
+            if curve.data_path.endswith("location"):
+                repeat.mode_before = repeat.mode_after = "REPEAT_OFFSET"
+    return action

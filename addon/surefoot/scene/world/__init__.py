@@ -1,0 +1,1 @@
+"""Reads the level: colliders, curves and the places of objects."""

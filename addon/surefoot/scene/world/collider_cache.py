@@ -1,0 +1,122 @@
+"""Keeps colliders' trees between bakes, and watches Blender for what makes them stale."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.app import handlers
+from bpy.types import Collection, Depsgraph, Object, Scene
+
+from ...engine.collision.shapes import Shape
+from ...engine.maths.arrays import Array
+from .collider_choice import is_characters, may_have_faces
+
+Mesh = tuple[Array, Array]
+"""Vertices and triangles."""
+
+
+@dataclass
+class _Cache:
+    shapes: dict[int, dict[Hashable, Shape]] = field(default_factory=dict)
+    """By the session's number for the object that made the mesh, which survives renaming and undo."""
+    trusted: dict[int, set[Hashable]] = field(default_factory=dict)
+    """Those that no update has touched since they were read."""
+    visible: tuple[int, ...] = ()
+    revision: int = 0
+
+
+_cache = _Cache()
+
+
+def revision() -> int:
+    """Changes whenever a collider may have changed; not when only a character did."""
+    return _cache.revision
+
+
+def shape_of(maker: Object, part: Hashable, read: Callable[[], Mesh]) -> Shape:
+    """One of an object's meshes. It is read only after an update, and its tree rebuilt only if it differs."""
+    shapes = _cache.shapes.setdefault(maker.session_uid, {})
+    trusted = _cache.trusted.setdefault(maker.session_uid, set())
+    if part not in trusted or _on_update not in handlers.depsgraph_update_post:
+        mesh = read()
+        if part not in shapes or not shapes[part].is_made_of(*mesh):
+            shapes[part] = Shape(*mesh)
+        trusted.add(part)
+    return shapes[part]
+
+
+def forget_deleted() -> None:
+    for gone in _cache.shapes.keys() - {found.session_uid for found in bpy.data.objects}:
+        del _cache.shapes[gone]
+        _cache.trusted.pop(gone, None)
+
+
+def read_mesh(evaluated: Object) -> Mesh:
+    """In the object's own space. Works in edit mode too."""
+    mesh = evaluated.to_mesh()
+    if mesh is None:
+        return np.empty((0, 3), np.float32), np.empty((0, 3), np.int32)
+    try:
+        vertices = np.empty((len(mesh.vertices), 3), np.float32)
+        triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
+        mesh.vertices.foreach_get("co", vertices.ravel())
+        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        return vertices, triangles
+    finally:
+        evaluated.to_mesh_clear()
+
+
+@handlers.persistent
+def _on_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    changed = regrouped = False
+    for update in depsgraph.updates:
+        updated = update.id.original if update.id else None
+        if isinstance(updated, Object):
+            if update.is_updated_geometry:
+                _cache.trusted.pop(updated.session_uid, None)
+            changed = changed or (may_have_faces(updated) and not is_characters(updated))
+        changed = changed or isinstance(updated, Collection)
+        regrouped = regrouped or isinstance(updated, Scene | Collection)
+    if regrouped and depsgraph.view_layer is not None:
+        # Hiding an object updates only the scene, and so does selecting one.
+        layer = depsgraph.view_layer
+        visible = tuple(one.session_uid for one in layer.objects if one and one.visible_get(view_layer=layer))
+        changed, _cache.visible = changed or visible != _cache.visible, visible
+    _cache.revision += changed
+
+
+@handlers.persistent
+def _on_undo(*_: Any) -> None:
+    _cache.trusted.clear()
+    _cache.revision += 1
+
+
+@handlers.persistent
+def _on_load(*_: Any) -> None:
+    _cache.shapes.clear()
+    _on_undo()
+
+
+def _hooks() -> list[tuple[Any, Callable[..., None]]]:
+    return [
+        (handlers.depsgraph_update_post, _on_update),
+        (handlers.frame_change_post, _on_update),
+        (handlers.undo_post, _on_undo),
+        (handlers.redo_post, _on_undo),
+        (handlers.load_post, _on_load),
+    ]
+
+
+def register() -> None:
+    unregister()
+    for listeners, handler in _hooks():
+        listeners.append(handler)
+
+
+def unregister() -> None:
+    for listeners, handler in _hooks():
+        if handler in listeners:
+            listeners.remove(handler)
+    _on_load()

@@ -1,0 +1,104 @@
+"""Reads the line that a curve object draws."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.maths.arrays import Array, transform
+
+RESOLUTION = 64
+
+_last_read: dict[int, Array] = {}
+"""For previews, which run while Blender draws and may not add the object that reading takes."""
+
+
+def read_curve(found: Object, scene: Scene, view_layer: ViewLayer, frozen: bool = False) -> Array:
+    """World points [n, 3] along its one spline, with modifiers but no bevel. A loop ends at its start."""
+    if found.type != "CURVE":
+        raise SurefootError(f'"{found.name}" is no curve: choose a Bézier, NURBS or poly curve, or use marks')
+    if not frozen:
+        _last_read[found.session_uid] = _centre_line(found, scene, view_layer)
+    elif found.session_uid not in _last_read:
+        raise SurefootError("Press Follow Path to preview jumps on this path")
+    return _last_read[found.session_uid]
+
+
+def _centre_line(found: Object, scene: Scene, view_layer: ViewLayer) -> Array:
+    found.update_from_editmode()
+    with _bare_copy(found, scene) as bare:
+        points, edges = _wire(bare, view_layer)
+        # A modifier that makes a surface of the line is left out, with all that follow it.
+        while not edges and bare.modifiers:
+            bare.modifiers.remove(bare.modifiers[-1])
+            points, edges = _wire(bare, view_layer)
+    if not edges:
+        raise SurefootError(f'"{found.name}" is empty: give it at least two points')
+    edges += _joints(points, edges)
+    order = _chained(edges)
+    if len(order) <= len(edges):
+        raise SurefootError(
+            f'"{found.name}" has several splines, and a path is one: join them, or separate the one to follow'
+        )
+    return points[order]
+
+
+@contextmanager
+def _bare_copy(found: Object, scene: Scene) -> Iterator[Any]:
+    original: Any = found
+    bare, root = original.copy(), scene.collection
+    assert root
+    curve = bare.data = original.data.copy()
+    try:
+        curve.dimensions, curve.bevel_mode, curve.bevel_object = "3D", "ROUND", None
+        curve.bevel_depth = curve.extrude = curve.offset = 0.0
+        for spline in curve.splines:
+            spline.resolution_u = RESOLUTION
+        bare.hide_viewport = False
+        root.objects.link(bare)
+        yield bare
+    finally:
+        bpy.data.objects.remove(bare)
+        bpy.data.curves.remove(curve)
+
+
+def _wire(bare: Any, view_layer: ViewLayer) -> tuple[Array, list[tuple[int, int]]]:
+    """World points and edges; no edges if it has faces."""
+    view_layer.update()
+    shown = bare.evaluated_get(view_layer.depsgraph)
+    mesh = shown.to_mesh()
+    try:
+        if mesh is None or mesh.polygons or not mesh.edges:
+            return np.zeros((0, 3)), []
+        points = np.array([vertex.co for vertex in mesh.vertices], dtype=np.float64)
+        return transform(np.array(shown.matrix_world), points), [edge.vertices[:] for edge in mesh.edges]
+    finally:
+        shown.to_mesh_clear()
+
+
+def _joints(points: Array, edges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Edges between loose ends that touch, as those of an Array modifier's copies do."""
+    ends = np.flatnonzero(np.bincount(np.ravel(edges)) == 1).tolist()
+    slack = 1e-5 * float(np.ptp(points, axis=0).max())
+    neighbours = zip(ends[1::2], ends[2::2], strict=False)
+    return [(one, other) for one, other in neighbours if math.dist(points[one], points[other]) <= slack]
+
+
+def _chained(edges: list[tuple[int, int]]) -> list[int]:
+    """The points in order from the first end, as far as the edges join up."""
+    neighbours: dict[int, list[int]] = {}
+    for one, other in edges:
+        neighbours.setdefault(one, []).append(other)
+        neighbours.setdefault(other, []).append(one)
+    order = [min(neighbours, key=lambda point: (len(neighbours[point]) != 1, point))]
+    while onward := neighbours[order[-1]]:
+        point = min(onward)
+        onward.remove(point)
+        neighbours[point].remove(order[-1])
+        order.append(point)
+    return order

@@ -1,0 +1,120 @@
+"""Reads what a simulation needs of the scene."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene, ViewLayer
+
+from ...engine.errors import SurefootError
+from ...engine.maths.arrays import Array, triple
+from ...engine.maths.placement import FORWARD, yaw_of
+from ...engine.runtime.scene_query import Mark, SceneQuery
+from ...engine.schema import Link
+from ..data.properties import find, shortest
+from ..rig.mount import mount_moves
+from ..timeline import frame_rate, go_to, returning
+from .collider_choice import may_move
+from .colliders import read_world
+from .curves import read_curve
+
+
+@contextmanager
+def open_query(
+    rig: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    colliders: str,
+    start: float,
+    targets: Iterable[str],
+    frozen: bool = False,
+) -> Iterator[SceneQuery]:
+    """Time 0 is the frame `start`. With `frozen`, nothing moves and the current frame is never left."""
+    objects = {name: find_object(name, scene) for name in targets}
+    if rig in objects.values():
+        raise SurefootError(f'"{rig.name}" cannot be its own target: choose another object')
+    fps = frame_rate(scene)
+
+    @cache
+    def mark(name: str, time: float) -> Mark:
+        found = objects[name]
+        if frozen or not (found.animation_data or mount_moves(found)):
+            return _mark_of(found)
+        with returning(scene):
+            go_to(scene, start + time * fps)
+            return _mark_of(found)
+
+    def number(name: str, time: float) -> float:
+        if not isinstance(rig.get(name), int | float):
+            raise SurefootError(
+                f'The jump takes its intensity from "{name}", which is no input and no number on "{rig.name}"'
+            )
+        if frozen or not rig.animation_data:
+            return float(rig[name])
+        with returning(scene):
+            go_to(scene, start + time * fps)
+            return float(rig[name])
+
+    def track(name: str, times: Array) -> Array:
+        found = find_object(name, scene)
+        if found == rig or found in rig.children_recursive:
+            raise SurefootError(
+                f'"{name}" moves with "{rig.name}", so a skill cannot pin to it: pin the bake instead'
+            )
+        if frozen or not (found.animation_data or mount_moves(found)):
+            return np.tile(_mark_of(found).position, (len(times), 1))
+        places = []
+        with returning(scene):
+            for time in times.tolist():
+                go_to(scene, start + time * fps)
+                places.append(_mark_of(found).position)
+        return np.array(places)
+
+    def curve(name: str) -> Array:
+        if frozen or not may_move(objects[name]):
+            return read_curve(objects[name], scene, view_layer, frozen)
+        with returning(scene):
+            go_to(scene, start)
+            return read_curve(objects[name], scene, view_layer)
+
+    with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
+        yield SceneQuery(
+            world,
+            _gravity(scene),
+            fps,
+            mark,
+            number,
+            track,
+            lambda distance: distance_text(scene, distance),
+            curve,
+        )
+
+
+def find_object(name: str, scene: Scene) -> Object:
+    found = find(Link.OBJECT, name)
+    if found is None or scene not in found.users_scene:
+        raise SurefootError(f'There is no object called "{name}" in this scene: choose another target')
+    return found
+
+
+def distance_text(scene: Scene, distance: float) -> str:
+    units = scene.unit_settings
+    if units.system == "NONE":
+        return f"{distance:.3g}"
+    return bpy.utils.units.to_string(units.system, "LENGTH", distance * units.scale_length, precision=3)
+
+
+def _mark_of(found: Object) -> Mark:
+    matrix = np.array(found.matrix_world)
+    return Mark(triple(matrix[:3, 3]), float(yaw_of(matrix[:3, :3] @ FORWARD)))
+
+
+def _gravity(scene: Scene) -> float:
+    x, y, z = scene.gravity[:]
+    if scene.use_gravity and abs(x) + abs(y) > 0.01 * abs(z):
+        raise SurefootError(
+            "The scene's gravity pulls sideways: in the Scene properties, point it down along Z"
+        )
+    return -shortest(z) if scene.use_gravity else 0.0
