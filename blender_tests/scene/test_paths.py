@@ -8,10 +8,10 @@ import pytest
 from mathutils import Matrix, Vector
 
 from blender_tests.support import paths, readback, shots
+from surefoot.engine.jobs import finish
 from surefoot.engine.model.path import MarkKind, Waypoint
 from surefoot.engine.model.take import Take
 from surefoot.engine.runtime.simulation import Simulation
-from surefoot.scene.bake.baking import finish
 from surefoot.scene.bake.preview import Previewer
 from surefoot.scene.character.sessions import open_session
 from surefoot.scene.data import properties
@@ -287,7 +287,7 @@ def test_survives_a_take_file_and_a_saved_tick(rig, tmp_path):
     assert readback.keys_of(rig.animation_data.action) == keys
     with (
         open_session(rig, bpy.context.scene, bpy.context.view_layer) as session,
-        session.simulation(take) as whole,
+        session.agent(take) as whole,
     ):
         saves = []
         for seconds in (1.0, 4.0, 4.5, 5.3, 9.0):

@@ -9,10 +9,10 @@ import bpy
 from bpy.types import Object
 
 from ..engine.errors import SurefootError
+from ..engine.jobs import Job
 from ..engine.model.retargeting import Retargeting, RootMotion
 from ..scene.actions.slots import frame_span
 from ..scene.bake import requests
-from ..scene.bake.baking import Job
 from ..scene.bake.takes import require_record
 from ..scene.character.sessions import find_problems, open_session
 from ..scene.character.setup import fitting_actions

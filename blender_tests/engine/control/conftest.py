@@ -23,7 +23,7 @@ def play():
     shots.box("Ledge", (35, -2, 0), (45, 2, 1))
     with (
         open_session(rig, bpy.context.scene, bpy.context.view_layer) as session,
-        session.simulation(Take()) as first,
+        session.agent(Take()) as first,
     ):
         own = first.character.controller
 

@@ -19,7 +19,7 @@ from .jumping import Jumper
 from .machine_runner import MachineRunner
 from .scene_query import SceneQuery
 from .skill_runner import SkillRunner, unaimed
-from .state import TICK, TICKS_PER_SECOND, AgentState, LogKind
+from .state import TICK, TICKS_PER_SECOND, AgentState, LogKind, Trace
 
 KEY_SLACK = 0.02 * TICK
 """Stored times are single precision; a key this close after a tick belongs to it."""
@@ -59,6 +59,10 @@ class Simulation:
             self._request,
         )
         self.now = resume.saved() if resume else self._begun(AgentState(state))
+
+    @property
+    def trace(self) -> Trace:
+        return self.now.trace
 
     def run(self, seconds: float) -> Generator[float, None, None]:
         """Steps until that time, now and then yielding how far it has come."""

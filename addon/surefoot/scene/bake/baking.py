@@ -1,15 +1,14 @@
 """Simulates a take and leaves the result as an action."""
 
 import math
-from collections.abc import Generator
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from bpy.types import Action, Object
 
 from ...engine.animation.pipeline import PosedTake, evaluate_poses
-from ...engine.errors import SurefootError
+from ...engine.inputs.playback import STEPPING_SHARE, step_through, take_messages
+from ...engine.jobs import Job
 from ...engine.maths.arrays import Array
 from ...engine.model.controller import Travel
 from ...engine.model.take import Key, Take
@@ -17,8 +16,6 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ...engine.runtime.handovers import handovers
 from ...engine.runtime.report import Report, make_report
-from ...engine.runtime.simulation import Simulation
-from ...engine.runtime.state import LogKind
 from ...engine.schema import Link, linked
 from .. import nla
 from ..actions.channels import read_pose, transform_channels
@@ -38,20 +35,6 @@ from .outputs import attachments, companions
 from .outputs.shape_keys import bake_shape_keys
 from .reduction import reduce_in_place, removed_on_error
 
-T = TypeVar("T")
-Job = Generator[float, None, T]
-"""Work that yields how far it has come, from 0 to 1. Closing it early changes nothing."""
-
-STEPPING_SHARE = 0.7
-
-
-def finish(job: Job[T]) -> T:
-    while True:
-        try:
-            next(job)
-        except StopIteration as done:
-            return done.value
-
 
 def bake(
     session: Session, take: Take, record: SurefootRecord | None, new_key: Key | None = None
@@ -62,17 +45,17 @@ def bake(
     """
     old = record.bake if record else None
     opening = _opening(session, take, record)
-    with session.simulation(take) as simulation:
-        take, times = yield from step_through(simulation, session.fps, lengthen=bool(new_key))
-        messages = [*_messages(simulation, session.fps, new_key), *cautions(session, take, record)]
-        frames, moves = take.start.frame + times * session.fps, handovers(simulation.now.trace)
+    with session.agent(take) as agent:
+        take, times = yield from step_through(agent, session.fps, lengthen=bool(new_key))
+        messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
+        frames, moves = take.start.frame + times * session.fps, handovers(agent.trace)
         attachments.check_props(session.rig, moves)
         yield STEPPING_SHARE
         weights = layer_weights.keyed_weights(session.rig, frames)
-        performance = evaluate_poses(simulation, times, opening, layer_weights=weights)
+        performance = evaluate_poses(agent, times, opening, layer_weights=weights)
     yield 0.9
 
-    report = make_report(simulation.now.trace, [*messages, *performance.messages], performance.slide)
+    report = make_report(agent.trace, [*messages, *performance.messages], performance.slide)
     with pins.lifted(session.rig, session.scene, session.view_layer, report.messages):
         action = _write(session, performance, frames, old)
         session.keep_set_up()
@@ -94,22 +77,6 @@ def bake(
     )
     go_to(session.scene, session.scene.frame_current_final)
     return report
-
-
-def step_through(simulation: Simulation, fps: float, lengthen: bool = False) -> Job[tuple[Take, Array]]:
-    """Simulates up to the last frame. Returns the take as it turned out, and the times of its frames."""
-    take = simulation.take  # A path sets the start.
-    last_key = max((key.time for key in take.keys), default=0.0)
-    done = 0.0
-    for done in simulation.run(last_key if take.fit_length else take.duration):
-        yield STEPPING_SHARE * done
-    if take.fit_length or lengthen:
-        for guess in simulation.running_out():
-            yield STEPPING_SHARE * max(guess, done)
-        take = replace(take, duration=simulation.now.time)
-    times = np.arange(max(math.ceil(take.duration * fps - 1e-3), 1) + 1) / fps
-    finish(simulation.run(times[-1]))
-    return take, times
 
 
 def _install(rig: Object, record: SurefootRecord, action: Action, start: float) -> list[str]:
@@ -142,23 +109,6 @@ def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Pos
         if np.allclose(stored.packed(), pose.packed(), atol=1e-4, rtol=1e-5):
             return stored
     return pose
-
-
-def _messages(simulation: Simulation, fps: float, new_key: Key | None) -> list[str]:
-    messages = list(simulation.start_messages)
-    for entry in simulation.now.trace.log:
-        frame = round(simulation.take.start.frame + entry.time * fps)
-        is_new = entry.key is not None and simulation.keys[entry.key] == new_key
-        refused = f'"{entry.subject}" cannot start on frame {frame}: {entry.text}'
-        if is_new and entry.kind in (LogKind.MISSED, LogKind.REFUSED):
-            raise SurefootError(entry.text if entry.kind is LogKind.MISSED else refused)
-        if entry.kind in (LogKind.MISSED, LogKind.WARNING):
-            messages.append(f"Frame {frame}: {entry.text}")
-        elif entry.kind is LogKind.REFUSED and entry.key is not None:
-            messages.append(refused)
-    if simulation.now.waiting:
-        messages.append("The take ended while a key was still waiting for a landing")
-    return messages
 
 
 def _write(session: Session, performance: PosedTake, frames: Array, old: Action | None) -> Action:

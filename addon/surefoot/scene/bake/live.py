@@ -10,6 +10,7 @@ from mathutils import Matrix, Quaternion
 from ...engine.animation.mixer import mix
 from ...engine.animation.passes.planting.live_feet import LiveFeet
 from ...engine.inputs.player import Recorder
+from ...engine.jobs import finish
 from ...engine.model.take import Take
 from ...engine.pose.skeleton import OBJECT
 from ...engine.runtime.character import Character
@@ -21,7 +22,7 @@ from ..data.store import SurefootRecord, current_record, read_controller
 from ..nla import playing_actions
 from ..rig.posing import Poser
 from ..rig.silence import silenced
-from .baking import bake, finish
+from .baking import bake
 from .requests import start_here
 from .takes import apply_marker_moves, new_take_name
 
@@ -35,7 +36,7 @@ class Live:
         with ExitStack() as opened:
             self.session = opened.enter_context(open_session(rig, scene, view_layer))
             take, self._record = _take_from_here(self.session, practice)
-            simulation = opened.enter_context(self.session.simulation(take))
+            simulation = opened.enter_context(self.session.agent(take))
             finish(simulation.run((scene.frame_current - take.start.frame) / self.session.fps))
             self._poser = Poser(rig, self.session.cast.skeleton)
             opened.enter_context(self._poser.restoring())

@@ -6,13 +6,14 @@ from dataclasses import replace
 from bpy.types import Object
 
 from ...engine.errors import SurefootError
+from ...engine.jobs import Job
 from ...engine.model.path import Waypoint
 from ...engine.model.take import Start, Take
 from ...engine.runtime.report import Report
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import SurefootRecord, current_record
-from .baking import Job, bake
+from .baking import bake
 from .requests import add_take
 from .takes import apply_marker_moves, new_take_name
 

@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
+from ...engine.jobs import finish
 from ...engine.maths.arrays import Array
 from ...engine.maths.placement import Placement
 from ...engine.model.controller import Controller
@@ -18,7 +19,6 @@ from ..character.sessions import Session, open_session
 from ..data.store import read_controller, store_of
 from ..rig.armature import pose_bones
 from ..rig.mount import read_mount
-from .baking import finish
 from .requests import chosen_leap, jump_key, with_key_here
 
 
@@ -86,7 +86,7 @@ def _shape_of(controller: Controller) -> tuple[object, ...]:
 def _simulated(session: Session) -> Preview:
     take, key, _ = with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)
     take = replace(take, keys=tuple(earlier for earlier in take.keys if earlier.time <= key.time))
-    with session.simulation(take, frozen=True) as simulation:
+    with session.agent(take, frozen=True) as simulation:
         finish(simulation.run(key.time))
         here = simulation.now.motor
         simulation.run_out(whole_path=False)

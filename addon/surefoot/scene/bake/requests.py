@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.errors import SurefootError
+from ...engine.jobs import Job
 from ...engine.model.jump import Leap, changed_leap
 from ...engine.model.skills import Skill, SkillKind
 from ...engine.model.take import LONGEST_TAKE, Key, KeyKind, Start, Take
@@ -16,7 +17,7 @@ from ..character.starts import accept_hand_move, read_start
 from ..data import properties
 from ..data.store import SurefootRecord, add_record, current_record, store_of
 from ..nla import playing_actions
-from .baking import Job, bake
+from .baking import bake
 from .takes import apply_marker_moves, new_take_name, require_record, show_markers
 
 

@@ -39,7 +39,7 @@ class Session:
             setup.keep(self.rig, *self.pending)
 
     @contextmanager
-    def simulation(self, take: Take, frozen: bool = False) -> Iterator[Simulation]:
+    def agent(self, take: Take, frozen: bool = False) -> Iterator[Simulation]:
         character, targets = self.cast.character, linked(take, Link.OBJECT)
         raise_if_fatal(problems(character.controller, self.cast.skeleton.index, take))
         colliders = character.controller.motor.colliders

@@ -9,8 +9,8 @@ import bpy
 from bpy.types import Action, Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
+from ...engine.jobs import Job
 from ...engine.model.retargeting import Retargeting
-from ..bake.baking import Job
 from ..character.setup import check_rig, fitting_actions
 from ..data import properties
 from ..data.store import readable_store

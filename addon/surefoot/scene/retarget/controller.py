@@ -7,12 +7,12 @@ from typing import Any
 from bpy.types import Action, Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
+from ...engine.jobs import Job
 from ...engine.model.controller import Controller
 from ...engine.model.motions import SIGNALS, Motion
 from ...engine.model.retargeting import RootMotion
 from ...engine.schema import Link, Setting, linked, mapped, merged, resized
 from ..actions.slots import frame_span
-from ..bake.baking import Job
 from ..character import setup
 from ..character.bound import find_action
 from ..character.copying import copy_controller

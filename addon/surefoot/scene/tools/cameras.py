@@ -1,23 +1,21 @@
 """Keys a camera that follows the character through a take."""
 
-from collections import defaultdict
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Action, Object
 
-from ...engine.camera.follow import CLIP_START, FollowCamera, View
+from ...engine.camera.filming import film
+from ...engine.camera.follow import CLIP_START, View
 from ...engine.errors import SurefootError
-from ...engine.maths.arrays import TINY, Array, triple
+from ...engine.inputs.playback import step_through
+from ...engine.jobs import Job
+from ...engine.maths.arrays import TINY, Array
 from ...engine.model.take import Take
 from ...engine.pose.skeleton import OBJECT, Skeleton
-from ...engine.runtime.simulation import Simulation
-from ...engine.runtime.state import TICK, LogKind
 from .. import nla
 from ..actions.channels import read_pose, transform_channels
 from ..actions.write import FINGERPRINT, fingerprint, is_edited, write_action
-from ..bake.baking import STEPPING_SHARE, Job, step_through
 from ..bake.takes import apply_marker_moves, require_record
 from ..character.sessions import Session
 from ..data import properties
@@ -44,9 +42,9 @@ def bake_camera(session: Session) -> Job[list[str]]:
         camera = None  # A duplicate of a character points at the original's.
     if camera:
         _check_camera(camera, session)
-    with session.simulation(properties.read(record.take, Take)) as simulation:
-        take, times = yield from step_through(simulation, session.fps)
-        views = yield from _film(simulation, times)
+    with session.agent(properties.read(record.take, Take)) as agent:
+        take, times = yield from step_through(agent, session.fps)
+        views = yield from film(agent, times)
 
     height, frames = session.cast.character.controller.motor.height, take.start.frame + times * session.fps
     session.keep_set_up()
@@ -76,27 +74,6 @@ def _check_camera(camera: Object, session: Session) -> None:
     if read_mount(camera).size < TINY:
         raise SurefootError(f'"{name}" is scaled to nothing: give it and its parent a size')
     nla.check_editable(camera)
-
-
-def _film(simulation: Simulation, times: Array) -> Job[list[View]]:
-    """Steps on every tick, and on every frame too: a view blended from two ticks could be in a wall."""
-    controller, trace = simulation.character.controller, simulation.now.trace
-    follower = FollowCamera(controller.camera, simulation.motor.world, controller.motor.height)
-    moments = np.union1d(np.arange(0.0, times[-1], TICK), times)
-    soles, yaws, _ = simulation.motor.sample_path(trace.path, TICK, moments)
-    events = defaultdict(list)
-    for entry in trace.log:
-        if entry.kind is LogKind.EVENT:
-            events[int(np.searchsorted(moments, entry.time))].append(entry.text)
-    views, last = [], 0.0
-    for number, time in enumerate(moments.tolist()):
-        views.append(
-            follower.step(triple(soles[number]), float(yaws[number]), None, events[number], time, time - last)
-        )
-        last = time
-        if number % 1000 == 0:
-            yield STEPPING_SHARE + (1.0 - STEPPING_SHARE) * number / len(moments)
-    return [views[number] for number in np.searchsorted(moments, times).tolist()]
 
 
 def _new_camera(session: Session, height: float) -> Object:

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from ...engine.errors import SurefootError
-from ...scene.bake.baking import Job
+from ...engine.jobs import Job
 from ..translations import translated
 from .base import RigOperator
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...scene.bake.baking import Job
+from ...engine.jobs import Job
 from ...scene.tools.cameras import bake_camera
 from .baking import JobOperator
 from .takes import TakeAction

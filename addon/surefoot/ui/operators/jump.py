@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ...engine.jobs import Job
 from ...engine.model.jump import Leap
 from ...engine.schema import settings_of
-from ...scene.bake.baking import Job
 from ...scene.bake.requests import chosen_leap, jump_key, keep_leap, request_here
 from ...scene.data import properties
 from ...scene.nla import add_polish_layer

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
+from ...engine.jobs import Job
 from ...scene.bake import paths
-from ...scene.bake.baking import Job
 from ..panels.fields import form
 from .baking import JobOperator
 from .base import RigOperator

@@ -7,7 +7,7 @@ import bpy
 from bpy import props
 
 from ...engine.errors import SurefootError
-from ...scene.bake.baking import Job
+from ...engine.jobs import Job
 from ...scene.retarget.batch import CLIP_FILES, Batch, clip_files, retarget_actions, retarget_files
 from ...scene.retarget.controller import retarget_controller
 from .baking import JobOperator

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy import props
 
+from ...engine.jobs import Job
 from ...engine.model.take import Key, KeyKind
 from ...engine.schema import settings_of
 from ...scene.bake import requests, takes
-from ...scene.bake.baking import Job
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
 from ...scene.io import take_files
