@@ -18,9 +18,10 @@ from ...engine.runtime.handovers import handovers
 from ...engine.runtime.report import Report, make_report
 from ...engine.schema import Link, linked
 from .. import nla
+from ..actions.changed import changed_paths
 from ..actions.channels import read_pose, transform_channels
 from ..actions.slots import curves_for
-from ..actions.write import STILL, fingerprint, round_arcs, write_action
+from ..actions.write import fingerprint, round_arcs, write_action
 from ..character import layer_weights
 from ..character.cautions import cautions
 from ..character.sessions import Session
@@ -144,13 +145,5 @@ def _paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
     """The channels to key: all that any clip or earlier action keys, and all that are not at rest."""
     rig, skeleton = session.rig, session.cast.skeleton
     paths = session.cast.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
-    now = read_pose(rig, skeleton)
-    bounds = Poses(*(np.stack([array.min(axis=0), array.max(axis=0)]) for array in poses.arrays))
-    differs = {
-        part: np.abs(getattr(bounds, part) - getattr(now, part)).max(axis=(0, 2)) > STILL
-        for part in ("location", "rotation", "scale")
-    }
-    differs["location"][OBJECT] = differs["rotation"][OBJECT] = True
-    return paths | {
-        channel.path for channel in transform_channels(skeleton) if differs[channel.part][channel.bone]
-    }
+    paths |= {c.path for c in transform_channels(skeleton) if c.bone == OBJECT and c.part != "scale"}
+    return paths | changed_paths(skeleton, poses, read_pose(rig, skeleton))

@@ -16,8 +16,9 @@ from ...engine.maths.arrays import Array
 from ...engine.model.pins import FramePin, PinKind, Pinning
 from ...engine.pose.poses import Poses
 from ...engine.schema import Link, linked, settings_of
-from ..actions.channels import read_pose, transform_channels
-from ..actions.write import STILL, write_action
+from ..actions.changed import changed_paths
+from ..actions.channels import read_pose
+from ..actions.write import write_action
 from ..character.sessions import Session, open_session
 from ..data import properties
 from ..data.store import readable_store
@@ -139,11 +140,7 @@ def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[st
     poses = played.copy()
     holds = [Hold(pin, weights_of(pin, frames), places[pin.target], places.get(pin.pole)) for pin in pins]
     messages += apply_pins(cast.character.figure, poses, holds, session.fps)
-    changes = {
-        part: np.abs(getattr(poses, part) - getattr(played, part)).max(axis=(0, 2))
-        for part in ("location", "rotation", "scale")
-    }
-    paths = {c.path for c in transform_channels(cast.skeleton) if changes[c.part][c.bone] > STILL}
+    paths = changed_paths(cast.skeleton, poses, played)
     return write_action(f"{rig.name} Pins", rig, cast.skeleton, poses, frames, paths=paths) if paths else None
 
 

@@ -20,9 +20,10 @@ from ...engine.retarget.torso import clear_torso
 from ...engine.retarget.travel import move_travel
 from .. import nla
 from ..actions import slots
+from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.read import sample_action
-from ..actions.write import FINGERPRINT, STILL, fingerprint, is_edited, write_action
+from ..actions.write import FINGERPRINT, fingerprint, is_edited, write_action
 from ..bake import pins
 from ..data import properties
 from ..data.store import readable_store
@@ -36,6 +37,8 @@ ORIGIN, CONTENT, CALLED = "surefoot_retargeted", "surefoot_content", "surefoot_c
 """On a result: the names of its clip and rig, a checksum of that clip, and the name that it was given."""
 SOURCES = ("", nla.Made.BAKE, nla.Made.EDITED)
 MOST_FRAMES = 500_000
+AT_REST = 1e-4
+"""A channel that stays this near its rest value needs no keys."""
 
 
 class Retargeted(NamedTuple):
@@ -136,19 +139,14 @@ def _write(taker: BoundRetargetRig, result: RetargetResult, frames: Array, trave
     poses = taker.mount.to_local(taker.home.place(result.poses))
     needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
     rest = Poses.at_rest(len(skeleton))
+    posed = {path for pose in (poses, taker.shown) for path in changed_paths(skeleton, pose, rest, AT_REST)}
     paths = set()
     for channel in transform_channels(skeleton):
         bone, part = channel.bone, channel.part
         if bone == OBJECT:
             keyed = travel is RootMotion.OBJECT and part == "location"
-        elif bone in needed and (bone, part) not in result.keyed:
-            usual = getattr(rest, part)[:, bone]
-            keyed = any(
-                np.abs(getattr(pose, part)[:, bone] - usual).max() > 100 * STILL
-                for pose in (poses, taker.shown)
-            )
         else:
-            keyed = (bone, part) in result.keyed
+            keyed = (bone, part) in result.keyed or (bone in needed and channel.path in posed)
         if keyed:
             paths.add(channel.path)
     return write_action("Surefoot Retarget", taker.rig, skeleton, poses, frames, True, paths)

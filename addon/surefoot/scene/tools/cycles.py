@@ -13,6 +13,7 @@ from ...engine.maths import rotations
 from ...engine.model.controller import Controller
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
+from ..actions.changed import changed_paths
 from ..actions.channels import read_pose, transform_channels
 from ..actions.read import sample_action
 from ..actions.slots import all_curves, animation_of, curves_for, frame_span, slot_of
@@ -117,11 +118,7 @@ def _resting(rig: Object, action: Action) -> str:
 def _write(name: str, cast: BoundCharacter, poses: Poses, resting: Poses) -> Action:
     """Keys what the original keyed, and whatever else had to move."""
     poses.rotation[:] = rotations.aligned(poses.rotation, resting.rotation)
-    paths = set(cast.keyed)
-    for channel in transform_channels(cast.skeleton):
-        now, then = (getattr(each, channel.part)[:, channel.bone] for each in (poses, resting))
-        if not np.allclose(now, then, rtol=UNCHANGED, atol=UNCHANGED):
-            paths.add(channel.path)
+    paths = cast.keyed | changed_paths(cast.skeleton, poses, resting, UNCHANGED, relative=UNCHANGED)
     action = write_action(name, cast.rig, cast.skeleton, poses, 1.0 + np.arange(len(poses)), True, paths)
     action.use_fake_user = action.use_frame_range = action.use_cyclic = True
     action.frame_start, action.frame_end = 1.0, len(poses)
