@@ -18,8 +18,9 @@ def go_to(scene: Scene, frame: float) -> None:
 @contextmanager
 def returning(scene: Scene) -> Iterator[None]:
     """Comes back to the current frame afterwards."""
-    frame = scene.frame_current_final
+    # Not `frame_current_final`, which Time Stretching scales.
+    frame, subframe = scene.frame_current, scene.frame_subframe
     try:
         yield
     finally:
-        go_to(scene, frame)
+        scene.frame_set(frame, subframe=subframe)

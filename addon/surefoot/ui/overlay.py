@@ -7,11 +7,11 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 
 from ..engine.model.controller import FORMAT
 from ..scene.bake.preview import Preview, Previewer
 from ..scene.data.store import store_of
+from ..scene.handlers import REPLACED, UPDATED, Handlers
 from . import drawing
 from .operators.base import active_rig
 
@@ -26,10 +26,10 @@ class Overlay:
         self.stale = True
         self.paused = False
         self.last_operator = 0
-        self.handle: Any = None
 
 
 overlay = Overlay()
+_handlers = Handlers()
 
 
 def _wanted(context: Any) -> Any:
@@ -41,12 +41,13 @@ def _wanted(context: Any) -> Any:
     return rig if store_of(rig).format == FORMAT and context.mode in ("OBJECT", "POSE") else None
 
 
+@_handlers.draws("POST_VIEW")
 def _draw() -> None:
     if not _wanted(bpy.context):
         return
     _notice_operators(bpy.context)
-    if overlay.stale and not bpy.app.timers.is_registered(_refresh):
-        bpy.app.timers.register(_refresh, first_interval=DELAY)
+    if overlay.stale:
+        _handlers.call_later(_refresh, DELAY)
     preview, space = overlay.preview, getattr(bpy.context.space_data, "overlay", None)
     if not preview or not preview.radius or not (space and space.show_overlays):
         return
@@ -84,24 +85,16 @@ def redraw(context: Any) -> None:
                 area.tag_redraw()
 
 
-@persistent
+@_handlers.on(*UPDATED)
 def _changed(*_: Any) -> None:
     overlay.stale = True
 
 
-@persistent
+@_handlers.on(*REPLACED)
 def _replaced(*_: Any) -> None:
     """After an undo or a file load, the rig that was read is gone."""
     overlay.previewer.forget()
     overlay.preview, overlay.stale = None, True
-
-
-def _handlers() -> list[tuple[list[Any], Any]]:
-    handlers = bpy.app.handlers
-    changes = [(event, _changed) for event in (handlers.depsgraph_update_post, handlers.frame_change_post)]
-    return changes + [
-        (event, _replaced) for event in (handlers.undo_post, handlers.redo_post, handlers.load_post)
-    ]
 
 
 def register() -> None:
@@ -111,17 +104,11 @@ def register() -> None:
         description="Show the capsule, the arc and the landing point of the next jump",
         default=True,
     )
-    overlay.handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
-    for event, handler in _handlers():
-        event.append(handler)
+    _handlers.register()
 
 
 def unregister() -> None:
-    for event, handler in _handlers():
-        event.remove(handler)
-    if bpy.app.timers.is_registered(_refresh):
-        bpy.app.timers.unregister(_refresh)
-    bpy.types.SpaceView3D.draw_handler_remove(overlay.handle, "WINDOW")
+    _handlers.unregister()
     _replaced()
     manager: Any = bpy.types.WindowManager
     del manager.surefoot_overlay

@@ -16,6 +16,7 @@ from ..engine.runtime.blend_player import playing_point
 from ..scene.bake.takes import current_report
 from ..scene.data import properties
 from ..scene.data.store import active_item, store_of
+from ..scene.handlers import Handlers
 from ..scene.timeline import frame_rate
 from . import live
 from .drawing import Canvas
@@ -31,7 +32,7 @@ TOGGLES = {
     "surefoot_motion_picture": "Draw the selected blend space in the viewport. Click a sample to edit it",
 }
 
-_handles: list[Any] = []
+_handlers = Handlers()
 
 
 class Card(NamedTuple):
@@ -122,6 +123,7 @@ def _current_point(rig: Object, scene: Any, motion: str) -> Point | None:
     return report.point(motion, _take_time(rig, scene)) if report else None
 
 
+@_handlers.draws("POST_PIXEL")
 def _draw() -> None:
     context: Any = bpy.context
     try:
@@ -194,11 +196,11 @@ def register() -> None:
         setattr(bpy.types.WindowManager, name, toggle)
     for made in CLASSES:
         bpy.utils.register_class(made)
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+    _handlers.register()
 
 
 def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+    _handlers.unregister()
     for made in reversed(CLASSES):
         bpy.utils.unregister_class(made)
     for name in TOGGLES:

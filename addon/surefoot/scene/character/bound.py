@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Action, Object
 
-from ...engine.anatomy.rig import RigMap
 from ...engine.anatomy.stance import stand
 from ...engine.clips.library import Library, Sampled
 from ...engine.clips.masks import bone_mask
@@ -20,15 +19,14 @@ from ...engine.model.skills import resolve_skills
 from ...engine.pose.skeleton import Skeleton
 from ...engine.runtime.character import Character
 from ...engine.schema import Link, linked
-from ..actions.channels import find_extras, read_pose
+from ..actions.channels import read_pose
 from ..actions.read import sample_action
-from ..actions.slots import curves_for, frame_span
+from ..actions.slots import frame_span
 from ..data.properties import find
 from ..data.store import pose_from_text
-from ..rig.armature import read_skeleton
 from ..rig.kinematics import RigKinematics
-from ..rig.mount import Mount, level_axes, read_mount
-from .shape_keys import shape_extras
+from ..rig.mount import Mount, level_axes
+from ..rig.opening import open_rig
 
 SAMPLES_PER_SECOND = 120
 """At least; a multiple of 24, 30 and 60, so that the frames of all three are sampled exactly."""
@@ -58,24 +56,18 @@ def bind_character(
 ) -> Iterator[BoundCharacter]:
     """`pose` is the one stored at set-up, or empty. Whatever `others` key becomes part of every pose."""
     actions = {*others, *(find_action(name) for name in linked(controller, Link.ACTION))}
-    keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
-    skeleton = read_skeleton(rig)
-    extras = (*find_extras(rig, "", keyed, skeleton), *shape_extras(rig, actions, skeleton))
-    skeleton = replace(skeleton, extras=extras)
-    mount = read_mount(rig)
-    reference = read_pose(rig, skeleton)
-    if pose:
-        reference = pose_from_text(pose, skeleton, reference)
-    idle = resolve_skills(controller.skills).get(controller.idle)
-    if idle and idle.clip:
-        action = find_action(idle.clip)
-        reference = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), reference)
-
-    with closing(RigKinematics(rig, skeleton)) as kinematics:
+    with open_rig(rig, actions, controller.body, shape_keys=True) as opened:
+        skeleton, mount = opened.skeleton, opened.mount
+        reference = read_pose(rig, skeleton)
+        if pose:
+            reference = pose_from_text(pose, skeleton, reference)
+        idle = resolve_skills(controller.skills).get(controller.idle)
+        if idle and idle.clip:
+            action = find_action(idle.clip)
+            reference = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), reference)
         standing = mount.to_world(reference.copy())
         axes = level_axes(standing, mount)
-        frame = RigMap(skeleton, controller.body, kinematics)
-        figure, home = stand(frame, controller.stance, standing, axes, bool(idle and idle.clip))
+        figure, home = stand(opened.rig_map, controller.stance, standing, axes, bool(idle and idle.clip))
 
         def load(name: str) -> Sampled:
             action = find_action(name)
@@ -90,12 +82,7 @@ def bind_character(
         upper_body = [layer for layer in controller.layers[1:] if layer.whole_body] or [Layer()]
         library = Library(figure, load, controller.clips, bone_mask(upper_body[0], figure) > 0.0)
         yield BoundCharacter(
-            rig,
-            Character(controller, library),
-            mount,
-            kinematics,
-            home,
-            {path for path, _ in keyed},
+            rig, Character(controller, library), mount, opened.kinematics, home, opened.keyed
         )
 
 

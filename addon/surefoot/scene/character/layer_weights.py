@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import bpy
 import numpy as np
@@ -12,8 +11,9 @@ from ...engine.maths.arrays import Array
 from ..actions.slots import add_curve, curves_for, frame_span
 from ..actions.write import copy_keys
 from ..data.store import store_of
+from ..evaluation.frames import sample_frames
+from ..evaluation.scratch import ScratchScene
 from ..nla import playing_actions, stacked_actions
-from ..timeline import go_to
 
 LAYERS = "surefoot.controller.layers"
 
@@ -27,18 +27,11 @@ def keyed_weights(rig: Object, frames: Array) -> dict[str, Array]:
     if not keyed:
         return {}
     # Blender adds up the NLA's strips for us, on a copy that has no meshes to deform.
-    copy, scene = rig.copy(), bpy.data.scenes.new("Surefoot Evaluation")
-    try:
-        copy.hide_viewport = False
-        scene.collection.objects.link(copy)
-        layer: Any = scene.view_layers[0]
-        rows = []
-        for frame in frames.tolist():
-            go_to(scene, frame)
-            rows.append([copy.evaluated_get(layer.depsgraph).path_resolve(path) for path in keyed.values()])
-    finally:
-        bpy.data.objects.remove(copy)
-        bpy.data.scenes.remove(scene)
+    with ScratchScene() as scratch:
+        copy = scratch.add_copy(rig)
+        rows = sample_frames(
+            scratch.scene, frames, lambda: list(map(scratch.evaluated(copy).path_resolve, keyed.values()))
+        )
     return dict(zip(keyed, np.array(rows, dtype=float).T, strict=True))
 
 

@@ -10,8 +10,9 @@ from ...engine.model.take import Start
 from ...engine.pose.poses import Poses
 from ..actions.channels import SIZES, read_pose
 from ..actions.read import sample_action
+from ..evaluation.frames import sample_frames
 from ..nla import actions_below, keep_moved_object, only_below
-from ..rig.mount import read_mount
+from ..rig.mount import world_pose
 from ..timeline import frame_rate, go_to, returning
 from .bound import BoundCharacter
 
@@ -61,9 +62,6 @@ def accept_hand_move(cast: BoundCharacter, scene: Scene) -> None:
 
 
 def _evaluated(cast: BoundCharacter, scene: Scene, bake: Action | None, frames: Array) -> Poses:
-    poses = []
-    with returning(scene), only_below(cast.rig, bake, float(frames[-1])):
-        for frame in frames.tolist():
-            go_to(scene, frame)
-            poses.append(read_mount(cast.rig).to_world(read_pose(cast.rig, cast.skeleton)))
-    return Poses.joined(poses)
+    rig, skeleton = cast.rig, cast.skeleton
+    with returning(scene), only_below(rig, bake, float(frames[-1])):
+        return Poses.joined(sample_frames(scene, frames, lambda: world_pose(rig, skeleton)))

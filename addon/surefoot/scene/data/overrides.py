@@ -8,8 +8,12 @@ Reading the original's groups makes them exist, so that each setting is recorded
 from typing import Any
 
 import bpy
-from bpy.app.handlers import persistent
 from bpy.types import PropertyGroup
+
+from ..handlers import Handlers
+
+_handlers = Handlers()
+register, unregister = _handlers.register, _handlers.unregister
 
 
 def mirror_groups(rig: Any) -> None:
@@ -27,22 +31,8 @@ def _read_groups(group: Any) -> None:
                     _read_groups(inner)
 
 
-@persistent
+@_handlers.on("load_post", "save_pre", "undo_post")
 def _mirror_all(*_: Any) -> None:
     for found in bpy.data.objects:
         if found.type == "ARMATURE":
             mirror_groups(found)
-
-
-def _handlers() -> list[list[Any]]:
-    return [bpy.app.handlers.load_post, bpy.app.handlers.save_pre, bpy.app.handlers.undo_post]
-
-
-def register() -> None:
-    for event in _handlers():
-        event.append(_mirror_all)
-
-
-def unregister() -> None:
-    for event in _handlers():
-        event.remove(_mirror_all)

@@ -1,4 +1,4 @@
-"""The character's double: a throwaway scene that holds just what is exported."""
+"""A throwaway scene that holds just what is exported."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +14,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ..actions.channels import Channel
 from ..actions.slots import CurveMaker, add_strip, animation_of
+from ..evaluation.scratch import ScratchScene
 from ..rig.armature import pose_bones
 from ..rig.measuring import character_meshes
 from .bones import GameBones
@@ -50,18 +51,11 @@ class ExportScene:
         self._copies: dict[str, Any] = {}
         self._names: list[tuple[Any, Any]] = []
         self._next_frame = 0
-        self._made: list[Any] = []
-        undo.callback(lambda: bpy.data.batch_remove(self._made))
-        self.scene = self.keep(bpy.data.scenes.new("Character"))
+        self._scratch = scratch = undo.enter_context(ScratchScene("Character"))
+        self.scene = scratch.scene
         self.scene.render.fps, self.scene.frame_current = rate, 0
-        self.rig = self._link(
-            bpy.data.objects.new(rig.name, self.keep(bpy.data.armatures.new(rig.name))), rig
-        )
-
-    def keep(self, block: Any) -> Any:
-        """Notes a data-block that goes when the double does."""
-        self._made.append(block)
-        return block
+        self.rig = scratch.add_object(rig.name, scratch.own(bpy.data.armatures.new(rig.name)))
+        self._names.append((self.rig, rig))
 
     def add_mesh(self, mesh: Any, holder: str | None) -> None:
         """One that hangs from a bone is skinned to it, which every format and engine reads alike."""
@@ -70,9 +64,9 @@ class ExportScene:
         if holder:
             posed = rig.pose.bones[holder]
             placed = np.array(posed.bone.matrix_local @ posed.matrix.inverted_safe()) @ placed
-        copy = self._copies[mesh.name] = self._link(mesh.copy(), mesh)
-        copy.data = self.keep(mesh.data.copy())
-        self._names.append((copy.data, mesh.data))
+        copy = self._copies[mesh.name] = self._scratch.add_copy(mesh)
+        copy.data = self._scratch.own(mesh.data.copy())
+        self._names += [(copy, mesh), (copy.data, mesh.data)]
         for owner in filter(None, (copy, copy.data.shape_keys)):
             owner.animation_data_clear()
         copy.constraints.clear()
@@ -107,7 +101,7 @@ class ExportScene:
             name = original.name
             if original.library is None and original.override_library is None:
                 self._undo.callback(setattr, original, "name", name)
-                self._undo.callback(setattr, copy, "name", "Surefoot Double")
+                self._undo.callback(setattr, copy, "name", "Surefoot Copy")
                 original.name = "Surefoot Original"
                 copy.name = name
 
@@ -118,14 +112,14 @@ class ExportScene:
 
         Animations follow each other in time, because the FBX exporter solos the armature's strips only.
         """
-        action = self.keep(bpy.data.actions.new("Surefoot Export"))
+        action = self._scratch.own(bpy.data.actions.new("Surefoot Export"))
         write_bones(action, self.rig, self._bones.skeleton, channels, poses, keyed)
         self._add_track(self.rig, name, action)
         extras = self._bones.figure.skeleton.extras
         for mesh in sorted({extra.owner for extra in extras} & self._copies.keys()):
             keys = self._copies[mesh].data.shape_keys
             own = {n: (extra.path, extra.component) for n, extra in enumerate(extras) if extra.owner == mesh}
-            action = self.keep(bpy.data.actions.new("Surefoot Export"))
+            action = self._scratch.own(bpy.data.actions.new("Surefoot Export"))
             write_together(CurveMaker(action, keys), list(own.values()), shapes[:, list(own)])
             self._add_track(keys, name, action)
         self._next_frame += len(poses) + 1
@@ -135,11 +129,6 @@ class ExportScene:
         strip = add_strip(owner, track, action)
         track.name = strip.name = name
         strip.frame_start_ui, strip.extrapolation = self._next_frame, "NOTHING"
-
-    def _link(self, made: Any, original: Object) -> Any:
-        self.scene.collection.objects.link(self.keep(made))
-        self._names.append((made, original))
-        return made
 
 
 @contextmanager

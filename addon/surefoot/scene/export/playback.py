@@ -1,9 +1,7 @@
 """Reads a take's bake as it plays: with the layers above it, and on a parent that moves."""
 
 from dataclasses import replace
-from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Action
 
@@ -15,10 +13,11 @@ from ..actions.channels import read_pose
 from ..actions.read import sample_action
 from ..actions.slots import assign
 from ..character.bound import BoundCharacter
+from ..evaluation.frames import sample_frames
+from ..evaluation.scratch import ScratchScene
 from ..nla import Made, made_as, playing_actions, polish_layers, strips_of
 from ..rig.mount import mount_moves, parent_space
 from ..rig.posing import Poser
-from ..timeline import go_to
 
 
 def played(cast: BoundCharacter, bake: Action, frames: Array) -> tuple[Poses, Joints]:
@@ -44,23 +43,18 @@ def played(cast: BoundCharacter, bake: Action, frames: Array) -> tuple[Poses, Jo
 
 def _stepped_through(cast: BoundCharacter, bake: Action, frames: Array) -> tuple[Poses, Array, Array]:
     """The channels, the parent's space and the bones' matrices, from a copy that plays no other take."""
-    copy: Any = cast.rig.copy()
-    scene: Any = bpy.data.scenes.new("Surefoot Evaluation")
-    try:
-        scene.collection.objects.link(copy)
-        copy.hide_viewport = False
+    with ScratchScene() as scratch:
+        copy = scratch.add_copy(cast.rig)
         others = {action for action in playing_actions(copy) if made_as(action) == Made.BAKE} - {bake}
         for _, strip in strips_of(copy):
             strip.mute = strip.action in others
         if copy.animation_data and copy.animation_data.action in others:
             assign(copy, None)
-        poser, poses, spaces, bones = Poser(copy, cast.skeleton), [], [], []
-        for frame in frames.tolist():
-            go_to(scene, frame)
-            evaluated = copy.evaluated_get(scene.view_layers[0].depsgraph)
-            poses.append(read_pose(evaluated, cast.skeleton))
-            spaces.append(parent_space(evaluated))
-            bones.append(poser.matrices(evaluated))
-        return Poses.joined(poses), np.array(spaces), np.array(bones)
-    finally:
-        bpy.data.batch_remove([copy, scene])
+        poser = Poser(copy, cast.skeleton)
+
+        def read() -> tuple[Poses, Array, Array]:
+            evaluated = scratch.evaluated(copy)
+            return read_pose(evaluated, cast.skeleton), parent_space(evaluated), poser.matrices(evaluated)
+
+        poses, spaces, bones = zip(*sample_frames(scratch.scene, frames, read), strict=True)
+    return Poses.joined(poses), np.array(spaces), np.array(bones)

@@ -14,7 +14,7 @@ from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, transform
 from ..rig.sticks import Stick, find_sticks, stick_ends
 from ..timeline import go_to
-from .studio import Studio, studio
+from .studio import Studio, open_studio
 
 THREE_QUARTER = (-1.0, -0.45, 0.25)
 """A character that faces −Y looks to the right from here."""
@@ -45,20 +45,22 @@ def render_strip(
         raise SurefootError("There is nothing to render: give at least one frame")
     meshes = _meshes(rig)
     sticks = [] if meshes else find_sticks(rig)
-    with studio(view, samples) as stage, tempfile.TemporaryDirectory() as folder:
-        outlines = np.array([_outline(stage, rig, meshes, sticks, frame) for frame in frames])
-        centres, (wide, tall) = _framing(outlines, np.array(stage.facing.to_matrix()), follow)
-        stage.scene.render.resolution_x = round(height * wide / tall)
-        stage.scene.render.resolution_y = height
+    with open_studio(view, samples) as studio, tempfile.TemporaryDirectory() as folder:
+        outlines = np.array([_outline(studio, rig, meshes, sticks, frame) for frame in frames])
+        centres, (wide, tall) = _framing(outlines, np.array(studio.facing.to_matrix()), follow)
+        studio.scene.render.resolution_x = round(height * wide / tall)
+        studio.scene.render.resolution_y = height
         if floor is not None:
-            stage.add_floor(Vector((*centres[0, :2], floor)), 100.0 * tall)
+            studio.add_floor(Vector((*centres[0, :2], floor)), 100.0 * tall)
         tiles = []
         for frame, centre in zip(frames, centres, strict=True):
-            go_to(stage.scene, frame)
-            stage.aim(Vector(centre), max(wide, tall))
+            go_to(studio.scene, frame)
+            studio.aim(Vector(centre), max(wide, tall))
             if sticks:
-                stage.draw_sticks(stick_ends(stage.evaluated(rig), sticks), [stick.side for stick in sticks])
-            stage.render(Path(folder) / "tile.png")
+                studio.draw_sticks(
+                    stick_ends(studio.evaluated(rig), sticks), [stick.side for stick in sticks]
+                )
+            studio.render(Path(folder) / "tile.png")
             tiles.append(_read_pixels(Path(folder) / "tile.png"))
     write_pixels(_in_rows(tiles, min(columns, len(tiles))), Path(filepath))
 
@@ -74,12 +76,12 @@ def _meshes(rig: Object) -> list[Object]:
     ]
 
 
-def _outline(stage: Studio, rig: Object, meshes: list[Object], sticks: list[Stick], frame: float) -> Array:
+def _outline(studio: Studio, rig: Object, meshes: list[Object], sticks: list[Stick], frame: float) -> Array:
     """World points that span the character on a frame."""
-    go_to(stage.scene, frame)
+    go_to(studio.scene, frame)
     if sticks:
-        return stick_ends(stage.evaluated(rig), sticks).reshape(-1, 3)
-    posed = [stage.evaluated(mesh) for mesh in meshes]
+        return stick_ends(studio.evaluated(rig), sticks).reshape(-1, 3)
+    posed = [studio.evaluated(mesh) for mesh in meshes]
     return np.concatenate([transform(np.array(m.matrix_world), np.array(m.bound_box)) for m in posed])
 
 

@@ -12,6 +12,8 @@ from mathutils import Vector
 
 from ...engine.anatomy.body import Side
 from ...engine.maths.arrays import Array
+from ..evaluation.scratch import ScratchScene
+from ..timeline import returning
 
 SKY = (0.78, 0.82, 0.88)
 STICK_COLOURS = {
@@ -23,36 +25,25 @@ CAMERA_DISTANCE = 3.0
 """In widths of the view: far enough that the floor fills the bottom of the picture."""
 
 
-class Studio:
+class Studio(ScratchScene):
     """Shares the scene's objects, but has its own frame and render settings."""
 
     def __init__(self, scene: Scene, view: Sequence[float]) -> None:
-        self.made: list[ID] = []
-        self.scene: Any = self.keep(scene.copy())
+        super().__init__(like=scene)
         self.facing = Vector(view).to_track_quat("Z", "Y")
-        self.lens = self.keep(bpy.data.cameras.new("Studio"))
+        self.lens = self.own(bpy.data.cameras.new("Studio"))
         self.lens.type = "ORTHO"
         self.scene.camera = self.add(self.lens)
         self.scene.camera.rotation_euler = self.facing.to_euler()
-        self.sticks = self.keep(bpy.data.curves.new("Sticks", "CURVE"))
+        self.sticks = self.own(bpy.data.curves.new("Sticks", "CURVE"))
         self.sticks.dimensions = "3D"
         for colour in STICK_COLOURS.values():
             self.sticks.materials.append(self._material(colour))
         self.add(self.sticks)
         self._light()
 
-    def keep(self, data: Any) -> Any:
-        """Notes a data-block that goes when the studio does."""
-        self.made.append(data)
-        return data
-
     def add(self, data: ID) -> Object:
-        added = self.keep(bpy.data.objects.new(data.name, data))
-        self.scene.collection.objects.link(added)
-        return added
-
-    def evaluated(self, original: Object) -> Object:
-        return original.evaluated_get(self.scene.view_layers[0].depsgraph)
+        return self.add_object(data.name, data)
 
     def aim(self, centre: Vector, span: float) -> None:
         """Looks at `centre`, taking in `span` along the picture's longer side."""
@@ -62,7 +53,7 @@ class Studio:
         self.lens.clip_start, self.lens.clip_end = 0.01 * distance, 100.0 * distance
 
     def add_floor(self, centre: Vector, reach: float) -> Object:
-        mesh = self.keep(bpy.data.meshes.new("Floor"))
+        mesh = self.own(bpy.data.meshes.new("Floor"))
         corners = [(-reach, -reach, 0), (reach, -reach, 0), (reach, reach, 0), (-reach, reach, 0)]
         mesh.from_pydata(corners, [], [(0, 1, 2, 3)])
         mesh.materials.append(self._material((0.3, 0.33, 0.38, 1.0)))
@@ -85,37 +76,33 @@ class Studio:
         self.scene.render.filepath = str(path)
         context: Any = bpy.context
         # The operator's own `scene` option would render the current scene's frame.
-        with context.temp_override(scene=self.scene, view_layer=self.scene.view_layers[0]):
+        with context.temp_override(scene=self.scene, view_layer=self.view_layer):
             bpy.ops.render.render(write_still=True)
 
     def _material(self, colour: tuple[float, ...]) -> Any:
-        material = self.keep(bpy.data.materials.new("Studio"))
+        material = self.own(bpy.data.materials.new("Studio"))
         paint(material, colour)
         return material
 
     def _light(self) -> None:
-        sun = self.keep(bpy.data.lights.new("Sun", "SUN"))
+        sun = self.own(bpy.data.lights.new("Sun", "SUN"))
         sun.energy, sun.angle, sun.color = 2.2, 0.15, (1.0, 0.95, 0.88)
         over_the_shoulder = self.facing @ Vector((0.7, 0.0, 0.6)) + Vector((0.0, 0.0, 1.0))
         self.add(sun).rotation_euler = over_the_shoulder.to_track_quat("Z", "Y").to_euler()
-        self.scene.world = self.keep(bpy.data.worlds.new("Sky"))
+        self.scene.world = self.own(bpy.data.worlds.new("Sky"))
         background = _node(self.scene.world, "BACKGROUND")
         background.inputs["Color"].default_value = (*SKY, 1.0)
         background.inputs["Strength"].default_value = 0.7
 
 
 @contextmanager
-def studio(view: Sequence[float], samples: int) -> Iterator[Studio]:
+def open_studio(view: Sequence[float], samples: int) -> Iterator[Studio]:
     """Sees the current scene from the world direction `view`, with Cycles, which needs no screen."""
     scene = bpy.context.scene
     assert scene
-    stage = Studio(scene, view)
-    try:
-        _render_plainly(stage.scene, samples)
-        yield stage
-    finally:
-        bpy.data.batch_remove(stage.made)
-        scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    with returning(scene), Studio(scene, view) as made:
+        _render_plainly(made.scene, samples)
+        yield made
 
 
 def paint(material: Any, colour: tuple[float, ...], roughness: float = 0.6) -> None:

@@ -1,26 +1,29 @@
 """Reads any armature as the source or the target of a retarget. It needs no controller."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Action, Object, ViewLayer
 
-from ...engine.anatomy.rig import Rig, RigMap
+from ...engine.anatomy.rig import Rig
 from ...engine.maths.placement import Placement
 from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.retarget.calibration import calibrate
 from ...engine.retarget.pipeline import RetargetRig
 from ...engine.retarget.transfer import Swivel
-from ..actions.channels import find_extras, read_pose
+from ..actions.channels import read_pose
 from ..actions.slots import curves_for
 from ..data.store import pose_from_text, pose_to_text, read_controller, readable_store
-from ..rig.anatomy import find_body
-from ..rig.armature import pose_bones, read_skeleton
-from ..rig.kinematics import RigKinematics
+from ..rig.armature import pose_bones
 from ..rig.measuring import character_meshes
-from ..rig.mount import Mount, level_axes, read_mount
+from ..rig.mount import Mount, level_axes
+from ..rig.opening import open_rig
+
+SAME_JOINT = 0.05
+"""In shin lengths: a bone whose head is this near the knee bends the knee."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,30 +43,29 @@ class BoundRetargetRig:
 
 @contextmanager
 def open_retarget_rig(
-    rig: Object, view_layer: ViewLayer, actions: Iterable[Action] = ()
+    rig: Object, view_layer: ViewLayer, actions: Collection[Action] = ()
 ) -> Iterator[BoundRetargetRig]:
     """Whatever `actions` key, such as IK switches, becomes part of its poses."""
-    store, skeleton, mount = readable_store(rig), read_skeleton(rig), read_mount(rig)
-    keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
-    skeleton = replace(skeleton, extras=tuple(find_extras(rig, "", keyed, skeleton)))
-    now = read_pose(rig, skeleton)
-    shown = pose_from_text(store.standing, skeleton, now) if store.standing else now
+    with open_rig(rig, actions) as opened:
+        mount, shown = opened.mount, _first_seen(rig, opened.skeleton)
+        standing = mount.to_world(shown.copy())
+        turn = read_controller(rig).stance.turn if readable_store(rig).format else 0.0
+        figure, home = calibrate(opened.rig_map, standing, level_axes(standing, mount), turn)
+        calibrated = RetargetRig(figure, bool(character_meshes(rig, view_layer)), _swivels(rig, figure))
+        yield BoundRetargetRig(rig, calibrated, mount, home, shown)
+
+
+def _first_seen(rig: Object, skeleton: Skeleton) -> Poses:
+    """The pose that the rig had when it was first used, or has now."""
+    stored, now = readable_store(rig).standing, read_pose(rig, skeleton)
+    shown = pose_from_text(stored, skeleton, now) if stored else now
     # The object is where the user has put it since, unless an action moves it.
     active = rig.animation_data.action if rig.animation_data else None
     animated = {curve.data_path for curve in curves_for(active, rig)} if active else set()
     for part in ("location", "rotation", "scale"):
         if not any(path.startswith(part) for path in animated):
-            getattr(shown, part)[:, 0] = getattr(now, part)[:, 0]
-
-    controller = read_controller(rig) if store.format else None
-    with closing(RigKinematics(rig, skeleton)) as kinematics:
-        frame = RigMap(skeleton, controller.body if controller else find_body(rig), kinematics)
-        standing = mount.to_world(shown.copy())
-        figure, home = calibrate(
-            frame, standing, level_axes(standing, mount), controller.stance.turn if controller else 0.0
-        )
-        party = RetargetRig(figure, bool(character_meshes(rig, view_layer)), _swivels(rig, figure))
-        yield BoundRetargetRig(rig, party, mount, home, shown)
+            getattr(shown, part)[:, OBJECT] = getattr(now, part)[:, OBJECT]
+    return shown
 
 
 def _swivels(rig: Object, figure: Rig) -> dict[int, Swivel]:
@@ -77,7 +79,7 @@ def _swivels(rig: Object, figure: Rig) -> dict[int, Swivel]:
         knee = skeleton.bones[limb.lower]
         for bone, constraint in solvers:
             owner = skeleton.bones[skeleton.index[bone.name]]
-            if np.linalg.norm(owner.rest[:3, 3] - knee.rest[:3, 3]) < 0.05 * knee.length:
+            if np.linalg.norm(owner.rest[:3, 3] - knee.rest[:3, 3]) < SAME_JOINT * knee.length:
                 aim = None if skeleton.bones[owner.parent].constrained else owner.parent
                 pole = skeleton.index.get(getattr(constraint, "pole_subtarget", ""))
                 swivels[limb.upper] = Swivel(aim, pole or swivels.get(limb.upper, Swivel()).pole)

@@ -1,7 +1,6 @@
 """Finds a rig's joints, and asks Blender where constraints and drivers take them."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import bpy
 import numpy as np
@@ -14,6 +13,7 @@ from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import transform_channels
 from ..actions.slots import assign
 from ..actions.write import write_action
+from ..evaluation.scratch import ScratchScene
 from .armature import pose_bones
 from .dependencies import depended_on, detach_data, indirect_bones, keep_only
 from .posing import Poser
@@ -29,7 +29,7 @@ class RigKinematics:
         self._rig = rig
         self._skeleton = skeleton
         self._indirect = indirect_bones(rig, skeleton)
-        self._understudies: dict[frozenset[str] | None, _EvaluationCopy] = {}
+        self._copies: dict[frozenset[str] | None, _EvaluationCopy] = {}
 
     def __call__(self, poses: Poses, bones: Iterable[int]) -> Joints:
         needed = self._skeleton.with_ancestors([OBJECT, *bones])
@@ -37,35 +37,33 @@ class RigKinematics:
             return forward(self._skeleton, poses, needed)
         names = (self._skeleton.bones[bone].name for bone in needed[1:])
         kept = depended_on(self._rig, names) if len(poses) >= WORTH_TRIMMING else None
-        if kept not in self._understudies:
-            self._understudies[kept] = _EvaluationCopy(self._rig, self._skeleton, kept)
-        return self._understudies[kept].joints(poses, needed)
+        if kept not in self._copies:
+            self._copies[kept] = _EvaluationCopy(self._rig, self._skeleton, kept)
+        return self._copies[kept].joints(poses, needed)
 
     def close(self) -> None:
         """Removes the copies, until they are needed again."""
-        while self._understudies:
-            self._understudies.popitem()[1].remove()
+        while self._copies:
+            self._copies.popitem()[1].scratch.close()
 
 
 class _EvaluationCopy:
     def __init__(self, rig: Object, skeleton: Skeleton, kept: frozenset[str] | None) -> None:
         """If bones are `kept`, no others are worked out properly, which saves most of the time."""
         self._kept = kept
-        self._copy: Any = rig.copy()
+        self.scratch = ScratchScene()
+        self._copy = self.scratch.add_copy(rig)
         if self._copy.animation_data:
             self._copy.animation_data.action = None
             self._copy.animation_data.use_nla = False
-        self._copy.hide_viewport = False
-        self._own_data = detach_data(self._copy, rig)
+        if own_data := detach_data(self._copy, rig):
+            self.scratch.own(own_data)
         targets = {getattr(c, "target", None) for bone in pose_bones(self._copy) for c in bone.constraints}
         if targets <= {None, self._copy}:
             # Where the rig happens to be would show in the last digits, and so in the keys.
             self._copy.parent, self._copy.matrix_basis = None, Matrix.Diagonal((*rig.scale[:], 1.0))
         if kept:
             keep_only(self._copy, kept)
-        self._scene = bpy.data.scenes.new("Surefoot Evaluation")
-        self._scene.collection.objects.link(self._copy)
-        self._layer: Any = self._scene.view_layers[0]
         self._own = [number for number, extra in enumerate(skeleton.extras) if not extra.owner]
         self._poser = Poser(
             self._copy, Skeleton(skeleton.bones, tuple(skeleton.extras[n] for n in self._own))
@@ -75,14 +73,14 @@ class _EvaluationCopy:
         rows = np.array(bones[1:]) - 1
         found = np.empty((len(rows), len(poses), 4, 4))
         for frame in self._show(Poses(*poses.arrays[:3], poses.extras[:, self._own])):
-            found[:, frame] = self._poser.matrices(self._copy.evaluated_get(self._layer.depsgraph))[rows]
+            found[:, frame] = self._poser.matrices(self.scratch.evaluated(self._copy))[rows]
         placed = poses.basis(OBJECT)
         return {OBJECT: placed, **dict(zip(bones[1:], placed @ found, strict=True))}
 
     def _show(self, poses: Poses) -> Iterator[int]:
         """Setting a pose makes Blender copy the whole rig; playing keys does not."""
         for frame in self._poser.each(poses[: len(poses) if len(poses) < WORTH_KEYING else 1]):
-            self._layer.update()
+            self.scratch.view_layer.update()
             yield frame
         if len(poses) < WORTH_KEYING:
             return
@@ -100,14 +98,8 @@ class _EvaluationCopy:
         try:
             assign(self._copy, action)
             for frame in range(1, len(poses)):
-                self._scene.frame_set(frame)
+                self.scratch.scene.frame_set(frame)
                 yield frame
         finally:
             assign(self._copy, None)
             bpy.data.actions.remove(action)
-
-    def remove(self) -> None:
-        bpy.data.objects.remove(self._copy)
-        if self._own_data:
-            bpy.data.armatures.remove(self._own_data)
-        bpy.data.scenes.remove(self._scene)

@@ -8,7 +8,8 @@ from bpy.types import Object
 from ...engine.maths import rotations
 from ...engine.maths.arrays import Array, transform
 from ...engine.pose.poses import Poses
-from ...engine.pose.skeleton import OBJECT
+from ...engine.pose.skeleton import OBJECT, Skeleton
+from ..actions.channels import read_pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,11 @@ def read_mount(rig: Object) -> Mount:
     else:
         delta = rotations.from_euler(np.array(rig.delta_rotation_euler[:]), rig.rotation_mode)
     return Mount(parent_space(rig), np.array(rig.delta_location[:]), delta, np.array(rig.delta_scale[:]))
+
+
+def world_pose(rig: Object, skeleton: Skeleton) -> Poses:
+    """The rig's channels as they are now, with the object's in the world."""
+    return read_mount(rig).to_world(read_pose(rig, skeleton))
 
 
 def parent_space(rig: Object) -> Array:

@@ -6,11 +6,11 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.app import handlers
 from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...engine.collision.shapes import Shape
 from ...engine.maths.arrays import Array
+from ..handlers import REPLACED, UPDATED, Handlers, is_listening
 from .collider_choice import is_characters, may_have_faces
 
 Mesh = tuple[Array, Array]
@@ -28,6 +28,7 @@ class _Cache:
 
 
 _cache = _Cache()
+_handlers = Handlers()
 
 
 def revision() -> int:
@@ -39,7 +40,7 @@ def shape_of(maker: Object, part: Hashable, read: Callable[[], Mesh]) -> Shape:
     """One of an object's meshes. It is read only after an update, and its tree rebuilt only if it differs."""
     shapes = _cache.shapes.setdefault(maker.session_uid, {})
     trusted = _cache.trusted.setdefault(maker.session_uid, set())
-    if part not in trusted or _on_update not in handlers.depsgraph_update_post:
+    if part not in trusted or not is_listening("depsgraph_update_post", _on_update):
         mesh = read()
         if part not in shapes or not shapes[part].is_made_of(*mesh):
             shapes[part] = Shape(*mesh)
@@ -68,7 +69,7 @@ def read_mesh(evaluated: Object) -> Mesh:
         evaluated.to_mesh_clear()
 
 
-@handlers.persistent
+@_handlers.on(*UPDATED)
 def _on_update(_scene: Scene, depsgraph: Depsgraph) -> None:
     changed = regrouped = False
     for update in depsgraph.updates:
@@ -87,36 +88,23 @@ def _on_update(_scene: Scene, depsgraph: Depsgraph) -> None:
     _cache.revision += changed
 
 
-@handlers.persistent
-def _on_undo(*_: Any) -> None:
+@_handlers.on(*REPLACED)
+def _distrust(*_: Any) -> None:
     _cache.trusted.clear()
     _cache.revision += 1
 
 
-@handlers.persistent
-def _on_load(*_: Any) -> None:
+@_handlers.on("load_post")
+def _forget(*_: Any) -> None:
     _cache.shapes.clear()
-    _on_undo()
-
-
-def _hooks() -> list[tuple[Any, Callable[..., None]]]:
-    return [
-        (handlers.depsgraph_update_post, _on_update),
-        (handlers.frame_change_post, _on_update),
-        (handlers.undo_post, _on_undo),
-        (handlers.redo_post, _on_undo),
-        (handlers.load_post, _on_load),
-    ]
 
 
 def register() -> None:
-    unregister()
-    for listeners, handler in _hooks():
-        listeners.append(handler)
+    _distrust()
+    _handlers.register()
 
 
 def unregister() -> None:
-    for listeners, handler in _hooks():
-        if handler in listeners:
-            listeners.remove(handler)
-    _on_load()
+    _handlers.unregister()
+    _distrust()
+    _forget()

@@ -14,31 +14,22 @@ SAMPLES_A_SECOND = 60
 """Fixed in seconds, not frames, so that the scene's frame rate does not change a path."""
 
 
-class Clock:
-    """Sets the scene's frame from seconds after a start, and can put it back."""
-
-    def __init__(self, scene: Scene, start_frame: float) -> None:
-        self._scene = scene
-        self._start_frame = start_frame
-        self._home = scene.frame_current, scene.frame_subframe
-
-    def go_to(self, seconds: float) -> None:
-        go_to(self._scene, self._start_frame + seconds * frame_rate(self._scene))
-
-    def restore(self) -> None:
-        if (self._scene.frame_current, self._scene.frame_subframe) != self._home:
-            self._scene.frame_set(self._home[0], subframe=self._home[1])
-
-
 class SampledMovers:
-    """A world's `Movers`. `matrices` gives their places at the current frame, in the order of `parts`."""
+    """A world's `Movers`. `matrices` gives their places at the current frame, in the order of `parts`.
+
+    Time 0 is the frame `start`. The scene is left on the frame that was sampled last.
+    """
 
     def __init__(
-        self, parts: Sequence[tuple[str, Shape]], matrices: Callable[[], list[Matrix]], clock: Clock
+        self,
+        parts: Sequence[tuple[str, Shape]],
+        matrices: Callable[[], list[Matrix]],
+        scene: Scene,
+        start: float,
     ) -> None:
         self._parts = parts
         self._matrices = matrices
-        self._clock = clock
+        self._scene, self._start = scene, start
         self._samples: dict[int, list[Matrix]] = {}
         self._latest: dict[int, tuple[Matrix, Collider]] = {}
         self._placed = lru_cache(maxsize=8)(self._place)
@@ -61,6 +52,6 @@ class SampledMovers:
 
     def _sample(self, index: int) -> list[Matrix]:
         if index not in self._samples:
-            self._clock.go_to(index / SAMPLES_A_SECOND)
+            go_to(self._scene, self._start + index / SAMPLES_A_SECOND * frame_rate(self._scene))
             self._samples[index] = self._matrices()
         return self._samples[index]

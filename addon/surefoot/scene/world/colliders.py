@@ -11,9 +11,10 @@ from mathutils import Matrix
 
 from ...engine.collision.shapes import Collider, Shape
 from ...engine.collision.world import World
+from ..evaluation.frames import at_frame
 from .collider_cache import forget_deleted, read_mesh, register, revision, shape_of, unregister
 from .collider_choice import SOLID_TYPES, chosen_objects, is_characters, may_move
-from .collider_motion import Clock, SampledMovers
+from .collider_motion import SampledMovers
 
 __all__ = ["read_world", "register", "revision", "unregister"]
 
@@ -51,14 +52,12 @@ def read_world(
     objects = chosen_objects(view_layer, collection_name, also)
     hidden = [found for found in objects if not found.visible_get(view_layer=view_layer)]
     animated = set() if frozen else {found for found in objects if may_move(found)}
-    clock = Clock(scene, start_frame)
     with ExitStack() as undo:
         if not frozen:
             for found in hidden:
                 _reveal(found, scene, view_layer, undo)
         if animated:
-            undo.callback(clock.restore)
-            clock.go_to(0.0)
+            undo.enter_context(at_frame(scene, start_frame))
         view_layer.update()
         depsgraph = view_layer.depsgraph
         assert depsgraph is not None  # The update made one.
@@ -68,9 +67,8 @@ def read_world(
         still = [Collider(p.owner.name, p.shape, p.matrix) for p in parts if p.owner not in animated]
         moving = [part for part in parts if part.owner in animated]
         named = [(part.owner.name, part.shape) for part in moving]
-        yield World(
-            still, SampledMovers(named, partial(_matrices, depsgraph, moving), clock) if moving else None
-        )
+        matrices = partial(_matrices, depsgraph, moving)
+        yield World(still, SampledMovers(named, matrices, scene, start_frame) if moving else None)
 
 
 def _reveal(hidden: Object, scene: Scene, view_layer: ViewLayer, undo: ExitStack) -> None:

@@ -1,0 +1,62 @@
+"""Reads an armature into the values that every tool starts from."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+
+from bpy.types import Action, Object
+
+from ...engine.anatomy.body import Body
+from ...engine.anatomy.rig import RigMap
+from ...engine.pose.skeleton import Extra, Skeleton
+from ..actions.channels import find_extras
+from ..actions.partners import shape_curves, shaped_meshes
+from ..actions.slots import curves_for
+from ..data.store import read_controller, readable_store
+from .anatomy import find_body
+from .armature import read_skeleton
+from .kinematics import RigKinematics
+from .mount import Mount, read_mount
+
+
+@dataclass(frozen=True, eq=False)
+class OpenRig:
+    skeleton: Skeleton
+    body: Body
+    mount: Mount
+    kinematics: RigKinematics
+    keyed: set[str]
+    """The paths that the actions which it was opened with have keys on."""
+
+    @property
+    def rig_map(self) -> RigMap:
+        return RigMap(self.skeleton, self.body, self.kinematics)
+
+
+@contextmanager
+def open_rig(
+    rig: Object, actions: Collection[Action] = (), body: Body | None = None, *, shape_keys: bool = False
+) -> Iterator[OpenRig]:
+    """Whatever `actions` key, such as IK switches and if asked `shape_keys`, becomes part of every pose.
+
+    With no `body` it has the character's own, or the one that is detected if it is not set up.
+    """
+    keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
+    skeleton = read_skeleton(rig)
+    extras = find_extras(rig, "", keyed, skeleton)
+    if shape_keys:
+        extras += _shape_extras(rig, actions, skeleton)
+    skeleton, mount = replace(skeleton, extras=tuple(extras)), read_mount(rig)
+    if body is None:
+        body = read_controller(rig).body if readable_store(rig).format else find_body(rig)
+    with closing(RigKinematics(rig, skeleton)) as kinematics:
+        yield OpenRig(skeleton, body, mount, kinematics, {path for path, _ in keyed})
+
+
+def _shape_extras(rig: Object, actions: Collection[Action], skeleton: Skeleton) -> list[Extra]:
+    """The shape keys of the character's meshes that any of `actions`, or their partners, key."""
+    extras = []
+    for mesh, keys in shaped_meshes(rig).items():
+        keyed = {(c.data_path, c.array_index) for action in actions for c in shape_curves(action, rig, mesh)}
+        extras += find_extras(keys, mesh, keyed, skeleton)
+    return extras
