@@ -64,6 +64,8 @@ class Spec:
     high: float | None
     link: Link | None
     keyable: bool = False
+    since: int = 1
+    before: Any = None
 
 
 def setting(
@@ -76,9 +78,17 @@ def setting(
     high: float | None = None,
     link: Link | None = None,
     keyable: bool = False,
+    since: int = 1,
+    before: T | None = None,
 ) -> T:
-    """A dataclass field with its label, tooltip, unit and range."""
-    return field(default=default, metadata={"spec": Spec(label, tip, unit, low, high, link, keyable)})
+    """A dataclass field with its label, tooltip, unit and range.
+
+    A setting that came with format `since` is `before` in older data, and `default` only in new data.
+    """
+    if (since > 1) != (before is not None):
+        raise TypeError(f"{label} needs both `since` and `before`, or neither")
+    spec = Spec(label, tip, unit, low, high, link, keyable, since, before)
+    return field(default=default, metadata={"spec": spec})
 
 
 _stored_names: dict[Any, str] = {}

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from ..engine.errors import SurefootError
 from ..engine.model.controller import FORMAT, Controller
 from ..engine.model.skills import resolve_skills
+from ..engine.model.upgrades import newer_settings, upgraded
+from ..engine.motor.settings import MotorSettings
 from ..engine.schema import Kind, Names, settings_of
 from .text import BadValue, naming, read_json, write_text
-from .values import check_known, expect, from_json, setting_to_json, without_format
+from .values import check_known, expect, from_json, setting_to_json, split_format
 
 BESIDES_SETTINGS = ("$schema", "format", "size", "export")
 LONGEST_ITEM = 100
@@ -44,7 +46,7 @@ def read_controller_file(path: Path | str) -> ControllerFile:
     path = Path(path)
     data = read_json(path)
     with naming(path):
-        rest = without_format(data)
+        version, rest = split_format(data)
         if "keys" in rest:
             raise BadValue("", "it is a take; use Import Take")
         for name in rest:
@@ -55,12 +57,16 @@ def read_controller_file(path: Path | str) -> ControllerFile:
         size = expect(rest["size"], float, "size") if "size" in rest else None
         if size is not None and size < 1e-6:
             raise BadValue("size", f"a character cannot be {size:g} tall")
-        controller = from_json(Controller, parts)
+        controller = upgraded(from_json(Controller, parts), version, parts)
         try:
             resolve_skills(controller.skills)
         except SurefootError as error:
             raise BadValue("skills", str(error)) from error
-    return ControllerFile(controller, tuple(parts), tuple(parts.get("motor", ())), size)
+    given, of_motor = tuple(parts), tuple(parts.get("motor", ()))
+    if "body" in parts:  # A whole character, which also stands for the settings that came after it.
+        given += newer_settings(Controller, version)
+        of_motor += newer_settings(MotorSettings, version)
+    return ControllerFile(controller, given, of_motor, size)
 
 
 def laid_out(value: Any, indent: str = "", is_item: bool = False) -> str:

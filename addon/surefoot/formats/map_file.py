@@ -8,8 +8,9 @@ from pathlib import Path
 from ..engine.errors import SurefootError
 from ..engine.model.controller import FORMAT
 from ..engine.model.retargeting import BoneMap, Pair
+from ..engine.model.upgrades import upgraded
 from .text import BadValue, naming, read_json, write_text
-from .values import from_json, to_json, without_format
+from .values import from_json, split_format, to_json
 
 _UNSAFE = re.compile(r"[^\w\- ]+")
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -29,10 +30,10 @@ def read_map(path: Path) -> tuple[Pair, ...]:
     """Raises SurefootError, naming the file and the place. Bones are not looked up."""
     data = read_json(path)
     with naming(path):
-        rest = without_format(data)
+        version, rest = split_format(data)
         if not rest.get("pairs"):
             raise BadValue("", 'it has no "pairs"; choose a bone map')
-        return from_json(BoneMap, rest).pairs
+        return upgraded(from_json(BoneMap, rest), version, rest).pairs
 
 
 def write_map(path: Path, pairs: Sequence[Pair]) -> None:

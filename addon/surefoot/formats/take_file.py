@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.model.controller import FORMAT, Controller
-from ..engine.model.take import Take
+from ..engine.model.take import Start, Take
+from ..engine.model.upgrades import newer_settings, upgraded
 from ..engine.schema import Names, settings_of
 from .take_keys import KeyFormat
 from .text import BadValue, naming, read_json, write_text
-from .values import check_known, given_settings, to_json, without_format
+from .values import check_known, given_settings, split_format, to_json
 
 
 class TakeFile(NamedTuple):
@@ -25,7 +26,7 @@ def read_take(path: Path | str, controller: Controller) -> TakeFile:
     path = Path(path)
     data = read_json(path)
     with naming(path):
-        rest = without_format(data)
+        version, rest = split_format(data)
         if not rest:
             raise BadValue("", 'it has no "keys"; choose a take file')
         for name in rest:
@@ -34,9 +35,9 @@ def read_take(path: Path | str, controller: Controller) -> TakeFile:
         given = given_settings(Take, rest, "")
     given["name"] = given.get("name") or path.stem
     fitted = Take(duration=keys[-1].time if keys else 0.0, fit_length="duration" not in given, keys=keys)
-    take = replace(fitted, **given)
+    take = upgraded(replace(fitted, **given), version, rest)
     start_fields = tuple(rest.get("start", ()))
-    return TakeFile(take, bool(start_fields), start_fields)
+    return TakeFile(take, bool(start_fields), (*start_fields, *newer_settings(Start, version)))
 
 
 def write_take(path: Path | str, take: Take, controller: Controller) -> None:

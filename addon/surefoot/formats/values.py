@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any, TypeVar
 
 from ..engine.model.controller import FORMAT
+from ..engine.model.upgrades import FIRST_FORMAT
 from ..engine.schema import Kind, Setting, settings_of
 from .text import BadValue, within
 
@@ -60,15 +61,15 @@ def setting_from_json(entry: Setting, data: Any, place: str) -> Any:
     return tuple(_scalar(entry, item, where) for item, where in items)
 
 
-def without_format(data: Any) -> dict[str, Any]:
-    """A file's top object, less its format number, which must be one that this version reads."""
+def split_format(data: Any) -> tuple[int, dict[str, Any]]:
+    """A file's format number, which must be one that this version reads, and the rest of its top object."""
     rest = dict(expect(data, dict, ""))
-    version = expect(rest.pop("format", FORMAT), int, "format")
+    version = expect(rest.pop("format", FIRST_FORMAT), int, "format")
     if version > FORMAT:
         raise BadValue("format", f"{version} is newer than this Surefoot reads ({FORMAT}); update the add-on")
-    if version < 1:
+    if version < FIRST_FORMAT:
         raise BadValue("format", f"there is no format {version}; write {FORMAT}")
-    return rest
+    return version, rest
 
 
 def expect(data: Any, kind: type, place: str) -> Any:

@@ -17,7 +17,7 @@ from ...engine.model.take import Take
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from ..timeline import frame_rate
-from . import properties, tuning
+from . import migrations, properties, tuning
 from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
 
@@ -47,6 +47,7 @@ class SurefootRecord(PropertyGroup):
     """A take, with what its last bake left."""
 
     if TYPE_CHECKING:
+        format: int
         take: Any
         bake: Action | None
         fingerprint: str
@@ -56,6 +57,7 @@ class SurefootRecord(PropertyGroup):
         report: str
         key_frame: float
     else:
+        format: props.IntProperty(**HIDDEN)  # 0 in the first release's records.
         take: props.PointerProperty(type=group_class(Take), **HIDDEN)
         bake: props.PointerProperty(type=Action, **HIDDEN)
         fingerprint: props.StringProperty(**HIDDEN)
@@ -77,6 +79,7 @@ class SurefootRecord(PropertyGroup):
 class SurefootStore(PropertyGroup):
     if TYPE_CHECKING:
         format: int
+        tools_format: int
         controller: Any
         generated: Any
         pose: str
@@ -96,6 +99,8 @@ class SurefootStore(PropertyGroup):
         mark_events: bool
     else:
         format: props.IntProperty(**HIDDEN)  # 0 until the character is set up.
+        # Of `pinning` and `retargeting`, which need no set-up.
+        tools_format: props.IntProperty(**HIDDEN)
         controller: props.PointerProperty(type=group_class(Controller), **HIDDEN)
         # As Set Up Character last made it: what differs from this is the user's.
         generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
@@ -142,17 +147,20 @@ def store_of(rig: Any) -> SurefootStore:
 
 
 def readable_store(rig: Object) -> SurefootStore:
+    """The rig's store, upgraded if it is old and can be written. One from a newer format is refused."""
     store = store_of(rig)
-    if store.format > FORMAT:
+    if (newest := migrations.newest_format(store)) > FORMAT:
         raise SurefootError(
-            f'"{rig.name}" was set up by a newer Surefoot (format {store.format}; this one reads {FORMAT}). '
+            f'"{rig.name}" was set up by a newer Surefoot (format {newest}; this one reads {FORMAT}). '
             "Update the add-on; nothing was changed"
         )
+    migrations.migrate(rig)
     return store
 
 
 def read_controller(rig: Object) -> Controller:
-    return properties.read(readable_store(rig).controller, Controller)
+    store = readable_store(rig)
+    return migrations.read_upgraded(store.controller, Controller, store.format or FORMAT)
 
 
 def current_record(rig: Object) -> SurefootRecord | None:
@@ -179,6 +187,7 @@ def add_record(rig: Object) -> SurefootRecord:
     store = store_of(rig)
     record = store.takes.add()
     record.name = uuid.uuid4().hex[:8]  # Markers and library overrides know a record by this.
+    record.format = FORMAT
     store.takes_index = len(store.takes) - 1
     return record
 
@@ -216,9 +225,11 @@ def register() -> None:
         bpy.utils.register_class(made)
     objects: Any = Object
     objects.surefoot = props.PointerProperty(type=SurefootStore, override=OVERRIDABLE)
+    migrations.register()
 
 
 def unregister() -> None:
+    migrations.unregister()
     objects: Any = Object
     del objects.surefoot
     for made in reversed((*properties.generated_classes, SurefootRecord, SurefootStore)):

@@ -48,7 +48,7 @@ class Section(Sidebar):
     @classmethod
     def poll(cls, context: Any) -> bool:
         rig = active_rig(context)
-        return rig is not None and store_of(rig).format == FORMAT
+        return rig is not None and 0 < store_of(rig).format <= FORMAT
 
     def draw(self, context: Any) -> None:
         store = store_of(active_rig(context))
