@@ -199,7 +199,7 @@ def test_the_length_of_a_step_does_not_matter():
     st.lists(st.tuples(st.floats(-1.0, 0.7), st.floats(-7, 7), st.floats(-1.5, 1.5), st.floats(0, 0.5))),
 )
 def test_no_mouse_move_takes_it_into_a_wall_or_the_floor(preset, moves):
-    world = wall_behind(1.0).with_floor(0.0)
+    world = wall_behind(1.0).view(floor=0.0)
     follower = FollowCamera(CameraSettings(preset, shake=10.0), world, 1.8)
     for y, yaw, pitch, dt in moves:
         view = follower.step((0.0, y, 0.0), 0.0, (yaw, pitch), ["landing"], 0.0, dt)

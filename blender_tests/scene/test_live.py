@@ -6,7 +6,7 @@ import pytest
 
 from blender_tests.support import measures, readback, shots
 from surefoot.scene.bake.live import Live
-from surefoot.scene.data.store import current_record
+from surefoot.scene.data.store import current_record, read_controller
 
 
 def start(rig, **options):
@@ -20,9 +20,7 @@ def play(live, seconds, frame=1 / 30):
     for _ in range(round(seconds / frame)):
         live.advance(frame)
         bpy.context.view_layer.update()
-        shown.append(
-            [live.simulation.now.time, *rig.matrix_world.translation, *(rig.matrix_world @ ball.head)]
-        )
+        shown.append([live.agent.state.time, *rig.matrix_world.translation, *(rig.matrix_world @ ball.head)])
     return np.array(shown)
 
 
@@ -59,7 +57,7 @@ def test_a_slow_frame_loses_no_input():
         live.recorder.set("attack", value)
         live.recorder.steer(0, value, 0.0)
     live.advance(30.0)
-    assert live.simulation.now.time == pytest.approx(0.5, abs=0.02)
+    assert live.agent.state.time == pytest.approx(0.5, abs=0.02)
     live.recorder.set("jump", 1.0)
     live.keep()
     assert {"attack", "walk", "jump"} <= {run[2] for run in shots.report(rig).runs}
@@ -104,7 +102,7 @@ def test_practice_is_tuned_while_playing_and_respawns():
     live.recorder.set("jump", 1.0)
     live.recorder.steer(0, 1, 0.0)
     assert play(live, 2.0, frame=1 / 60)[:, 3].max() == pytest.approx(2.0, abs=0.01)
-    flight = next(run.flight for run in live.simulation.now.trace.runs if run.flight)
+    flight = next(run.flight for run in live.agent.state.trace.skills if run.flight)
     assert (flight.apex - flight.launch, flight.contact - flight.apex) == pytest.approx((0.5, 0.25), abs=2e-3)
     live.respawn()
     assert play(live, 0.1)[-1, 1:4] == pytest.approx((0, 0, 0), abs=1e-5)
@@ -134,3 +132,29 @@ def test_undoing_to_the_middle_of_practice_gives_the_animation_back():
     assert (rig.animation_data.action.name, rig.animation_data.use_nla) == (name, True)
     assert rig.location[:] == pytest.approx(place, abs=1e-5)
     assert bpy.ops.surefoot.simulate.poll()
+
+
+@pytest.mark.parametrize("name", ["sample", "quaternius", "robot-ik"])
+def test_the_bake_poses_the_joints_as_they_were_played_pins_included(name):
+    rig = shots.ready(name, 30)
+    body, leg = read_controller(rig).body, shots.leg_length(rig)
+    hand, head = body.arms[0].end, body.head
+    arm = readback.heads(rig, [body.arms[0].upper, body.arms[0].lower, hand], [1])[0]
+    spot = arm[0] + np.multiply((0.0, -0.8, 0.2), np.linalg.norm(np.diff(arm, axis=0), axis=1).sum())
+    pin = rig.surefoot.controller.skills["idle"].pins.add()
+    pin.bone, pin.target = hand, shots.empty("Lamp", spot)
+    joints = [hand, head, *(name for limb in (*body.legs, *body.arms) for name in (limb.lower, limb.end))]
+    live, shown = start(rig), []
+    for frame in range(90):
+        live.recorder.steer(0, frame >= 30, 0.0)
+        live.advance(1 / 30 + 1e-9)
+        bpy.context.view_layer.update()
+        shown.append([rig.matrix_world @ rig.pose.bones[name].head for name in joints])
+    live.keep()
+    shown = np.array(shown)
+    gaps = np.linalg.norm(readback.heads(rig, joints, np.arange(2, 92)) - shown, axis=2) / leg
+    assert np.linalg.norm(shown[10:28, 0] - spot, axis=1).max() < 0.01 * leg
+    assert gaps[10:25].max() < 0.01
+    # On the move, only the bake knows where a foot will come down.
+    assert gaps[45:, :2].max() < 0.05
+    assert gaps.mean() < 0.03

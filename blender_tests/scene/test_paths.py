@@ -8,6 +8,7 @@ import pytest
 from mathutils import Matrix, Vector
 
 from blender_tests.support import paths, readback, shots
+from surefoot.engine.inputs.playback import make_agent
 from surefoot.engine.jobs import finish
 from surefoot.engine.model.path import MarkKind, Waypoint
 from surefoot.engine.model.take import Take
@@ -289,14 +290,12 @@ def test_survives_a_take_file_and_a_saved_tick(rig, tmp_path):
         open_session(rig, bpy.context.scene, bpy.context.view_layer) as session,
         session.agent(take) as whole,
     ):
-        saves = []
+        resumed = make_agent(whole.character, take, whole.query)
+        finish(Simulation([whole]).run(9.0))
         for seconds in (1.0, 4.0, 4.5, 5.3, 9.0):
-            finish(whole.run(seconds))
-            saves.append(whole.now.saved())
-        for saved in saves:
-            resumed = Simulation(whole.character, take, whole.stage, saved)
-            finish(resumed.run(9.0))
-            assert resumed.now.trace.path == whole.now.trace.path
+            finish(Simulation([resumed]).run(seconds))
+            resumed.retune(resumed.character)
+        assert resumed.trace.path == whole.trace.path
 
 
 def test_the_jump_preview_follows_the_path(rig):

@@ -13,7 +13,8 @@ from mathutils import Quaternion, Vector
 
 from ..engine.camera.follow import CLIP_START, FollowCamera
 from ..engine.model.controller import TURN
-from ..engine.runtime.state import AgentState, LogKind
+from ..engine.runtime.state import AgentState
+from ..engine.runtime.trace import LogKind
 from ..scene.bake.live import Live
 from ..scene.rig.silence import wake_all
 from .overlay import overlay
@@ -39,8 +40,8 @@ class Player:
         self.keys, self._speed = bound_keys(context), RADIANS_PER_PIXEL * mouse_speed(context)
         self.area, self._view = context.area, context.space_data.region_3d
         self._held: set[str] = set()
-        self._look = [live.simulation.now.motor.yaw, live.simulation.character.controller.camera.tilt]
-        self._turned, self._heard = 0.0, len(live.simulation.now.trace.log)
+        self._look = [live.agent.state.motor.yaw, live.agent.character.controller.camera.tilt]
+        self._turned, self._heard = 0.0, len(live.agent.state.trace.log)
         self._clock = self._tuned = time.monotonic()
         self._camera = self._follower()
         self._yaw = self._look[0]
@@ -66,21 +67,21 @@ class Player:
 
     def respawn(self) -> None:
         self.live.respawn()
-        self._camera, self._heard, self._look[0] = self._follower(), 0, self.live.simulation.now.motor.yaw
+        self._camera, self._heard, self._look[0] = self._follower(), 0, self.live.agent.state.motor.yaw
         for name in tuple(self._held):
             self.key(name, True)
 
     def frame(self) -> None:
-        now = time.monotonic()
-        seconds, self._clock = max(now - self._clock, 1e-4), now
-        if self.practice and now - self._tuned > RETUNE_SECONDS:
+        clock = time.monotonic()
+        seconds, self._clock = max(clock - self._clock, 1e-4), clock
+        if self.practice and clock - self._tuned > RETUNE_SECONDS:
             self.live.retune()
-            self._tuned = now
-        strafes = self.live.simulation.character.controller.motor.strafe
+            self._tuned = clock
+        strafes = self.live.agent.character.controller.motor.strafe
         self.live.recorder.set(TURN, round(self._turned / seconds, 1) if strafes else 0.0)
         self._steer()
         self.live.advance(seconds)
-        self._look[0] = self.live.simulation.now.motor.yaw if strafes else self._look[0] - self._turned
+        self._look[0] = self.live.agent.state.motor.yaw if strafes else self._look[0] - self._turned
         self._turned = 0.0
         self._aim_view(seconds)
         self.area.tag_redraw()
@@ -90,19 +91,19 @@ class Player:
         self._undo.close()
 
     def _follower(self) -> FollowCamera:
-        controller = self.live.simulation.character.controller
-        return FollowCamera(controller.camera, self.live.simulation.motor.world, controller.motor.height)
+        controller = self.live.agent.character.controller
+        return FollowCamera(controller.camera, self.live.agent.motor.world, controller.motor.height)
 
     def _steer(self) -> None:
         forward, back, left, right = (name in self._held for name in MOVES)
         self.live.recorder.steer(right - left, forward - back, self._yaw)
 
     def _aim_view(self, seconds: float) -> None:
-        now = self.live.simulation.now
-        events = [entry.text for entry in now.trace.log[self._heard :] if entry.kind is LogKind.EVENT]
-        self._heard = len(now.trace.log)
+        state = self.live.agent.state
+        events = [entry.text for entry in state.trace.log[self._heard :] if entry.kind is LogKind.EVENT]
+        self._heard = len(state.trace.log)
         view = self._camera.step(
-            now.motor.soles, now.motor.yaw, (self._look[0], self._look[1]), events, now.time, seconds
+            state.motor.soles, state.motor.yaw, (self._look[0], self._look[1]), events, state.time, seconds
         )
         self._yaw, rotation = view.yaw, Quaternion(view.rotation)
         self._view.view_rotation, self._view.view_distance = rotation, view.distance
@@ -119,7 +120,7 @@ class Player:
             undo.callback(setattr, view, name, value)
         view.view_perspective, space = "PERSP", context.space_data
         undo.callback(setattr, space, "clip_start", space.clip_start)
-        space.clip_start = min(space.clip_start, CLIP_START * self.live.simulation.motor.settings.height)
+        space.clip_start = min(space.clip_start, CLIP_START * self.live.agent.motor.settings.height)
         undo.callback(manager.event_timer_remove, manager.event_timer_add(1.0 / 60.0, window=context.window))
         handle = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
         undo.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")
@@ -148,12 +149,12 @@ class Player:
         context: Any = bpy.context
         if context.region_data != self._view:
             return
-        now, scale = self.live.simulation.now, context.preferences.system.ui_scale
+        state, scale = self.live.agent.state, context.preferences.system.ui_scale
         lines = (
-            f"{translated('Practice' if self.practice else 'Recording')}  {now.time:.1f} s",
-            f"{translated('State')}: {', '.join(place.state for place in now.places)}",
-            f"{translated('Skills')}: {', '.join(run.skill.name for run in now.roster.running)}",
-            f"{translated('Speed')}: {_with_unit(math.hypot(*now.motor.velocity[:2]), context.scene)}",
+            f"{translated('Practice' if self.practice else 'Recording')}  {state.time:.1f} s",
+            f"{translated('State')}: {', '.join(machine.state for machine in state.machines)}",
+            f"{translated('Skills')}: {', '.join(instance.skill.name for instance in state.skills.running)}",
+            f"{translated('Speed')}: {_with_unit(math.hypot(*state.motor.velocity[:2]), context.scene)}",
         )
         blf.size(0, 14 * scale)
         blf.enable(0, blf.SHADOW)
@@ -170,7 +171,7 @@ def _with_unit(speed: float, scene: Any) -> str:
 
 
 def playing() -> AgentState | None:
-    return Player.current.live.simulation.now if Player.current else None
+    return Player.current.live.agent.state if Player.current else None
 
 
 @persistent

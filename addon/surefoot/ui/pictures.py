@@ -110,7 +110,7 @@ def _take_time(rig: Object, scene: Any) -> float:
 def _current_state(rig: Object, scene: Any, stored: Any) -> str | None:
     if now := live.playing():
         machines = (machine for machine in store_of(rig).controller.machines if machine.states)
-        places = zip(machines, now.places, strict=False)
+        places = zip(machines, now.machines, strict=False)
         return next((place.state for machine, place in places if machine == stored), None)
     report = current_report(rig)
     return report.status(_take_time(rig, scene)).states.get(stored.name) if report else None

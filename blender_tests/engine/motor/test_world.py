@@ -18,7 +18,7 @@ points = st.tuples(coordinates, coordinates, coordinates)
 
 
 def test_a_ray_gets_the_first_surface_with_its_normal_facing_back():
-    scene = world(cube=CUBE).with_floor(-5)
+    scene = world(cube=CUBE).view(floor=-5)
     assert scene.raycast((0, 0, 4), (0, 0, -2), inf, 0) == ((0, 0, 1), (0, 0, 1), 3, "cube")
     assert scene.raycast((0, 0, 0), (0, 0, 1), 9, 0).normal == (0, 0, -1)
     assert scene.raycast((3, 0, 0), (0, 0, -1), 9, 0).point == (3, 0, -5)
@@ -89,5 +89,5 @@ def test_a_dropped_sphere_just_touches_its_triangle(a, b, c, x, y):
 
 def test_a_name_can_be_left_out():
     scene = with_mover(world(floor=FLOOR), "lift", CUBE, lambda time: placed())
-    assert scene.without("lift").raycast((0, 0, 5), (0, 0, -1), 9, 0).name == "floor"
-    assert scene.without("floor").raycast((3, 0, 5), (0, 0, -1), 9, 0) is None
+    assert scene.view(without={"lift"}).raycast((0, 0, 5), (0, 0, -1), 9, 0).name == "floor"
+    assert scene.view(without={"floor"}).raycast((3, 0, 5), (0, 0, -1), 9, 0) is None

@@ -1,4 +1,4 @@
-"""Which clips a run plays, at what times and weights."""
+"""Which clips a skill plays, at what times and weights."""
 
 from bisect import bisect_right
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from ..maths.arrays import Array, ease
 from ..model.jump import AirLoop
 from ..model.skills import Repeat, SkillKind
 from ..pose.clip import Clip
-from ..runtime.skill_instance import JumpState, SkillInstance
-from ..runtime.state import TICK, Trace
+from ..runtime.clock import TICK
+from ..runtime.trace import JumpRecord, SkillRecord, Trace
 
 STEPPING_WEIGHT = 0.25
 
@@ -30,14 +30,18 @@ class ClipSample(NamedTuple):
         return ClipSample(self.clip, self.times[part], self.weights[part], self.resting, say)
 
 
-def clip_samples(library: Library, trace: Trace, run: SkillInstance | None, times: Array) -> list[ClipSample]:
-    """At `times` of the take. The weights add up to one. With no run, the character just stands."""
-    if run is None:
+def clip_samples(
+    library: Library, trace: Trace, instance: SkillRecord | None, times: Array
+) -> list[ClipSample]:
+    """At `times` of the take. The weights add up to one. With no skill, the character just stands."""
+    if instance is None:
         return [ClipSample(library.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
-    if run.flight:
-        return _jump_shots(library, run, run.flight, times, trace.foreseen)
-    cyclic, ping_pong = run.skill.repeat is Repeat.LOOP, run.skill.repeat is Repeat.PING_PONG
-    blend = [(library.clip(name, cyclic), weights) for name, weights in _clip_weights(run, times).items()]
+    if instance.flight:
+        return _jump_samples(library, instance, instance.flight, times, trace.foreseen)
+    cyclic, ping_pong = instance.skill.repeat is Repeat.LOOP, instance.skill.repeat is Repeat.PING_PONG
+    blend = [
+        (library.clip(name, cyclic), weights) for name, weights in _clip_weights(instance, times).items()
+    ]
     stepping = sum((weights for clip, weights in blend if cyclic and clip.step), np.zeros(len(times)))
     # Feet that stand in one clip and step in another have to step.
     steps = stepping > STEPPING_WEIGHT
@@ -51,11 +55,11 @@ def clip_samples(library: Library, trace: Trace, run: SkillInstance | None, time
                 ClipSample(clip, fractions * clip.duration, weights, say=1.0 / np.where(steps, stepping, 1.0))
             )
             continue
-        own_period = cyclic and run.skill.motion and not run.skill.duration and clip.duration
-        period = clip.duration / run.skill.speed if own_period else run.period
-        fractions = _repeated((times - run.start) / period, cyclic, ping_pong)
-        clip_times = run.trim[0] + fractions * max(clip.duration - sum(run.trim), 0.0)
-        found.append(ClipSample(clip, clip_times, weights, run.skill.loops, 1.0 - steps))
+        own_period = cyclic and instance.skill.motion and not instance.skill.duration and clip.duration
+        period = clip.duration / instance.skill.speed if own_period else instance.period
+        fractions = _repeated((times - instance.start) / period, cyclic, ping_pong)
+        clip_times = instance.trim[0] + fractions * max(clip.duration - sum(instance.trim), 0.0)
+        found.append(ClipSample(clip, clip_times, weights, instance.skill.loops, 1.0 - steps))
     return found
 
 
@@ -65,10 +69,12 @@ def fade_in(times: Array, start: float, fade: float, linear: bool = False) -> Ar
     return np.clip((times - start) / fade, 0.0, 1.0) if linear else ease((times - start) / fade)
 
 
-def _clip_weights(run: SkillInstance, times: Array) -> dict[str, Array]:
+def _clip_weights(instance: SkillRecord, times: Array) -> dict[str, Array]:
     """Each change of the mix comes in over the tick before it."""
-    first = max(bisect_right(run.mixes, times[0], key=lambda change: change[0]) - 1, 0)
-    mixes = run.mixes[first : bisect_right(run.mixes, times[-1] + TICK, key=lambda change: change[0]) + 1]
+    first = max(bisect_right(instance.mixes, times[0], key=lambda change: change[0]) - 1, 0)
+    mixes = instance.mixes[
+        first : bisect_right(instance.mixes, times[-1] + TICK, key=lambda change: change[0]) + 1
+    ]
     if len(mixes) == 1:
         return {name: np.full(len(times), weight) for name, weight in mixes[0][1]}
     tables: dict[str, Array] = {}
@@ -93,15 +99,20 @@ def _repeated(passes: Array, loops: bool, ping_pong: bool) -> Array:
     return passes % 1.0 if loops else np.clip(passes, 0.0, 1.0)
 
 
-def _jump_shots(
-    library: Library, run: SkillInstance, flight: JumpState, times: Array, foreseen: bool
+def _jump_samples(
+    library: Library, instance: SkillRecord, flight: JumpRecord, times: Array, foreseen: bool
 ) -> list[ClipSample]:
-    jump, clips, timing, fade = run.skill.jump, library.jump(run.skill.jump), flight.timing, run.skill.fade
-    launch = run.start + timing.launch if flight.launch is None else flight.launch
-    falls = run.skill.kind is SkillKind.FALL
+    jump, clips, timing, fade = (
+        instance.skill.jump,
+        library.jump(instance.skill.jump),
+        flight.timing,
+        instance.skill.fade,
+    )
+    launch = instance.start + timing.launch if flight.launch is None else flight.launch
+    falls = instance.skill.kind is SkillKind.FALL
 
-    take_off_end = max(run.start + timing.take_off_end, launch + 1e-9)
-    knots = [min(run.start, launch - 1e-9), launch, take_off_end]
+    take_off_end = max(instance.start + timing.take_off_end, launch + 1e-9)
+    knots = [min(instance.start, launch - 1e-9), launch, take_off_end]
     take_off_times = np.interp(times, knots, [timing.entry, clips.lift, clips.take_off.duration])
 
     air_start = launch if falls else max(launch, take_off_end - fade)

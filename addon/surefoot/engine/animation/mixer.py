@@ -13,7 +13,7 @@ from ..model.skills import Fade
 from ..pose.clip import Clip
 from ..pose.poses import Poses
 from ..runtime.character import Character
-from ..runtime.state import LayerTransition, Trace
+from ..runtime.trace import LayerTransition, Trace
 from .clip_samples import ClipSample, clip_samples, fade_in
 from .overlay import lay_over
 
@@ -44,8 +44,8 @@ class _Sum:
         self.values = np.zeros((frames, 10 * self.bones + len(skeleton.extras)))
         self.notes = np.zeros((frames, 2 + len(character.figure.legs)))
 
-    def add(self, shot: ClipSample, span: slice, weights: Array) -> None:
-        values = shot.clip.sample(shot.times, weights)
+    def add(self, sample: ClipSample, span: slice, weights: Array) -> None:
+        values = sample.clip.sample(sample.times, weights)
         overlap = np.flatnonzero(self.notes[span, WEIGHT])
         if len(overlap):
             part = slice(overlap[0], overlap[-1] + 1)
@@ -53,8 +53,8 @@ class _Sum:
         self.values[span] += values
         notes = self.notes[span]
         notes[:, WEIGHT] += weights
-        notes[:, RESTING] += weights * shot.resting
-        notes[:, CONTACTS] += shot.clip.contacts_at(shot.times) * (weights * shot.say)[:, None]
+        notes[:, RESTING] += weights * sample.resting
+        notes[:, CONTACTS] += sample.clip.contacts_at(sample.times) * (weights * sample.say)[:, None]
 
     def align(self, values: Array, others: Array) -> None:
         shape = (len(values), self.bones, 4)
@@ -83,7 +83,7 @@ def mix(
     `layer_weights` has the weights, per frame, of layers whose weight is keyed.
     """
     base, *upper = character.layers
-    total = _layer_sum(character, trace, trace.showings[base.name], times, is_base=True)
+    total = _layer_sum(character, trace, trace.transitions[base.name], times, is_base=True)
     result = Mix(total.poses(), total.notes[:, CONTACTS], total.notes[:, RESTING])
     for layer in upper:
         weights = (layer_weights or {}).get(layer.name, np.full(len(times), layer.weight))
@@ -98,14 +98,14 @@ def mix(
 def _cover(
     character: Character, trace: Trace, layer: Layer, times: Array, weights: Array, below: Mix
 ) -> None:
-    figure, showings = character.figure, trace.showings[layer.name]
+    figure, transitions = character.figure, trace.transitions[layer.name]
     seen = weights > 0.0
     if layer is character.layers[1] and layer.mode is LayerMode.OVERRIDE:
-        seen &= _differ(showings, trace.showings[character.layers[0].name], times)
+        seen &= _differ(transitions, trace.transitions[character.layers[0].name], times)
     frames = np.flatnonzero(seen)
-    if not len(frames) or not any(showing.run for showing in showings):
+    if not len(frames) or not any(transition.instance for transition in transitions):
         return
-    total = _layer_sum(character, trace, showings, times[frames])
+    total = _layer_sum(character, trace, transitions, times[frames])
     fades, weights = np.clip(total.notes[:, WEIGHT], 0.0, 1.0), weights[frames]
     base = (
         character.library.clip(layer.base_clip, cyclic=False).poses[:1]
@@ -122,17 +122,19 @@ def _cover(
         below.resting[frames] += (total.notes[:, RESTING] - below.resting[frames] * fades) * legs.max(axis=1)
 
 
-def _differ(showings: Sequence[LayerTransition], others: Sequence[LayerTransition], times: Array) -> Array:
+def _differ(transitions: Sequence[LayerTransition], others: Sequence[LayerTransition], times: Array) -> Array:
     """The frames on which two layers do not show the very same blend, and so both need working out."""
-    differs, newest = np.zeros(len(times), dtype=bool), (showings[-1], others[-1])
-    if newest[0].run is newest[1].run and all(showing.start + showing.fade < times[0] for showing in newest):
+    differs, newest = np.zeros(len(times), dtype=bool), (transitions[-1], others[-1])
+    if newest[0].instance is newest[1].instance and all(
+        transition.start + transition.fade < times[0] for transition in newest
+    ):
         return differs
     shown: dict[int, list[tuple[int, int, Array]]] = {}
-    for sign, layer in ((1.0, showings), (-1.0, others)):
-        for showing, span, weights in _fades(layer, times):
-            shown.setdefault(id(showing.run), []).append((span.start, span.stop, sign * weights))
-            if showing.curve is Fade.INERTIAL:
-                differs[span.start : int(np.searchsorted(times, showing.start + showing.fade))] = True
+    for sign, layer in ((1.0, transitions), (-1.0, others)):
+        for transition, span, weights in _fades(layer, times):
+            shown.setdefault(id(transition.instance), []).append((span.start, span.stop, sign * weights))
+            if transition.curve is Fade.INERTIAL:
+                differs[span.start : int(np.searchsorted(times, transition.start + transition.fade))] = True
     for parts in shown.values():
         first, last = min(part[0] for part in parts), max(part[1] for part in parts)
         difference = np.zeros(last - first)
@@ -162,30 +164,38 @@ def _fade_from(opening: Clip, times: Array, result: Mix) -> None:
 def _layer_sum(
     character: Character,
     trace: Trace,
-    showings: Sequence[LayerTransition],
+    transitions: Sequence[LayerTransition],
     times: Array,
     is_base: bool = False,
 ) -> _Sum:
     total, inertial = _Sum(len(times), character), []
-    for showing, span, weights in _fades(showings, times):
-        if showing.curve is Fade.INERTIAL and times[span.start] < showing.start + showing.fade:
-            inertial.append((showing, span, weights))
-        for shot in (
-            clip_samples(character.library, trace, showing.run, times[span]) if showing.run or is_base else ()
+    for transition, span, weights in _fades(transitions, times):
+        if transition.curve is Fade.INERTIAL and times[span.start] < transition.start + transition.fade:
+            inertial.append((transition, span, weights))
+        for sample in (
+            clip_samples(character.library, trace, transition.instance, times[span])
+            if transition.instance or is_base
+            else ()
         ):
-            seen = np.flatnonzero(shot.weights * weights)
+            seen = np.flatnonzero(sample.weights * weights)
             if len(seen):
                 part = slice(seen[0], seen[-1] + 1)
                 frames = slice(span.start + part.start, span.start + part.stop)
-                total.add(shot.cut(part), frames, (shot.weights * weights)[part])
-    for showing, span, weights in inertial:
-        earlier = showings[: showings.index(showing)]
+                total.add(sample.cut(part), frames, (sample.weights * weights)[part])
+    for transition, span, weights in inertial:
+        earlier = transitions[: transitions.index(transition)]
         if earlier:
-            moments = showing.start + np.array([-INSTANT, 0.0, INSTANT])
+            moments = transition.start + np.array([-INSTANT, 0.0, INSTANT])
             old = _layer_sum(character, trace, earlier, moments[:2], is_base)
-            new = _layer_sum(character, trace, [showing._replace(fade=0.0)], moments[1:], is_base)
+            new = _layer_sum(character, trace, [transition._replace(fade=0.0)], moments[1:], is_base)
             _add_inertia(
-                total, span, weights, (times[span] - showing.start) / showing.fade, showing.fade, old, new
+                total,
+                span,
+                weights,
+                (times[span] - transition.start) / transition.fade,
+                transition.fade,
+                old,
+                new,
             )
     return total
 
@@ -204,22 +214,26 @@ def _add_inertia(
 
 
 def _fades(
-    showings: Sequence[LayerTransition], times: Array
+    transitions: Sequence[LayerTransition], times: Array
 ) -> Iterator[tuple[LayerTransition, slice, Array]]:
-    """Each showing's frames and weights. A new fade covers older ones as they go on, so nothing pops."""
+    """Each transition's frames and weights. A new fade covers older ones as they go on, so nothing pops."""
     uncovered = np.ones(len(times))
     end = len(times)
-    for number in reversed(range(len(showings))):
-        showing = showings[number]
-        fade = 0.0 if showing.curve is Fade.INERTIAL else showing.fade
-        start = int(np.searchsorted(times, showing.start - 1e-9)) if number else 0
+    for number in reversed(range(len(transitions))):
+        transition = transitions[number]
+        fade = 0.0 if transition.curve is Fade.INERTIAL else transition.fade
+        start = int(np.searchsorted(times, transition.start - 1e-9)) if number else 0
         if start < end:
             span = slice(start, end)
-            faded = fade_in(times[span], showing.start, fade, showing.curve is Fade.LINEAR) if number else 1.0
+            faded = (
+                fade_in(times[span], transition.start, fade, transition.curve is Fade.LINEAR)
+                if number
+                else 1.0
+            )
             weights = uncovered[span] * faded
             uncovered[span] -= weights
-            yield showing, span, weights
-        end = min(end, int(np.searchsorted(times, showing.start + fade - 1e-9)))
+            yield transition, span, weights
+        end = min(end, int(np.searchsorted(times, transition.start + fade - 1e-9)))
         if end == 0:
             return
 

@@ -1,9 +1,10 @@
-"""From a simulated take to the poses of its frames: mix, place, plant."""
+"""From a trace to poses, for a bake and for live play: mix, place, and run the passes."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from mathutils import Quaternion, Vector
 
 from ..anatomy.rig import Rig
 from ..clips.contacts import LOW
@@ -15,14 +16,16 @@ from ..pose.clip import Clip
 from ..pose.editing import move_object_alone
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
-from ..runtime.simulation import Simulation
-from ..runtime.state import TICK
+from ..runtime.agent import Agent
+from ..runtime.clock import TICK
 from .mixer import mix
-from .passes.pins.pinning import apply_pins
-from .passes.pins.skill_pins import skill_holds
-from .passes.planting.footprints import HIGHEST_STEP
-from .passes.planting.footwork import Footwork
-from .passes.planting.whole_take import Slide, measure_slide, plant_feet
+from .passes.contract import Frames, PosePass
+from .passes.pins.pose_pass import PinPass
+from .passes.planting.pose_pass import PlantingPass
+from .passes.planting.whole_take import Slide
+
+PASSES: tuple[type[PosePass], ...] = (PlantingPass, PinPass)
+"""In the order in which they run."""
 
 
 class PosedTake(NamedTuple):
@@ -34,55 +37,56 @@ class PosedTake(NamedTuple):
 
 
 def evaluate_poses(
-    simulation: Simulation,
+    agent: Agent,
     times: Array,
     opening: Poses | None = None,
     layer_weights: Mapping[str, Array] | None = None,
 ) -> PosedTake:
     """The poses at evenly spaced `times`. They go on from `opening`, a pose in character space."""
-    character, trace = simulation.character, simulation.now.trace
+    character, trace = agent.character, agent.trace
     figure, output = character.figure, character.controller.output
-    soles, yaws, in_flight = simulation.motor.sample_path(trace.path, TICK, times)
+    soles, yaws, in_flight = agent.motor.sample_path(trace.path, TICK, times)
     mixed, contacts, resting = mix(
         character, trace, times, _opening_clip(figure, opening) if opening else None, layer_weights
     )
     path = Placement(soles, yaws)
     poses = path.place(mixed.by_channel())
 
-    work = _footwork(simulation, times, path, in_flight, contacts, resting)
-    plants = plant_feet(figure, poses, work, lock=output.plant_feet)
-    holds = skill_holds(trace, times, simulation.stage.track)
-    messages = apply_pins(figure, poses, holds, simulation.stage.fps)
-    slide = measure_slide(figure, figure.lower_joints(poses), plants, work)
+    frames, passes = (
+        Frames(times, poses, path, in_flight, contacts, resting),
+        [made(agent) for made in PASSES],
+    )
+    for one in passes:
+        one.apply(frames)
+    slide = next(one for one in passes if isinstance(one, PlantingPass)).slide(poses)
     if opening:
         _keep_object_offset(figure, poses, opening)
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
         move_object_alone(figure.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
-    return PosedTake(poses, in_flight, slide, messages)
+    return PosedTake(poses, in_flight, slide, frames.messages)
 
 
-def _footwork(
-    simulation: Simulation, times: Array, path: Placement, in_flight: Array, contacts: Array, resting: Array
-) -> Footwork:
-    trace, world = simulation.now.trace, simulation.motor.world
-    ticks = np.minimum(np.ceil(times / TICK - 1e-6).astype(int), len(trace.path) - 1)
-    states = [trace.path[tick] for tick in ticks.tolist()]
-    # A frame right on the launch still shows the feet on the ground.
-    grounded = np.array([state.grounded for state in states]) & (~in_flight | (ticks * TICK - times < 1e-6))
-    still = length(np.array([state.velocity for state in states])) < 0.01 * simulation.character.figure.leg
-    floor, yaws, at_rest = path.position[:, 2], np.asarray(path.yaw), still & (resting > 0.99)
-    return Footwork(
-        times,
-        contacts > 0.5,
-        floor,
-        yaws,
-        grounded,
-        at_rest,
-        world.ground_below,
-        _platform(simulation, times),
-        HIGHEST_STEP * simulation.motor.settings.step_height,
-    )
+class LivePoses:
+    """Poses an agent frame by frame, while its trace is still being written."""
+
+    def __init__(self, agent: Agent) -> None:
+        agent.trace.foreseen = False
+        self._agent, self._passes = agent, [made(agent) for made in PASSES]
+
+    def pose(self, seconds: float) -> Poses:
+        """The agent's pose now, `seconds` after the last. The object's channels are in world space."""
+        motor, times = self._agent.state.motor, np.array([self._agent.state.time])
+        pose, contacts, resting = mix(self._agent.character, self._agent.trace, times)
+        # For one pose, mathutils places it many times quicker than `Placement.place`.
+        turn = Quaternion((0.0, 0.0, 1.0), motor.yaw)
+        pose.location[0, OBJECT] = np.add(motor.soles, (turn @ Vector(pose.location[0, OBJECT].tolist()))[:])
+        pose.rotation[0, OBJECT] = (turn @ Quaternion(pose.rotation[0, OBJECT].tolist()))[:]
+        path = Placement(np.array([motor.soles]), np.array([motor.yaw]))
+        frame = Frames(times, pose, path, np.array([not motor.grounded]), contacts, resting)
+        for one in self._passes:
+            one.step(frame, seconds)
+        return pose
 
 
 def _opening_clip(figure: Rig, pose: Poses) -> Clip:
@@ -100,12 +104,3 @@ def _keep_object_offset(figure: Rig, poses: Poses, first: Poses) -> None:
         location, rotation = poses.location[:, OBJECT], poses.rotation[:, OBJECT]
         moved = location + rotations.rotate(rotation, offset)
         move_object_alone(figure.skeleton, poses, moved, rotations.multiply(rotation, turn))
-
-
-def _platform(simulation: Simulation, times: Array) -> Placement | None:
-    path = simulation.now.trace.path
-    if simulation.motor.world.movers is None:
-        return None
-    ticks = np.arange(len(path)) * TICK
-    *position, yaws = (np.interp(times, ticks, part) for part in np.array([state.carry for state in path]).T)
-    return Placement(np.column_stack(position), yaws)

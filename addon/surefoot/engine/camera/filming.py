@@ -7,17 +7,18 @@ import numpy as np
 from ..inputs.playback import STEPPING_SHARE
 from ..jobs import Job
 from ..maths.arrays import Array, triple
-from ..runtime.simulation import Simulation
-from ..runtime.state import TICK, LogKind
+from ..runtime.agent import Agent
+from ..runtime.clock import TICK
+from ..runtime.trace import LogKind
 from .follow import FollowCamera, View
 
 
-def film(simulation: Simulation, times: Array) -> Job[list[View]]:
+def film(agent: Agent, times: Array) -> Job[list[View]]:
     """Steps on every tick, and on every frame too: a view blended from two ticks could be in a wall."""
-    controller, trace = simulation.character.controller, simulation.now.trace
-    follower = FollowCamera(controller.camera, simulation.motor.world, controller.motor.height)
+    controller, trace = agent.character.controller, agent.trace
+    follower = FollowCamera(controller.camera, agent.motor.world, controller.motor.height)
     moments = np.union1d(np.arange(0.0, times[-1], TICK), times)
-    soles, yaws, _ = simulation.motor.sample_path(trace.path, TICK, moments)
+    soles, yaws, _ = agent.motor.sample_path(trace.path, TICK, moments)
     events = defaultdict(list)
     for entry in trace.log:
         if entry.kind is LogKind.EVENT:

@@ -1,6 +1,7 @@
 """Everything that a character can collide with. Faces collide from both sides; all is in world space."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import copy
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from math import dist, inf
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ Movers = Callable[[float], Sequence[Collider]]
 FLOOR = "Floor"
 STILL = -1
 FEW = 6
+"""Colliders; with no more than this, searching their bounds saves nothing."""
+NO_REGION: tuple[Box, Sequence[Collider]] = ((inf, inf, inf, -inf, -inf, -inf), ())
 
 
 class Hit(NamedTuple):
@@ -45,7 +48,7 @@ class World:
         self.movers = movers
         self.floor = floor
         self._boxes = np.array([collider.box for collider in self.colliders]).reshape(-1, 6)
-        self._last_region: tuple[Box, Sequence[Collider]] = ((inf,) * 3 + (-inf,) * 3, ())
+        self._last_region = NO_REGION
 
     @staticmethod
     def from_meshes(
@@ -55,18 +58,20 @@ class World:
         """From each name's vertices and convex faces."""
         return World([Collider(name, Shape.from_faces(*mesh)) for name, mesh in meshes.items()], None, floor)
 
-    def without(self, name: str) -> "World":
-        movers = self.movers
+    def view(self, without: Collection[str] = (), floor: float | None = None, delay: float = 0.0) -> "World":
+        """The same colliders for one agent, with a cache of its own.
 
-        def others(colliders: Iterable[Collider]) -> list[Collider]:
-            return [collider for collider in colliders if collider.name != name]
-
-        return World(
-            others(self.colliders), (lambda time: others(movers(time))) if movers else None, self.floor
-        )
-
-    def with_floor(self, height: float) -> "World":
-        return World(self.colliders, self.movers, height)
+        It passes through those named in `without`, may have an endless `floor`, and counts time from `delay`.
+        """
+        seen, movers = copy.copy(self), self.movers
+        seen._last_region = NO_REGION
+        seen.floor = self.floor if floor is None else floor
+        if without:
+            kept = [index for index, collider in enumerate(self.colliders) if collider.name not in without]
+            seen.colliders, seen._boxes = tuple(self.colliders[index] for index in kept), self._boxes[kept]
+        if movers and (without or delay):
+            seen.movers = lambda time: [one for one in movers(time + delay) if one.name not in without]
+        return seen
 
     def moving(self, time: float) -> Sequence[Collider]:
         return self.movers(time) if self.movers else ()

@@ -39,14 +39,14 @@ def settle(
             f'The character starts inside "{found}", so it passes through that object. '
             "Move one of them, or hide or delete the object"
         )
-        fewer = world.without(found)
+        fewer = world.view(without={found})
         unchanged = len(fewer.colliders) + len(fewer.moving(time)) == len(world.colliders) + len(
             world.moving(time)
         )
         world = World(world.colliders, world.movers) if unchanged else fewer
     foot, footing = found
     if footing is None and world.floor is None and world.raycast(foot, DOWN, inf, time) is None:
-        start = settle(settings, world.with_floor(min(soles[2], foot[2] - capsule.radius)), soles, 0.0, time)
+        start = settle(settings, world.view(floor=min(soles[2], foot[2] - capsule.radius)), soles, 0.0, time)
         return start._replace(messages=messages + start.messages)
     return SettledStart(world, foot, footing, messages)
 

@@ -19,9 +19,7 @@ def cleared(world: World, route: Route, height: float) -> World:
     markers = {mark.target for mark in route.marks if mark.kind is not MarkKind.LANDING}
     markers -= {mark.target for mark in route.marks if mark.kind is MarkKind.LANDING}
     markers -= {one.name for one in _colliders(world) if dist(one.box[:3], one.box[3:]) > 2.0 * height}
-    for name in {route.curve, *markers} & {one.name for one in _colliders(world)}:
-        world = world.without(name)
-    return world
+    return world.view(without={route.curve, *markers} & {one.name for one in _colliders(world)})
 
 
 def on_ground(world: World, point: Triple, settings: MotorSettings) -> Triple | None:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from ..model.skills import ANY_TYPE, Skill
+from .clock import TIME_SLACK
+from .intent import Cause, Refusal
 from .skill_instance import SkillInstance
-
-TIME_SLACK = 1e-6
 
 
 @dataclass(eq=False)
@@ -14,59 +14,71 @@ class ActiveSkills:
     """Oldest first."""
     last_start: dict[str, float] = field(default_factory=dict)
     changed: bool = True
+    shown: dict[str, SkillInstance | None] = field(default_factory=dict)
+    """The skill that each layer shows, or is fading to."""
+    fade_ends: dict[str, float] = field(default_factory=dict)
 
-    def refusal(self, skill: Skill, now: float, unmet: str, *yielding: SkillInstance | None) -> str:
-        """Why the skill cannot start; empty if it can.
+    @property
+    def fading_until(self) -> float:
+        return max(self.fade_ends.values())
+
+    def refusal(
+        self, skill: Skill, time: float, unmet: Refusal | None, *yielding: SkillInstance | None
+    ) -> Refusal | None:
+        """Why the skill cannot start; None if it can.
 
         `unmet` says why its own condition fails. `yielding`, such as a left state's loop, never block.
         """
         if skill.forced:
-            return ""
-        others = [run.skill for run in self.running if run not in yielding]
+            return None
+        others = [instance.skill for instance in self.running if instance not in yielding]
         if any(other.fatal for other in others):
-            return "the character is dead"
+            return Refusal(Cause.DEAD, "the character is dead")
         for other in others:
             if skill.is_in(other.locks_types):
-                return f'"{other.name}" has locked its type'
+                return Refusal(Cause.LOCKED, f'"{other.name}" has locked its type')
         if unmet:
             return unmet
-        wait = self.last_start.get(skill.name, -skill.cooldown + now) + skill.cooldown - now
+        wait = self.last_start.get(skill.name, -skill.cooldown + time) + skill.cooldown - time
         if wait > TIME_SLACK:
-            return f"it is cooling down for another {wait:.2f} s"
+            return Refusal(Cause.COOLDOWN, f"it is cooling down for another {wait:.2f} s")
         if all(skill.priority > other.priority for other in others):
-            return ""
+            return None
         blocking = [other for other in others if not other.is_in((*skill.overlaps, *skill.interrupts))]
         if not blocking:
-            return ""
+            return None
         strongest = max(others, key=lambda other: other.priority)
-        return (
+        return Refusal(
+            Cause.PRIORITY,
             f'it neither overlaps nor interrupts "{blocking[0].name}", and its priority {skill.priority} '
-            f'is not above the {strongest.priority} of "{strongest.name}"'
+            f'is not above the {strongest.priority} of "{strongest.name}"',
         )
 
-    def admit(self, run: SkillInstance) -> None:
-        self.make_way(run, run.start)
-        self.running.append(run)
-        self.last_start[run.skill.name] = run.start
+    def admit(self, instance: SkillInstance) -> None:
+        self.make_way(instance, instance.start)
+        self.running.append(instance)
+        self.last_start[instance.skill.name] = instance.start
         self.changed = True
 
-    def make_way(self, run: SkillInstance, now: float) -> None:
-        """Stops every other run that it does not overlap."""
+    def make_way(self, instance: SkillInstance, time: float) -> None:
+        """Stops every other skill that it does not overlap."""
         for other in list(self.running):
-            if other is not run and not other.skill.is_in(run.skill.overlaps):
-                self.stop(other, now)
+            if other is not instance and not other.skill.is_in(instance.skill.overlaps):
+                self.stop(other, time)
 
-    def stop(self, run: SkillInstance, now: float) -> None:
-        self.running.remove(run)
-        run.end = now
+    def stop(self, instance: SkillInstance, time: float) -> None:
+        self.running.remove(instance)
+        instance.end = time
         self.changed = True
 
     def shown_on(self, layer: str) -> SkillInstance | None:
-        """The run that claimed the layer last, up to the oldest lock on it. * locks a run's own layers."""
+        """The skill that claimed the layer last, up to the oldest lock on it. * locks its own layers."""
         shown = None
-        for run in self.running:
-            if layer in run.layers:
-                shown = run
-            if layer in run.skill.locks_layers or (shown is run and ANY_TYPE in run.skill.locks_layers):
+        for instance in self.running:
+            if layer in instance.layers:
+                shown = instance
+            if layer in instance.skill.locks_layers or (
+                shown is instance and ANY_TYPE in instance.skill.locks_layers
+            ):
                 break
         return shown

@@ -6,8 +6,9 @@ from ..clips.blend_space import clip_weights
 from ..maths.placement import to_character
 from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
 from .character import Character
+from .clock import TICK
 from .skill_instance import SkillInstance
-from .state import TICK, AgentState
+from .state import AgentState
 
 SAME_POINT = 1e-3
 SLOWEST = 0.15
@@ -23,35 +24,37 @@ class BlendSpacePlayer:
         motions = {name: space.motion for name, space in self._spaces.items()}
         self._within = {name: list(nested(motions, name)) for name in motions}
 
-    def begin(self, run: SkillInstance, now: AgentState) -> Weights:
-        """A run goes on from another that plays the same motion."""
-        name = run.skill.motion
+    def begin(self, instance: SkillInstance, state: AgentState) -> Weights:
+        """A skill goes on from another that plays the same motion."""
+        name = instance.skill.motion
         for motion in self._within[name]:
-            now.trace.players.setdefault(motion.name, set()).add(run.skill.name)
-        twin = next((other for other in now.roster.running if other.skill.motion == name), None)
+            state.trace.players.setdefault(motion.name, set()).add(instance.skill.name)
+        twin = next((other for other in state.skills.running if other.skill.motion == name), None)
         if twin:
-            run.aim = twin.aim
+            instance.aim = twin.aim
             return twin.mixes[-1][1]
-        self._follow(name, now, at_once=True)
-        run.aim = clip_weights(self._spaces, name, now.points.__getitem__)
-        return run.aim
+        self._follow(name, state, at_once=True)
+        instance.aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
+        return instance.aim
 
-    def step(self, run: SkillInstance, now: AgentState) -> bool:
-        """Returns whether the run's mix has changed."""
-        name, weights = run.skill.motion, run.mixes[-1][1]
-        if self._follow(name, now):
-            run.aim = clip_weights(self._spaces, name, now.points.__getitem__)
-        if weights is run.aim:
+    def step(self, instance: SkillInstance, state: AgentState) -> bool:
+        """Returns whether the skill's mix has changed."""
+        name, weights = instance.skill.motion, instance.mixes[-1][1]
+        if self._follow(name, state):
+            instance.aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
+        if weights is instance.aim:
             return False
-        run.mixes.append((now.time, _toward(weights, run.aim, CROSSING * self._within[name][0].smoothing)))
+        instance.mixes.append(
+            (state.time, _toward(weights, instance.aim, CROSSING * self._within[name][0].smoothing))
+        )
         return True
 
-    def _follow(self, name: str, now: AgentState, at_once: bool = False) -> bool:
+    def _follow(self, name: str, state: AgentState, at_once: bool = False) -> bool:
         """Eases the points of a motion, and those within it, toward their signals. Says if any moved."""
         moved = False
         for motion in self._within[name]:
-            x, y = wanted = self._signal(motion.x, now), self._signal(motion.signals[-1], now)
-            point = now.points.get(motion.name)
+            x, y = wanted = self._signal(motion.x, state), self._signal(motion.signals[-1], state)
+            point = state.gait.points.get(motion.name)
             if at_once or point is None:
                 point = wanted
             elif math.dist(point, wanted) > SAME_POINT * math.hypot(x, y) + 1e-6:
@@ -59,28 +62,32 @@ class BlendSpacePlayer:
                 point = (x + (point[0] - x) * keep, y + (point[1] - y) * keep)
             else:
                 continue
-            now.points[motion.name], moved = point, True
-            now.trace.points.setdefault(motion.name, []).append((now.time, *point))
+            state.gait.points[motion.name], moved = point, True
+            state.trace.points.setdefault(motion.name, []).append((state.time, *point))
         return moved
 
-    def _signal(self, name: str, now: AgentState) -> float:
-        x, y, z = now.motor.velocity
+    def _signal(self, name: str, state: AgentState) -> float:
+        x, y, z = state.motor.velocity
         speed = math.hypot(x, y)
         if name not in (RIGHT, FORWARD):
-            return speed if name == SPEED else z if name == VERTICAL else now.inputs[name]
+            return speed if name == SPEED else z if name == VERTICAL else state.inputs.values[name]
         least = SLOWEST * self._motor.walk_speed
         # A body that turns to where it is going should not flick through its strafes on the way.
         if not self._motor.strafe:
             return max(speed, least) if name == FORWARD else 0.0
-        if speed < least and any(now.move):
-            return now.move[name == FORWARD] * least / math.hypot(*now.move)
-        return to_character(x, y, now.motor.yaw)[name == FORWARD]
+        if speed < least and any(state.inputs.move):
+            return state.inputs.move[name == FORWARD] * least / math.hypot(*state.inputs.move)
+        return to_character(x, y, state.motor.yaw)[name == FORWARD]
 
 
-def playing_point(now: AgentState, motion: str) -> Point | None:
+def playing_point(state: AgentState, motion: str) -> Point | None:
     """Where in a blend space the character is; None while no skill plays it."""
-    players = now.trace.players.get(motion, ())
-    return now.points.get(motion) if any(run.skill.name in players for run in now.roster.running) else None
+    players = state.trace.players.get(motion, ())
+    return (
+        state.gait.points.get(motion)
+        if any(instance.skill.name in players for instance in state.skills.running)
+        else None
+    )
 
 
 def _toward(weights: Weights, aim: Weights, seconds: float) -> Weights:

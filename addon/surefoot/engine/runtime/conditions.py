@@ -13,27 +13,29 @@ def compiled(condition: Condition) -> Check:
     """A function that tells whether the condition holds. A skill's conditions have no state to look at."""
     read, value = _reader(condition.subject, condition.name), condition.value
     checks: dict[Test, Check] = {
-        Test.ON: lambda now, place: read(now, place) != 0,
-        Test.OFF: lambda now, place: read(now, place) == 0,
-        Test.ABOVE: lambda now, place: read(now, place) > value,
-        Test.BELOW: lambda now, place: read(now, place) < value,
+        Test.ON: lambda state, machine: read(state, machine) != 0,
+        Test.OFF: lambda state, machine: read(state, machine) == 0,
+        Test.ABOVE: lambda state, machine: read(state, machine) > value,
+        Test.BELOW: lambda state, machine: read(state, machine) < value,
     }
     return checks[condition.test]
 
 
 def _reader(subject: Subject, name: str) -> Callable[[AgentState, MachineState | None], float]:
     readers: dict[Subject, Callable[[AgentState, MachineState | None], float]] = {
-        Subject.INPUT: lambda now, _: now.inputs.get(name, 0.0),
-        Subject.PRESSED: lambda now, _: name in now.pressed,
-        Subject.SPEED: lambda now, _: math.hypot(*now.motor.velocity[:2]),
-        Subject.GROUNDED: lambda now, _: now.motor.grounded,
-        Subject.VERTICAL_SPEED: lambda now, _: now.motor.velocity[2],
-        Subject.TIME_IN_STATE: lambda now, place: now.time - place.entered if place else now.time,
-        Subject.SKILL_FINISHED: lambda _, place: not place or not place.run or place.run.end is not None,
-        Subject.EVENT: lambda now, _: name in now.events,
-        Subject.TIME_IN_AIR: lambda now, _: now.time - now.last_grounded,
-        Subject.SKILL_RUNNING: lambda now, _: any(
-            name == run.skill.name or name in run.skill.types for run in now.roster.running
+        Subject.INPUT: lambda state, _: state.inputs.values.get(name, 0.0),
+        Subject.PRESSED: lambda state, _: name in state.inputs.pressed,
+        Subject.SPEED: lambda state, _: math.hypot(*state.motor.velocity[:2]),
+        Subject.GROUNDED: lambda state, _: state.motor.grounded,
+        Subject.VERTICAL_SPEED: lambda state, _: state.motor.velocity[2],
+        Subject.TIME_IN_STATE: lambda state, machine: state.time - machine.entered if machine else state.time,
+        Subject.SKILL_FINISHED: lambda _, machine: (
+            not machine or not machine.instance or machine.instance.end is not None
+        ),
+        Subject.EVENT: lambda state, _: name in state.events,
+        Subject.TIME_IN_AIR: lambda state, _: state.time - state.air.last_grounded,
+        Subject.SKILL_RUNNING: lambda state, _: any(
+            name == instance.skill.name or name in instance.skill.types for instance in state.skills.running
         ),
     }
     return readers[subject]

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from ..clips import made_gaits
 from ..model.motions import Weights
 from ..model.skills import Repeat, Skill
+from ..motor.state import MotorState
 from .blend_player import BlendSpacePlayer
 from .character import Character
+from .clock import TICK
 from .skill_instance import SkillInstance
-from .state import TICK, AgentState
+from .state import AgentState
 
 RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""
 LONGEST_STRIDE = 1.12
-SLOWEST_RATE = 0.6
+SLOWEST_RATE, FASTEST_RATE = 0.6, 4.0
 QUICKER_ON_SLOPES = 0.8
 """Steps up and down hill are shorter and quicker: by this much at 45°."""
 SLOPE_SECONDS = 0.15
@@ -32,41 +34,47 @@ class CyclePace(NamedTuple):
 class GaitClock:
     def __init__(self, character: Character) -> None:
         self._library = character.library
-        self._blender = BlendSpacePlayer(character)
+        self._player = BlendSpacePlayer(character)
         self._last_pace: tuple[Weights, CyclePace | None] = ((), None)
 
-    def begin(self, run: SkillInstance, now: AgentState) -> float:
+    def begin(self, instance: SkillInstance, state: AgentState) -> float:
         """Returns the length of one pass at its own rate."""
-        skill, cyclic = run.skill, run.skill.repeat is Repeat.LOOP
-        weights = self._blender.begin(run, now) if skill.motion else ((_lone_clip(skill), 1.0),)
-        run.mixes.append((now.time, weights))
-        run.strides = cyclic and self._pace(weights) is not None
-        if cyclic and (run.strides or skill.motion) and now.time - now.last_strode > FORGOTTEN:
-            now.stride = now.trace.strides[-1] = math.ceil(now.stride)
+        skill, cyclic = instance.skill, instance.skill.repeat is Repeat.LOOP
+        weights = self._player.begin(instance, state) if skill.motion else ((_lone_clip(skill), 1.0),)
+        instance.mixes.append((state.time, weights))
+        instance.strides = cyclic and self._pace(weights) is not None
+        if cyclic and (instance.strides or skill.motion) and state.time - state.gait.last_strode > FORGOTTEN:
+            state.gait.stride = state.trace.strides[-1] = math.ceil(state.gait.stride)
         length = sum(weight * self._library.clip(name, cyclic).duration for name, weight in weights)
-        return max(length - sum(run.trim), 0.0)
+        return max(length - sum(instance.trim), 0.0)
 
-    def step(self, now: AgentState) -> None:
+    def step(self, before: MotorState, state: AgentState) -> None:
         """Moves blend spaces and the shared phase on by a tick. The phase runs on while a walk fades out."""
         leader = None
-        for run in now.roster.running:
-            if run.skill.motion and self._blender.step(run, now):
-                run.strides = run.skill.repeat is Repeat.LOOP and self._pace(run.mixes[-1][1]) is not None
-            if run.strides and (leader is None or len(run.layers) >= len(leader.layers)):
-                leader = run
+        for instance in state.skills.running:
+            if instance.skill.motion and self._player.step(instance, state):
+                instance.strides = (
+                    instance.skill.repeat is Repeat.LOOP and self._pace(instance.mixes[-1][1]) is not None
+                )
+            if instance.strides and (leader is None or len(instance.layers) >= len(leader.layers)):
+                leader = instance
         if leader:
-            now.last_strode = now.time
-            if now.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
-                speed = math.hypot(*now.motor.velocity[:2])
-                now.slope += (_slope(now, speed) - now.slope) * TICK / SLOPE_SECONDS
-                now.stride_rate = _rate(pace, speed, leader.skill) * (1.0 + QUICKER_ON_SLOPES * now.slope)
-        now.stride += now.stride_rate * TICK
-        now.trace.strides.append(now.stride)
+            state.gait.last_strode = state.time
+            if state.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
+                speed = math.hypot(*state.motor.velocity[:2])
+                state.gait.slope += (
+                    (_slope(before, state.motor, speed) - state.gait.slope) * TICK / SLOPE_SECONDS
+                )
+                state.gait.rate = _rate(pace, speed, leader.skill) * (
+                    1.0 + QUICKER_ON_SLOPES * state.gait.slope
+                )
+        state.gait.stride += state.gait.rate * TICK
+        state.trace.strides.append(state.gait.stride)
 
-    def passes(self, run: SkillInstance, now: AgentState) -> float:
-        if run.strides:
-            return run.passes + now.stride_rate * TICK
-        return max((now.time - run.start) / run.period, run.passes)
+    def passes(self, instance: SkillInstance, state: AgentState) -> float:
+        if instance.strides:
+            return instance.passes + state.gait.rate * TICK
+        return max((state.time - instance.start) / instance.period, instance.passes)
 
     def _pace(self, weights: Weights) -> CyclePace | None:
         """None if no clip of the blend steps. A clip that stands shortens the stride but not the period."""
@@ -84,7 +92,7 @@ class GaitClock:
 def _rate(pace: CyclePace, speed: float, skill: Skill) -> float:
     """Cycles per second."""
     ratio = speed / pace.speed if pace.speed > 1e-6 else 1.0
-    fitted = min(max(ratio**RATE_SHARE, ratio / LONGEST_STRIDE, SLOWEST_RATE), 4.0)
+    fitted = min(max(ratio**RATE_SHARE, ratio / LONGEST_STRIDE, SLOWEST_RATE), FASTEST_RATE)
     return fitted * skill.speed / (skill.duration or pace.period)
 
 
@@ -94,8 +102,7 @@ def _lone_clip(skill: Skill) -> str:
     return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
 
 
-def _slope(now: AgentState, speed: float) -> float:
-    """How steeply it has just gone up or down, from 0 to 1."""
-    before = now.trace.path[-2]
-    rise = (now.motor.soles[2] - before.soles[2]) / TICK - now.motor.platform_velocity[2]
+def _slope(before: MotorState, after: MotorState, speed: float) -> float:
+    """How steeply the agent has just gone up or down, from 0 to 1."""
+    rise = (after.soles[2] - before.soles[2]) / TICK - after.platform_velocity[2]
     return min(abs(rise) / speed, 1.0) if speed and before.grounded else 0.0

@@ -4,8 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..model.skills import Event
-from .skill_instance import SkillInstance
-from .state import LogKind, Trace
+from .trace import LogKind, SkillRecord, Trace
 
 
 class Handover(NamedTuple):
@@ -15,17 +14,21 @@ class Handover(NamedTuple):
 
 def handovers(trace: Trace) -> dict[str, list[Handover]]:
     """By prop, in order of time."""
-    runs = [run for run in trace.runs if any(event.prop for event in run.skill.events)]
+    runs = [instance for instance in trace.skills if any(event.prop for event in instance.skill.events)]
     found: dict[str, list[Handover]] = {}
     # Events may share a name; those that do fire in turn.
-    turns: Counter[tuple[SkillInstance, str]] = Counter()
+    turns: Counter[tuple[SkillRecord, str]] = Counter()
     for entry in trace.log:
-        begun = [run for run in runs if run.skill.name == entry.subject and run.start <= entry.time]
+        begun = [
+            instance
+            for instance in runs
+            if instance.skill.name == entry.subject and instance.start <= entry.time
+        ]
         if entry.kind is not LogKind.EVENT or not begun:
             continue
-        run = begun[-1]
-        namesakes = sorted((e for e in run.skill.events if e.name == entry.text), key=lambda e: e.at)
-        if namesakes and (event := namesakes[turns[run, entry.text] % len(namesakes)]).prop:
+        instance = begun[-1]
+        namesakes = sorted((e for e in instance.skill.events if e.name == entry.text), key=lambda e: e.at)
+        if namesakes and (event := namesakes[turns[instance, entry.text] % len(namesakes)]).prop:
             found.setdefault(event.prop, []).append(Handover(entry.time, event))
-        turns[run, entry.text] += 1
+        turns[instance, entry.text] += 1
     return found

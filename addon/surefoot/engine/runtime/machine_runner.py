@@ -2,99 +2,108 @@
 
 from ..model.machines import Machine, State, Transition
 from ..model.skills import Skill
-from .active_skills import TIME_SLACK
+from .clock import TIME_SLACK
 from .conditions import compiled
+from .intent import Refusal, Request
 from .skill_instance import SkillInstance
 from .skill_runner import SkillRunner
-from .state import AgentState, LogKind, MachineState
+from .state import AgentState, MachineState
+from .trace import LogKind
 
 
 class MachineRunner:
-    def __init__(self, machine: Machine, skills: dict[str, Skill], caster: SkillRunner) -> None:
-        self._name = machine.name
-        self._caster = caster
-        self._states = {state.name: state for state in machine.states}
-        self._skills = {state.name: skills.get(state.skill) for state in machine.states}
-        ways = [(way, [compiled(condition) for condition in way.conditions]) for way in machine.transitions]
+    def __init__(self, settings: Machine, skills: dict[str, Skill], runner: SkillRunner) -> None:
+        self._name = settings.name
+        self._runner = runner
+        self._states = {one.name: one for one in settings.states}
+        self._skills = {one.name: skills.get(one.skill) for one in settings.states}
+        ways = [(way, [compiled(condition) for condition in way.conditions]) for way in settings.transitions]
         self._exits = {
-            state.name: [(way, checks) for way, checks in ways if way.starts_from(state)]
-            for state in machine.states
+            one.name: [(way, checks) for way, checks in ways if way.starts_from(one)]
+            for one in settings.states
         }
 
-    def begin(self, now: AgentState) -> MachineState:
-        place = MachineState(next(iter(self._states)))
-        now.note(LogKind.STATE, self._name, place.state)
-        self._ask_again(place, now)
-        return place
+    def begin(self, state: AgentState) -> MachineState:
+        machine = MachineState(next(iter(self._states)))
+        state.note(LogKind.STATE, self._name, machine.state)
+        self._ask_again(machine, state)
+        return machine
 
-    def update(self, place: MachineState, now: AgentState) -> None:
+    def update(self, machine: MachineState, state: AgentState) -> None:
         refused = ""
-        for way, checks in self._exits[place.state]:
+        for way, checks in self._exits[machine.state]:
             for holds in checks:
-                if not holds(now, place):
+                if not holds(state, machine):
                     break
             else:
-                if not _may_exit(way, place):
+                if not _may_exit(way, machine):
                     continue
-                reason = self._change(way, place, now)
+                reason = self._change(way, machine, state)
                 if not reason:
                     return
-                if not refused and place.refused != way.target:
-                    now.note(LogKind.REFUSED, self._states[way.target].skill, reason)
+                if not refused and machine.refused != way.target:
+                    state.note(LogKind.REFUSED, self._states[way.target].skill, reason.text)
                 refused = refused or way.target
-        place.refused = refused
-        if place.run is None or place.run.end is not None:
-            skill = self._skills[place.state]
+        machine.refused = refused
+        if machine.instance is None or machine.instance.end is not None:
+            skill = self._skills[machine.state]
             if skill and skill.endless:
-                self._ask_again(place, now)
+                self._ask_again(machine, state)
 
-    def follow(self, run: SkillInstance, place: MachineState, now: AgentState) -> None:
+    def follow(self, instance: SkillInstance, machine: MachineState, state: AgentState) -> None:
         """A skill that was requested directly takes the machine to its state, if it has one."""
-        if self._states[place.state].skill == run.skill.name:
-            place.run = run
-        elif state := next((s for s in self._states.values() if s.skill == run.skill.name), None):
-            self._enter(state, run, place, now)
+        if self._states[machine.state].skill == instance.skill.name:
+            machine.instance = instance
+        elif one := next((s for s in self._states.values() if s.skill == instance.skill.name), None):
+            self._enter(one, instance, machine, state)
 
-    def leaving(self, place: MachineState, skill: Skill | None = None) -> SkillInstance | None:
+    def leaving(self, machine: MachineState, skill: Skill | None = None) -> SkillInstance | None:
         """The loop that would give way if the machine changed state, or followed `skill` to its state."""
-        if skill and not any(state.skill == skill.name for state in self._states.values()):
+        if skill and not any(one.skill == skill.name for one in self._states.values()):
             return None
-        return place.run if place.run and place.run.end is None and place.run.skill.endless else None
+        return (
+            machine.instance
+            if machine.instance and machine.instance.end is None and machine.instance.skill.endless
+            else None
+        )
 
-    def _change(self, way: Transition, place: MachineState, now: AgentState) -> str:
-        """Returns why it could not."""
-        skill, leaving, run = self._skills[way.target], self.leaving(place), None
+    def _change(self, way: Transition, machine: MachineState, state: AgentState) -> Refusal | None:
+        """Takes the transition, or returns why its target's skill cannot start."""
+        skill, leaving, instance = self._skills[way.target], self.leaving(machine), None
         if skill:
             # A loop that went on under the last state's skill is taken up again.
-            run = next((old for old in now.roster.running if skill.endless and old.skill is skill), None)
-            if reason := self._caster.refusal(skill, now, leaving, run):
+            instance = next(
+                (old for old in state.skills.running if skill.endless and old.skill is skill), None
+            )
+            if reason := self._runner.refusal(skill, state, leaving, instance):
                 return reason
-            if run:
-                now.roster.make_way(run, now.time)
+            if instance:
+                state.skills.make_way(instance, state.time)
             else:
-                run = self._caster.start(skill, now, way.fade)
-            run.curve = way.fade_curve
+                instance = self._runner.start(Request(skill), state, way.fade)
+            instance.curve = way.fade_curve
         elif leaving:
             leaving.fade, leaving.curve = way.fade, way.fade_curve
-            now.roster.stop(leaving, now.time)
-        self._enter(self._states[way.target], run, place, now)
-        return ""
+            state.skills.stop(leaving, state.time)
+        self._enter(self._states[way.target], instance, machine, state)
+        return None
 
-    def _enter(self, state: State, run: SkillInstance | None, place: MachineState, now: AgentState) -> None:
-        place.previous, place.state, place.entered, place.run, place.refused = (
-            place.state,
-            state.name,
-            now.time,
-            run,
-            "",
-        )
-        now.note(LogKind.STATE, self._name, state.name)
+    def _enter(
+        self, target: State, instance: SkillInstance | None, machine: MachineState, state: AgentState
+    ) -> None:
+        machine.previous, machine.state, machine.entered = machine.state, target.name, state.time
+        machine.instance, machine.refused = instance, ""
+        state.note(LogKind.STATE, self._name, target.name)
 
-    def _ask_again(self, place: MachineState, now: AgentState) -> None:
-        skill = self._skills[place.state]
-        if skill and not self._caster.refusal(skill, now):
-            place.run = self._caster.start(skill, now)
+    def _ask_again(self, machine: MachineState, state: AgentState) -> None:
+        skill = self._skills[machine.state]
+        if skill and not self._runner.refusal(skill, state):
+            machine.instance = self._runner.start(Request(skill), state)
 
 
-def _may_exit(way: Transition, place: MachineState) -> bool:
-    return not place.run or place.run.end is not None or place.run.passes >= way.exit_time - TIME_SLACK
+def _may_exit(way: Transition, machine: MachineState) -> bool:
+    return (
+        not machine.instance
+        or machine.instance.end is not None
+        or machine.instance.passes >= way.exit_time - TIME_SLACK
+    )

@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..model.motions import Point
-from .skill_instance import SkillInstance
-from .state import TICK, LogKind, Trace
+from .clock import TICK
+from .trace import LogKind, SkillRecord, Trace
 
 SOON = 1e-4
 POINT_STEP = 0.01
@@ -49,19 +49,21 @@ class Report:
     def status(self, time: float) -> Status:
         time = self._within(time)
         states = {machine: state for when, machine, state in self.entries(LogKind.STATE) if when <= time}
-        running = [run for run in self.runs if run[0] <= time < run[1]]
+        running = [instance for instance in self.runs if instance[0] <= time < instance[1]]
         phases = [
             "Take-off" if time < launch else "Air" if contact is None or time < contact else "Landing"
             for _, _, _, launch, contact in running
             if launch is not None
         ]
         ground = self.grounds[bisect_right(self.grounds, time, key=lambda change: change[0]) - 1][1]
-        return Status(states, [run[2] for run in running], phases[-1] if phases else "", ground)
+        return Status(states, [instance[2] for instance in running], phases[-1] if phases else "", ground)
 
     def point(self, motion: str, time: float) -> Point | None:
         """Where in a blend space the character is; None while no skill plays it."""
         time, track, players = self._within(time), self.points.get(motion), self.players.get(motion, ())
-        if not track or not any(run[0] <= time < run[1] and run[2] in players for run in self.runs):
+        if not track or not any(
+            instance[0] <= time < instance[1] and instance[2] in players for instance in self.runs
+        ):
             return None
         _, x, y = track[max(bisect_right(track, time, key=lambda entry: entry[0]) - 1, 0)]
         return x, y
@@ -78,7 +80,7 @@ def make_report(trace: Trace, messages: list[str], slide: tuple[float, float, fl
     log = sorted(
         (entry for entry in trace.log if entry.kind is not LogKind.LOOP), key=lambda entry: entry.time
     )
-    runs = [_span(run, never) for run in trace.runs]
+    runs = [_span(instance, never) for instance in trace.skills]
     grounds = [
         (next(ticks)[0] * TICK, ground.name.title())
         for ground, ticks in groupby(enumerate(trace.path), key=lambda pair: pair[1].ground)
@@ -105,11 +107,17 @@ def _thinned(track: list[tuple[float, float, float]]) -> list[tuple[float, float
     return [(round(time, 4), float(f"{x:.4g}"), float(f"{y:.4g}")) for time, x, y in kept]
 
 
-def _span(run: SkillInstance, never: float) -> Span:
-    end, flight = never if run.end is None else run.end, run.flight
+def _span(instance: SkillRecord, never: float) -> Span:
+    end, flight = never if instance.end is None else instance.end, instance.flight
     if flight is None:
-        return run.start, end, run.skill.name, None, None
-    return run.start, end, run.skill.name, never if flight.launch is None else flight.launch, flight.contact
+        return instance.start, end, instance.skill.name, None, None
+    return (
+        instance.start,
+        end,
+        instance.skill.name,
+        never if flight.launch is None else flight.launch,
+        flight.contact,
+    )
 
 
 @lru_cache(maxsize=4)

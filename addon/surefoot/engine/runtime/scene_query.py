@@ -1,11 +1,10 @@
 """What a simulation needs to know of the scene."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..collision.world import World
-from ..errors import SurefootError
 from ..maths.arrays import Array
 from ..schema import Triple
 
@@ -17,21 +16,32 @@ class Mark(NamedTuple):
     yaw: float
 
 
-def _no_curve(name: str) -> Array:
-    raise SurefootError(f'There is no curve called "{name}": choose another path')
-
-
 @dataclass(frozen=True)
 class SceneQuery:
     world: World
     gravity: float
     fps: float
+    frame: float
+    """The frame of time 0."""
     mark: Callable[[str, float], Mark]
-    """An object by name, at a time of the take."""
+    """An object by name, at a time."""
     number: Callable[[str, float], float]
-    """A custom property of the armature by name, at a time of the take."""
+    """A custom property of the armature by name, at a time."""
     track: Callable[[str, Array], Array]
-    """World points [time, 3] of an object by name, at times of the take."""
-    distance_text: Callable[[float], str] = lambda distance: f"{distance:.3g} m"
-    curve: Callable[[str], Array] = _no_curve
-    """World points [n, 3] along a curve object, by name, at the take's start."""
+    """World points [time, 3] of an object by name, at those times."""
+    distance_text: Callable[[float], str]
+    curve: Callable[[str, float], Array]
+    """World points [n, 3] along a curve object, by name, at a time."""
+
+    def starting_at(self, frame: float) -> "SceneQuery":
+        """The same scene for an agent whose own time 0 is that frame."""
+        delay = (frame - self.frame) / self.fps
+        return replace(
+            self,
+            world=self.world.view(delay=delay),
+            frame=frame,
+            mark=lambda name, time: self.mark(name, time + delay),
+            number=lambda name, time: self.number(name, time + delay),
+            track=lambda name, times: self.track(name, times + delay),
+            curve=lambda name, time: self.curve(name, time + delay),
+        )

@@ -1,18 +1,18 @@
 """Starts skills on request, and moves the running ones on."""
 
 import math
-from dataclasses import replace
 
-from ..model.jump import Leap, Strength
 from ..model.skills import Fade, Repeat, Skill, SkillKind
 from ..schema import Names
-from .active_skills import TIME_SLACK
 from .character import Character
+from .clock import TIME_SLACK
 from .conditions import compiled
 from .gait import GaitClock
+from .intent import Cause, Refusal, Request
 from .jumping import Jumper
 from .skill_instance import SkillInstance
-from .state import AgentState, LayerTransition, LogKind
+from .state import AgentState
+from .trace import LayerTransition, LogKind
 
 POSE_SECONDS = 1.0
 """How long a skill lasts whose clip is a single pose, or missing."""
@@ -28,82 +28,72 @@ class SkillRunner:
             for name, skill in character.skills.items()
         }
 
-    def refusal(self, skill: Skill, now: AgentState, *yielding: SkillInstance | None) -> str:
-        unmet = self._jumper.unmet(now) if skill.kind is SkillKind.JUMP else ""
+    def refusal(self, skill: Skill, state: AgentState, *yielding: SkillInstance | None) -> Refusal | None:
+        unmet = self._jumper.unmet(state) if skill.kind is SkillKind.JUMP else None
         for condition, holds in self._conditions.get(skill.name, ()):
-            if not unmet and not holds(now, None):
-                unmet = f"it needs: {condition}"
-        return now.roster.refusal(skill, now.time, unmet, *yielding)
+            if not unmet and not holds(state, None):
+                unmet = Refusal(Cause.CONDITION, f"it needs: {condition}")
+        return state.skills.refusal(skill, state.time, unmet, *yielding)
 
-    def start(
-        self,
-        skill: Skill,
-        now: AgentState,
-        fade: float | None = None,
-        key: int | None = None,
-        leap: Leap | None = None,
-        trim: tuple[float, float] = (0.0, 0.0),
-    ) -> SkillInstance:
-        """Starts a skill that has been admitted."""
-        fade = skill.fade if fade is None else fade
-        run = SkillInstance(
-            skill, now.time, POSE_SECONDS, self._layers(skill, now), fade, trim, key, skill.fade_curve
+    def start(self, request: Request, state: AgentState, fade: float | None = None) -> SkillInstance:
+        """Starts a skill that has been admitted. `fade` replaces the skill's own."""
+        skill = request.skill
+        instance = SkillInstance(
+            skill, state.time, POSE_SECONDS, skill.fade if fade is None else fade, request.trim, request.key
         )
+        instance.layers, instance.curve = self._layers(skill, state), skill.fade_curve
         if skill.kind is SkillKind.CLIP:
-            length = self.gait.begin(run, now)
-            run.period = (skill.duration or length or POSE_SECONDS) / skill.speed
+            length = self.gait.begin(instance, state)
+            instance.period = (skill.duration or length or POSE_SECONDS) / skill.speed
         else:
-            run.flight = self._jumper.begin(skill, leap or unaimed(skill.jump.leap), now)
-        now.roster.admit(run)
-        now.trace.runs.append(run)
-        return run
+            instance.flight = self._jumper.begin(request, state)
+        state.skills.admit(instance)
+        state.trace.skills.append(instance)
+        return instance
 
-    def advance(self, run: SkillInstance, now: AgentState, over: bool = False) -> None:
-        """Fires the events that the run has reached, and ends it if it is over."""
-        skill = run.skill
-        before = math.floor(run.passes + TIME_SLACK)
-        if run.flight is None:
-            run.passes = self.gait.passes(run, now)
-            over = skill.repeat is Repeat.ONCE and run.passes >= 1.0 - TIME_SLACK
-        reached = (run.passes if skill.loops else min(run.passes, 1.0)) + TIME_SLACK
+    def advance(self, instance: SkillInstance, state: AgentState, over: bool = False) -> None:
+        """Fires the events that the skill has reached, and ends it if it is over."""
+        skill = instance.skill
+        before = math.floor(instance.passes + TIME_SLACK)
+        if instance.flight is None:
+            instance.passes = self.gait.passes(instance, state)
+            over = skill.repeat is Repeat.ONCE and instance.passes >= 1.0 - TIME_SLACK
+        reached = (instance.passes if skill.loops else min(instance.passes, 1.0)) + TIME_SLACK
         if skill.events:
             events = sorted(skill.events, key=lambda event: event.at)
-            while skill.loops or run.fired < len(events):
-                passes, number = divmod(run.fired, len(events))
+            while skill.loops or instance.fired < len(events):
+                passes, number = divmod(instance.fired, len(events))
                 if passes + events[number].at > reached:
                     break
-                now.fire(run, events[number].name, now.time)
-                run.fired += 1
+                state.fire(instance, events[number].name, state.time)
+                instance.fired += 1
         if skill.loops:
             for number in range(before, math.floor(reached)):
-                now.note(LogKind.LOOP, skill.name, f"pass {number + 1}", run.key)
+                state.note(LogKind.LOOP, skill.name, f"pass {number + 1}", instance.key)
         if over:
-            now.roster.stop(run, now.time)
+            state.skills.stop(instance, state.time)
 
-    def show(self, now: AgentState) -> None:
-        """Hands each layer to the run that has it now."""
-        now.roster.changed = False
-        for layer in self._character.layers:
-            showings = now.trace.showings.setdefault(layer.name, [])
-            run, last = now.roster.shown_on(layer.name), showings[-1].run if showings else None
-            if not showings:
-                showings.append(LayerTransition(run, now.time, 0.0))
-            elif run is not last:
-                mover = run if run and (run.start == now.time or not last) else last
-                showings.append(
-                    LayerTransition(
-                        run, now.time, *((mover.fade, mover.curve) if mover else (0.0, Fade.EASED))
-                    )
-                )
+    def show(self, state: AgentState) -> None:
+        """Hands each layer to the skill that has it now."""
+        active = state.skills
+        active.changed = False
+        for name in (layer.name for layer in self._character.layers):
+            instance, last = active.shown_on(name), active.shown.get(name)
+            if name in active.shown and instance is last:
+                continue
+            mover = instance if instance and (instance.start == state.time or not last) else last
+            fade, curve = (mover.fade, mover.curve) if mover and name in active.shown else (0.0, Fade.EASED)
+            active.shown[name], active.fade_ends[name] = instance, state.time + fade
+            state.trace.transitions.setdefault(name, []).append(
+                LayerTransition(instance, state.time, fade, curve)
+            )
 
-    def _layers(self, skill: Skill, now: AgentState) -> Names:
+    def _layers(self, skill: Skill, state: AgentState) -> Names:
         if skill.kind is SkillKind.CLIP and not skill.plays and not skill.loops:
             return ()
-        moving = any(now.move) or not now.motor.grounded or any(run.flight for run in now.roster.running)
+        moving = (
+            any(state.inputs.move)
+            or not state.motor.grounded
+            or any(instance.flight for instance in state.skills.running)
+        )
         return (moving and skill.moving_layers) or skill.layers or self._character.whole_body
-
-
-def unaimed(leap: Leap) -> Leap:
-    """A target and a landing frame belong to one jump in a take, not to every press of a button."""
-    strength = Strength.HEIGHT if leap.strength is Strength.LANDING_FRAME else leap.strength
-    return replace(leap, target="", strength=strength)

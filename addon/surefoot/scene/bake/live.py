@@ -3,16 +3,16 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
-import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 from mathutils import Matrix, Quaternion
 
-from ...engine.animation.mixer import mix
-from ...engine.animation.passes.planting.live_feet import LiveFeet
+from ...engine.animation.pipeline import LivePoses
+from ...engine.inputs.playback import make_agent
 from ...engine.inputs.player import Recorder
 from ...engine.jobs import finish
 from ...engine.model.take import Take
 from ...engine.pose.skeleton import OBJECT
+from ...engine.runtime.agent import Agent
 from ...engine.runtime.character import Character
 from ...engine.runtime.report import Report
 from ...engine.runtime.simulation import Simulation
@@ -36,12 +36,12 @@ class Live:
         with ExitStack() as opened:
             self.session = opened.enter_context(open_session(rig, scene, view_layer))
             take, self._record = _take_from_here(self.session, practice)
-            simulation = opened.enter_context(self.session.agent(take))
-            finish(simulation.run((scene.frame_current - take.start.frame) / self.session.fps))
+            agent = opened.enter_context(self.session.agent(take))
+            finish(Simulation([agent]).run((scene.frame_current - take.start.frame) / self.session.fps))
             self._poser = Poser(rig, self.session.cast.skeleton)
             opened.enter_context(self._poser.restoring())
             opened.enter_context(silenced(rig))
-            self._begin(simulation)
+            self._begin(agent)
             Live.is_running = True
             opened.callback(setattr, Live, "is_running", False)
             self._opened = opened.pop_all()
@@ -49,35 +49,29 @@ class Live:
             self.session.keep_set_up()
 
     @property
-    def simulation(self) -> Simulation:
-        return self.recorder.simulation
+    def agent(self) -> Agent:
+        return self.recorder.agent
 
     def advance(self, seconds: float) -> None:
-        """One frame: step, pose, hold the feet, and put that on the rig."""
+        """One frame: step, pose, and put that on the rig."""
         if not self.recorder.advance(seconds):
             return
-        character, now = self.simulation.character, self.simulation.now
-        pose, contacts, _ = mix(character, now.trace, np.array([now.time]))
-        place = Matrix.LocRotScale(now.motor.soles, Quaternion((0.0, 0.0, 1.0), now.motor.yaw), None)
-        if character.controller.output.plant_feet:
-            self._feet.hold(pose, (contacts[0] > 0.5) & now.motor.grounded, place, now.time, seconds)
+        pose = self._poses.pose(seconds)
         self._poser.show(pose)
         location, rotation, scale = (array[0, OBJECT].tolist() for array in pose.arrays[:3])
-        self.session.rig.matrix_world = place @ Matrix.LocRotScale(location, Quaternion(rotation), scale)
+        self.session.rig.matrix_world = Matrix.LocRotScale(location, Quaternion(rotation), scale)
 
     def respawn(self) -> None:
-        old = self.simulation
-        self._begin(Simulation(old.character, replace(old.take, keys=()), old.stage))
+        old = self.agent
+        self._begin(make_agent(old.character, replace(old.take, keys=()), old.query))
 
     def retune(self) -> None:
         """Takes over the motor's and the skills' settings from the sidebar, and goes on from where it is."""
-        old, stored = self.simulation, read_controller(self.session.rig)
-        tuned = replace(old.character.controller, motor=stored.motor, skills=stored.skills)
-        if tuned != old.character.controller:
-            character = Character(tuned, old.character.library)
-            self._begin(
-                Simulation(character, replace(old.take, keys=tuple(old.keys)), old.stage, resume=old.now)
-            )
+        character, stored = self.agent.character, read_controller(self.session.rig)
+        tuned = replace(character.controller, motor=stored.motor, skills=stored.skills)
+        if tuned != character.controller:
+            self.agent.retune(Character(tuned, character.library))
+            self._poses = LivePoses(self.agent)
 
     def close(self) -> None:
         self._opened.close()
@@ -92,12 +86,8 @@ class Live:
         with open_session(session.rig, session.scene, session.view_layer) as afresh:
             return finish(bake(afresh, take, self._record))
 
-    def _begin(self, simulation: Simulation) -> None:
-        simulation.now.trace.foreseen = False
-        self.recorder = Recorder(simulation)
-        self._feet = LiveFeet(
-            simulation.character.figure, simulation.motor.world, simulation.motor.settings.step_height
-        )
+    def _begin(self, agent: Agent) -> None:
+        self.recorder, self._poses = Recorder(agent), LivePoses(agent)
 
 
 def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRecord | None]:

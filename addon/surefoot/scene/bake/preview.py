@@ -8,12 +8,15 @@ import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
+from ...engine.inputs.playback import is_busy, key_source, raise_if_failed
 from ...engine.jobs import finish
 from ...engine.maths.arrays import Array
 from ...engine.maths.placement import Placement
 from ...engine.model.controller import Controller
 from ...engine.runtime.character import Character
-from ...engine.runtime.state import TICK, LogKind
+from ...engine.runtime.clock import TICK
+from ...engine.runtime.simulation import Simulation
+from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
 from ..character.sessions import Session, open_session
 from ..data.store import read_controller, store_of
@@ -86,18 +89,20 @@ def _shape_of(controller: Controller) -> tuple[object, ...]:
 def _simulated(session: Session) -> Preview:
     take, key, _ = with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)
     take = replace(take, keys=tuple(earlier for earlier in take.keys if earlier.time <= key.time))
-    with session.agent(take, frozen=True) as simulation:
+    with session.agent(take, frozen=True) as agent:
+        simulation = Simulation([agent])
         finish(simulation.run(key.time))
-        here = simulation.now.motor
-        simulation.run_out(whole_path=False)
-        trace, number = simulation.now.trace, simulation.keys.index(key)
-        flight = next((run.flight for run in trace.runs if run.key == number), None)
+        here = agent.state.motor
+        finish(simulation.run_while(lambda one: is_busy(one, keys_only=True)))
+        raise_if_failed(agent)
+        trace, number = agent.trace, key_source(agent).keys.index(key)
+        flight = next((run.flight for run in trace.skills if run.key == number), None)
         arc = np.empty((0, 3))
         if flight and flight.launch is not None:
             times = np.linspace(flight.launch, flight.contact or min(flight.launch + 4.0, trace.duration), 48)
-            arc = simulation.motor.sample_path(trace.path, TICK, times)[0]
+            arc = agent.motor.sample_path(trace.path, TICK, times)[0]
     troubles = (LogKind.MISSED, LogKind.REFUSED, LogKind.WARNING)
     problem = next((entry.text for entry in trace.log if entry.key == number and entry.kind in troubles), "")
-    settings = simulation.motor.settings
+    settings = agent.motor.settings
     bottom = Placement(np.array(here.soles), here.yaw).points(np.array(settings.centre))
     return Preview(bottom, settings.radius, settings.height, arc, bool(flight and flight.contact), problem)

@@ -11,7 +11,7 @@ from ...engine.errors import SurefootError
 from ...engine.model.jump import JUMP_EVENTS, LANDING
 from ...engine.model.take import LONGEST_TAKE, Key, Take
 from ...engine.runtime.report import Report, report_from_text
-from ...engine.runtime.state import LogKind
+from ...engine.runtime.trace import LogKind
 from .. import nla
 from ..actions.channels import write_values
 from ..actions.read import playing

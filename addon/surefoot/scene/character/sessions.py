@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.authoring.check import Problem, problems, raise_if_fatal
+from ...engine.inputs.playback import make_agent
 from ...engine.model.controller import Controller
 from ...engine.model.take import Take
-from ...engine.runtime.simulation import Simulation
+from ...engine.runtime.agent import Agent
 from ...engine.schema import Link, linked
 from ..data import properties
 from ..data.store import current_record, read_controller, store_of
@@ -39,14 +40,14 @@ class Session:
             setup.keep(self.rig, *self.pending)
 
     @contextmanager
-    def agent(self, take: Take, frozen: bool = False) -> Iterator[Simulation]:
+    def agent(self, take: Take, frozen: bool = False) -> Iterator[Agent]:
         character, targets = self.cast.character, linked(take, Link.OBJECT)
         raise_if_fatal(problems(character.controller, self.cast.skeleton.index, take))
         colliders = character.controller.motor.colliders
         with open_query(
             self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
-        ) as stage:
-            yield Simulation(character, take, stage)
+        ) as query:
+            yield make_agent(character, take, query)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from ...engine.pose.poses import compose
 from ...engine.pose.skeleton import OBJECT
 from ...engine.runtime.character import Character
 from ...engine.runtime.report import report_from_text
-from ...engine.runtime.state import LogKind
+from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span
 from ..character.sessions import Session

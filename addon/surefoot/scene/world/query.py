@@ -72,11 +72,11 @@ def open_query(
                 places.append(_mark_of(found).position)
         return np.array(places)
 
-    def curve(name: str) -> Array:
+    def curve(name: str, time: float) -> Array:
         if frozen or not may_move(objects[name]):
             return read_curve(objects[name], scene, view_layer, frozen)
         with returning(scene):
-            go_to(scene, start)
+            go_to(scene, start + time * fps)
             return read_curve(objects[name], scene, view_layer)
 
     with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
@@ -84,6 +84,7 @@ def open_query(
             world,
             _gravity(scene),
             fps,
+            start,
             mark,
             number,
             track,

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Menu
 
 from ...engine.model.controller import MOVE, RUN, TURN
-from ...engine.runtime.state import LogKind
+from ...engine.runtime.trace import LogKind
 from ...scene.bake.takes import current_report
 from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate

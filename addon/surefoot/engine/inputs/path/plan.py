@@ -1,4 +1,4 @@
-"""Lays a path out in the scene: one line, and the stations on it."""
+"""Lays a path out in the scene: one line, and the nodes on it."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,8 +16,8 @@ from ...navigation.ground import cleared, on_ground
 from ...navigation.line import Agility, Line, distances_along, make_line, nearest_along, smooth_step
 from ...navigation.pace import braked
 from ...runtime.character import Character
-from ...runtime.scene_query import Mark, SceneQuery
-from ...runtime.state import TICK
+from ...runtime.clock import TICK
+from ...runtime.scene_query import SceneQuery
 from ...schema import Triple
 
 ON_MARK = 0.01
@@ -40,47 +40,43 @@ class PathNode(NamedTuple):
     hold: float = 0.0
     skill: Skill | None = None
     flown: bool = False
-    """It is reached by a jump from the station before."""
+    """It is reached by a jump from the node before."""
     stops: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class PathPlan:
     line: Line
-    stations: tuple[PathNode, ...]
+    nodes: tuple[PathNode, ...]
     speed: float
     agility: Agility
-    stage: SceneQuery
-    """With the path's own objects out of the way, and its marks on the ground."""
+    query: SceneQuery
+    """With the path's own objects out of the way."""
     start: Start
 
 
-def lay_out(character: Character, take: Take, stage: SceneQuery) -> PathPlan:
+def lay_out(character: Character, take: Take, query: SceneQuery) -> PathPlan:
     """Raises SurefootError for a path that cannot be followed."""
     route, motor, agility = take.path, character.controller.motor, _agility(character)
-    stage = replace(stage, world=cleared(stage.world, route, motor.height))
-    stations = _stations(character, take, stage)
+    query = replace(query, world=cleared(query.world, route, motor.height))
+    nodes = _nodes(character, take, query)
     if route.curve:
-        points, stations, numbers = _on_curve(stage.curve(route.curve), stations, route.curve, agility)
+        points, nodes, numbers = _on_curve(query.curve(route.curve, 0.0), nodes, route.curve, agility)
     else:
-        points, numbers = np.array([one.spot[:2] for one in stations]), list(range(len(stations)))
+        points, numbers = np.array([one.spot[:2] for one in nodes]), list(range(len(nodes)))
     speed = route.speed or motor.walk_speed
     _check_length(float(distances_along(points)[-1]), speed, route, agility)
 
-    stations = _with_stops(stations, stage, character)
-    jumps = {at for at, one in enumerate(stations) if one.flown}
-    sharp = {numbers[at] for at, one in enumerate(stations) if one.stops or {at, at + 1} & jumps}
+    nodes = _with_stops(nodes, query, character)
+    jumps = {at for at, one in enumerate(nodes) if one.flown}
+    sharp = {numbers[at] for at, one in enumerate(nodes) if one.stops or {at, at + 1} & jumps}
     line = make_line(points, agility, sharp)
-    stations = [
-        one._replace(distance=float(line.corners[at])) for one, at in zip(stations, numbers, strict=True)
-    ]
+    nodes = [one._replace(distance=float(line.corners[at])) for one, at in zip(nodes, numbers, strict=True)]
     line = replace(line, limits=braked(line.distances, line.limits, agility.easing))
 
-    first, found = stations[0], stage.mark
+    first = nodes[0]
     start = Start(take.start.frame, first.spot, line.yaw_at(0.0) if first.facing is None else first.facing)
-    spots = {one.name: Mark(one.spot, 0.0) for one in stations if one.flown}
-    stage = replace(stage, mark=lambda name, time: spots.get(name) or found(name, time))
-    return PathPlan(line, tuple(stations), speed, agility, stage, start)
+    return PathPlan(line, tuple(nodes), speed, agility, query, start)
 
 
 def detour(line: Line, span: tuple[float, float], origin: Array, agility: Agility) -> Line:
@@ -134,60 +130,60 @@ def _check_length(length: float, speed: float, route: Route, agility: Agility) -
         )
 
 
-def _stations(character: Character, take: Take, stage: SceneQuery) -> list[PathNode]:
+def _nodes(character: Character, take: Take, query: SceneQuery) -> list[PathNode]:
     marks = take.path.marks
     if marks and marks[0].kind is MarkKind.LANDING:
         raise SurefootError(f'The landing "{marks[0].target}" has no take-off: add a mark before it')
     if marks and marks[-1].kind is MarkKind.TAKE_OFF:
         raise SurefootError(f'The take-off "{marks[-1].target}" has no landing: add a mark after it')
-    stations = []
+    nodes = []
     for number, (before, mark) in enumerate(pairwise((Waypoint(), *marks)), start=1):
         if not mark.target:
             raise SurefootError(f"Mark {number} has no object: choose one, or remove the mark")
         if mark.skill and mark.skill not in character.skills:
             known = ", ".join(character.skills)
             raise SurefootError(f'Mark {number} names the unknown skill "{mark.skill}". Known: {known}')
-        due = (mark.frame - take.start.frame) / stage.fps if mark.pinned else None
+        due = (mark.frame - take.start.frame) / query.fps if mark.pinned else None
         time = min(max(due or 0.0, 0.0), LONGEST_TAKE)
-        position, yaw = stage.mark(mark.target, time)
-        spot = stage.world.top_of(mark.target, time) or position
+        position, yaw = query.mark(mark.target, time)
+        spot = query.world.top_of(mark.target, time) or position
         flown = mark.kind is MarkKind.LANDING or before.kind is MarkKind.TAKE_OFF
         skill = character.skills.get(mark.skill)
-        stations.append(
+        nodes.append(
             PathNode(mark.target, spot, 0.0, due, yaw if mark.facing else None, mark.hold, skill, flown)
         )
-    return stations
+    return nodes
 
 
-def _with_stops(stations: list[PathNode], stage: SceneQuery, character: Character) -> list[PathNode]:
+def _with_stops(nodes: list[PathNode], query: SceneQuery, character: Character) -> list[PathNode]:
     """On the ground, and knowing where it has to stand."""
     placed: list[PathNode] = []
-    spots = _grounded(stations, stage, character)
-    for station, spot, following in zip(stations, spots, [*stations[1:], None], strict=True):
-        skill = station.skill
+    spots = _grounded(nodes, query, character)
+    for node, spot, following in zip(nodes, spots, [*nodes[1:], None], strict=True):
+        skill = node.skill
         rooted = skill is not None and not skill.move_factor and travel_of(character, skill) is None
-        stops = not placed or following is None or (station.flown and following.flown)
-        placed.append(station._replace(spot=spot, stops=stops or rooted or station.hold > 0.0))
+        stops = not placed or following is None or (node.flown and following.flown)
+        placed.append(node._replace(spot=spot, stops=stops or rooted or node.hold > 0.0))
     return placed
 
 
-def _grounded(stations: list[PathNode], stage: SceneQuery, character: Character) -> list[Triple]:
+def _grounded(nodes: list[PathNode], query: SceneQuery, character: Character) -> list[Triple]:
     """With nothing under the start, the endless floor will lie at its height."""
-    found = [on_ground(stage.world, one.spot, character.controller.motor) for one in stations]
-    if found[0] and None in found and not stage.world.movers:
-        station = stations[found.index(None)]
+    found = [on_ground(query.world, one.spot, character.controller.motor) for one in nodes]
+    if found[0] and None in found and not query.world.movers:
+        node = nodes[found.index(None)]
         raise SurefootError(
-            f'There is no ground under "{station.name}" at X {station.spot[0]:.3g}, Y {station.spot[1]:.3g}: '
+            f'There is no ground under "{node.name}" at X {node.spot[0]:.3g}, Y {node.spot[1]:.3g}: '
             "move it, or extend the ground"
         )
-    floor = (found[0] or stations[0].spot)[2]
-    return [spot or (*one.spot[:2], floor) for one, spot in zip(stations, found, strict=True)]
+    floor = (found[0] or nodes[0].spot)[2]
+    return [spot or (*one.spot[:2], floor) for one, spot in zip(nodes, found, strict=True)]
 
 
 def _on_curve(
     curve: Array, marks: list[PathNode], name: str, agility: Agility
 ) -> tuple[Array, list[PathNode], list[int]]:
-    """The curve from above, bent through the marks; its stations; and which point each station is."""
+    """The curve from above, bent through the marks; its nodes; and which point each node is."""
     flat = curve[:, :2]
     measured = distances_along(flat)
     if not measured[-1] > agility.cut:
@@ -200,19 +196,19 @@ def _on_curve(
     for mark in marks:
         rest = np.append(places[-1], measured[measured > places[-1]])
         places.append(nearest_along(at(rest), rest, np.array(mark.spot[:2]), agility.cut))
-    stations = [PathNode(name, triple(curve[0])), *marks, PathNode(name, triple(curve[-1]))]
+    nodes = [PathNode(name, triple(curve[0])), *marks, PathNode(name, triple(curve[-1]))]
     places.append(float(measured[-1]))
     # A mark at an end of the curve is that end.
     for outer, inner in ((-1, -2), (0, 1)):
-        if marks and len(stations) > 2 and abs(places[outer] - places[inner]) < agility.cut:
-            del stations[outer], places[outer]
+        if marks and len(nodes) > 2 and abs(places[outer] - places[inner]) < agility.cut:
+            del nodes[outer], places[outer]
 
-    offsets = np.array([one.spot[:2] for one in stations]) - at(np.array(places))
-    parts = [np.array([stations[0].spot[:2]])]
+    offsets = np.array([one.spot[:2] for one in nodes]) - at(np.array(places))
+    parts = [np.array([nodes[0].spot[:2]])]
     for number, (start, end) in enumerate(pairwise(places), start=1):
         inside = measured[(measured > start) & (measured < end)]
-        if stations[number].flown or end - start < agility.cut:
-            parts.append(np.array([stations[number].spot[:2]]))
+        if nodes[number].flown or end - start < agility.cut:
+            parts.append(np.array([nodes[number].spot[:2]]))
             continue
         pulls = offsets[number - 1 : number + 1]
         reaches = np.minimum(BEND_REACH * np.linalg.norm(pulls, axis=1) + agility.turning_room, end - start)
@@ -220,4 +216,4 @@ def _on_curve(
         distances = np.union1d(inside, np.append(start + fine * reaches[0], end - fine * reaches[1]))[1:]
         shares = 1.0 - smooth_step(np.column_stack([distances - start, end - distances]) / reaches)
         parts.append(at(distances) + shares @ pulls)
-    return np.concatenate(parts), stations, (np.cumsum([len(part) for part in parts]) - 1).tolist()
+    return np.concatenate(parts), nodes, (np.cumsum([len(part) for part in parts]) - 1).tolist()

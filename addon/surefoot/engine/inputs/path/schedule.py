@@ -11,8 +11,8 @@ from ...motor import ballistics
 from ...motor.ballistics import Gravity
 from ...navigation.pace import SpeedProfile, paced
 from ...runtime.character import Character
+from ...runtime.clock import TICK
 from ...runtime.jumping import Jumper
-from ...runtime.state import TICK
 from .plan import PathNode, PathPlan, travel_of
 from .state import PathState
 
@@ -30,16 +30,16 @@ CLEARANCE = 0.3
 
 
 class PathSchedule:
-    def __init__(self, course: PathPlan, character: Character, jumper: Jumper, gravity: Gravity) -> None:
-        self._course = course
-        self._stations = course.stations
+    def __init__(self, plan: PathPlan, character: Character, jumper: Jumper, gravity: Gravity) -> None:
+        self._path = plan
+        self._nodes = plan.nodes
         self._character = character
         self._jumper = jumper
         self._gravity = gravity
         motor = character.controller.motor
-        self._slowest = min(SLOWEST * motor.walk_speed, course.speed) or SLOWEST * course.speed
-        self._fastest = max(FASTEST * motor.run_speed, course.speed)
-        self._flights = {at: self._flight_times(at) for at, one in enumerate(self._stations) if one.flown}
+        self._slowest = min(SLOWEST * motor.walk_speed, plan.speed) or SLOWEST * plan.speed
+        self._fastest = max(FASTEST * motor.run_speed, plan.speed)
+        self._flights = {at: self._flight_times(at) for at, one in enumerate(self._nodes) if one.flown}
 
     @property
     def jump(self) -> Skill:
@@ -52,35 +52,33 @@ class PathSchedule:
     def wind_up(self, speed: float) -> float:
         return self._jumper.timing(self.jump, speed).launch
 
-    def pace(self, journey: PathState, cruise: float) -> SpeedProfile:
-        """From where it is to the station that it is heading for."""
-        line = journey.detour or self._course.line
-        end = line.length if journey.detour else self._stations[journey.station].distance
-        leave = self._leaving_speed(journey.station, cruise)
-        return paced(line, (journey.distance, end), journey.speed, cruise, leave, self._course.agility.easing)
+    def pace(self, progress: PathState, cruise: float) -> SpeedProfile:
+        """From where it is to the node that it is heading for."""
+        line = progress.detour or self._path.line
+        end = line.length if progress.detour else self._nodes[progress.node].distance
+        leave = self._leaving_speed(progress.node, cruise)
+        return paced(line, (progress.distance, end), progress.speed, cruise, leave, self._path.agility.easing)
 
-    def cruise(self, journey: PathState, time: float) -> float:
+    def cruise(self, progress: PathState, time: float) -> float:
         """The speed that meets the next pinned frame. Raises, with the frames that are possible, if none."""
-        ahead = enumerate(self._stations[journey.station :], journey.station)
+        ahead = enumerate(self._nodes[progress.node :], progress.node)
         pin, due = next(((at, one.due) for at, one in ahead if one.due is not None), (0, None))
         if due is None:
-            return self._course.speed
+            return self._path.speed
 
         def arrival(cruise: float) -> float:
-            return time + self._seconds_to(pin, journey, cruise)
+            return time + self._seconds_to(pin, progress, cruise)
 
-        promised, journey.promised = journey.promised == pin, pin
-        if promised and abs(arrival(journey.cruise) - due) < ON_TIME:
-            return journey.cruise
+        promised, progress.promised = progress.promised == pin, pin
+        if promised and abs(arrival(progress.cruise) - due) < ON_TIME:
+            return progress.cruise
         reserve = RESERVE if promised else 1.0
         slow, fast = self._slowest / reserve, self._fastest * reserve
         earliest, latest = arrival(fast), arrival(slow)
         # A flight can take up what is left over, and so can the wait at a stop.
         stretches = promised or latest - earliest < TICK
-        if not (self._stations[pin].flown and stretches):
-            self._check(
-                pin, due, earliest - (TICK if promised and self._stations[pin].stops else 0.0), latest
-            )
+        if not (self._nodes[pin].flown and stretches):
+            self._check(pin, due, earliest - (TICK if promised and self._nodes[pin].stops else 0.0), latest)
         for _ in range(24):
             middle = math.sqrt(slow * fast)
             slow, fast = (middle, fast) if arrival(middle) > due else (slow, middle)
@@ -88,7 +86,7 @@ class PathSchedule:
 
     def flight_time(self, landing: int, launch: float) -> float:
         """For a launch at that time. Raises if the landing's frame cannot be met from there."""
-        due = self._stations[landing].due
+        due = self._nodes[landing].due
         if due is None:
             return self._flights[landing][0]
         shortest, _, longest = self._flight_range(landing)
@@ -96,46 +94,46 @@ class PathSchedule:
         return due - launch
 
     def frame_of(self, time: float) -> float:
-        return self._course.start.frame + time * self._course.stage.fps
+        return self._path.start.frame + time * self._path.query.fps
 
     def _check(self, pin: int, due: float, earliest: float, latest: float, margin: float = 0.0) -> None:
         latest = min(latest, LONGEST_TAKE)
         if earliest - ON_TIME <= due <= latest + ON_TIME:
             return
-        station = self._stations[pin]
+        node = self._nodes[pin]
         first = math.ceil(self.frame_of(earliest + margin - ON_TIME))
         last = math.floor(self.frame_of(latest - margin + ON_TIME))
         possible = f"frames {first} to {last} are possible" if first <= last else "no frame is possible"
         raise SurefootError(
-            f'Cannot {"land on" if station.flown else "reach"} "{station.name}" on frame '
+            f'Cannot {"land on" if node.flown else "reach"} "{node.name}" on frame '
             f"{self.frame_of(due):.0f}: {possible}. Change the frame, or move the marks"
         )
 
     def check_start(self) -> None:
-        """The first station is reached by waiting, so only a frame before the start is impossible."""
-        if (due := self._stations[0].due) is not None:
+        """The first node is reached by waiting, so only a frame before the start is impossible."""
+        if (due := self._nodes[0].due) is not None:
             self._check(0, due, 0.0, LONGEST_TAKE)
 
-    def _seconds_to(self, pin: int, journey: PathState, cruise: float) -> float:
+    def _seconds_to(self, pin: int, progress: PathState, cruise: float) -> float:
         """If nothing but the marks' own skills gets in the way."""
         seconds = 0.0
-        for number in range(journey.station, pin + 1):
-            station = self._stations[number]
-            if station.flown:
-                seconds += self._flight_at(number, cruise) + (0.0 if journey.speed else self.wind_up(0.0))
+        for number in range(progress.node, pin + 1):
+            node = self._nodes[number]
+            if node.flown:
+                seconds += self._flight_at(number, cruise) + (0.0 if progress.speed else self.wind_up(0.0))
                 speed = self._gap(number) / self._flight_at(number, cruise)
             else:
-                pace = self.pace(journey, cruise)
+                pace = self.pace(progress, cruise)
                 seconds, speed = seconds + pace.duration, float(pace.speeds[-1])
             if number < pin:
-                busy, travel, speed = self._skill_effect(station, 0.0 if station.stops else speed)
-                seconds += max(station.hold, busy)
-                journey = PathState(number + 1, station.distance + travel, speed)
+                busy, travel, speed = self._skill_effect(node, 0.0 if node.stops else speed)
+                seconds += max(node.hold, busy)
+                progress = PathState(number + 1, node.distance + travel, speed)
         return seconds
 
-    def _skill_effect(self, station: PathNode, speed: float) -> tuple[float, float, float]:
+    def _skill_effect(self, node: PathNode, speed: float) -> tuple[float, float, float]:
         """How long its skill keeps the character, how far it carries it, and the speed that it leaves."""
-        skill = station.skill
+        skill = node.skill
         travel = travel_of(self._character, skill) if skill else None
         if skill is None or skill.kind is not SkillKind.CLIP or (skill.move_factor and travel is None):
             return 0.0, 0.0, speed
@@ -150,14 +148,14 @@ class PathSchedule:
         return float(times[-1]), float(speeds.sum()) * TICK, float(speeds[-1])
 
     def _leaving_speed(self, number: int, cruise: float) -> float:
-        """The most that it may have at a station, so as to manage what comes after."""
-        easing, here = self._course.agility.easing, self._stations[number].distance
-        for at in range(number, len(self._stations)):
-            station = self._stations[at]
-            room = 2.0 * easing * (station.distance - here)
+        """The most that it may have at a node, so as to manage what comes after."""
+        easing, here = self._path.agility.easing, self._nodes[number].distance
+        for at in range(number, len(self._nodes)):
+            node = self._nodes[at]
+            room = 2.0 * easing * (node.distance - here)
             if room > self._fastest**2 * RESERVE**2:
                 return cruise
-            if station.stops:
+            if node.stops:
                 return min(cruise, math.sqrt(room))
             if at + 1 in self._flights:
                 launch = self._gap(at + 1) / self._flight_at(at + 1, cruise)
@@ -165,14 +163,14 @@ class PathSchedule:
         return cruise
 
     def _gap(self, landing: int) -> float:
-        return math.dist(self._stations[landing - 1].spot[:2], self._stations[landing].spot[:2])
+        return math.dist(self._nodes[landing - 1].spot[:2], self._nodes[landing].spot[:2])
 
     def _flight_at(self, landing: int, cruise: float) -> float:
         return float(np.interp(cruise, (HURRIED * self._fastest, self._fastest), self._flights[landing]))
 
     def _flight_times(self, landing: int) -> tuple[float, float]:
         """At ease and in a hurry. Only a pinned landing is worth a flatter jump."""
-        take_off, due = self._stations[landing - 1], self._stations[landing].due
+        take_off, due = self._nodes[landing - 1], self._nodes[landing].due
         shortest, natural, longest = self._flight_range(landing)
         if take_off.due is None or due is None:
             return natural, natural if due is None else shortest
@@ -181,8 +179,8 @@ class PathSchedule:
         return due - launch, due - launch
 
     def _flight_range(self, landing: int) -> tuple[float, float, float]:
-        """The shortest, the most natural and the longest time that the jump to a station can take."""
-        rise = self._stations[landing].spot[2] - self._stations[landing - 1].spot[2]
+        """The shortest, the most natural and the longest time that the jump to a node can take."""
+        rise = self._nodes[landing].spot[2] - self._nodes[landing - 1].spot[2]
         height = self.jump.jump.leap.height
 
         def peaking_at(apex: float) -> float:

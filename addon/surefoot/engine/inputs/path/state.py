@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from ...maths.arrays import Array
 from ...navigation.line import Line
-from ...runtime.skill_instance import SkillInstance
+from ...runtime.intent import RequestHandle
 
 
 @dataclass(eq=False)
 class PathState:
-    station: int = 0
-    """The one that it is heading for."""
+    node: int = 0
+    """The node that the character is heading for."""
     distance: float = 0.0
     """Along the detour if there is one, or else along the path."""
     speed: float = 0.0
@@ -18,16 +18,18 @@ class PathState:
     running: bool = False
     detour: Line | None = None
     rows: Array | None = None
-    """The timetable from here to the station; None once something has upset it."""
+    """The timetable from here to the node; None once something has upset it."""
     row: int = 0
     leave_at: float = 0.0
     """The end of a hold."""
     promised: int = -1
-    """The last pinned station whose frame was found to be possible."""
-    jump: SkillInstance | None = None
+    """The last pinned node whose frame was found to be possible."""
+    jump: RequestHandle | None = None
     """The path's own, from wind-up to contact."""
     strayed: bool = False
     """Something else is moving it, so it will have to find the path again."""
     brushed: str = ""
-    """The last obstacle that was warned of."""
+    """The last obstacle that pushed it aside."""
+    brushed_at: float | None = None
+    """When that began, until it is known whether the character gets past."""
     over: bool = False

@@ -7,8 +7,8 @@ import numpy as np
 from ....errors import SurefootError
 from ....maths.arrays import Array
 from ....model.pins import SkillPin
-from ....runtime.skill_instance import SkillInstance
-from ....runtime.state import TICK, Trace
+from ....runtime.clock import TICK
+from ....runtime.trace import SkillRecord, Trace
 from ...clip_samples import fade_in
 from .holds import Hold, weights_of
 
@@ -16,11 +16,11 @@ from .holds import Hold, weights_of
 def skill_holds(trace: Trace, times: Array, track: Callable[[str, Array], Array]) -> list[Hold]:
     """`track` gives an object's places at times of the take. It is asked only for those that count."""
     weights: dict[SkillPin, Array] = {}
-    for run in trace.runs:
-        for pin in run.skill.pins:
+    for instance in trace.skills:
+        for pin in instance.skill.pins:
             if not pin.target:
-                raise SurefootError(f'A pin of the skill "{run.skill.name}" has no target: choose one')
-            weights[pin] = weights.get(pin, 0.0) + _run_weights(run, pin, times, trace.duration)
+                raise SurefootError(f'A pin of the skill "{instance.skill.name}" has no target: choose one')
+            weights[pin] = weights.get(pin, 0.0) + _skill_weights(instance, pin, times, trace)
 
     def places(name: str, held: Array) -> Array:
         found = np.zeros((len(times), 3))
@@ -39,13 +39,22 @@ def skill_holds(trace: Trace, times: Array, track: Callable[[str, Array], Array]
     ]
 
 
-def _run_weights(run: SkillInstance, pin: SkillPin, times: Array, duration: float) -> Array:
+def _skill_weights(instance: SkillRecord, pin: SkillPin, times: Array, trace: Trace) -> Array:
     """A pin fades in and out with its skill. One over the whole of a loop never lets go in between."""
-    end = duration if run.end is None else run.end
-    passes = (times - run.start) / max(end - run.start if run.flight else run.period, TICK)
-    shown = fade_in(times, run.start, run.fade)
-    if run.end is not None:
-        shown = shown * (1.0 - fade_in(times, run.end, run.skill.fade))
-    if run.skill.loops and (pin.start, pin.end) == (0.0, 1.0):
+    end = trace.duration if instance.end is None else instance.end
+    if instance.flight and instance.end is None and not trace.foreseen:
+        end = (
+            instance.start
+            + instance.flight.timing.launch
+            + instance.flight.expected
+            + instance.flight.timing.recovery
+        )
+    passes = (times - instance.start) / max(
+        end - instance.start if instance.flight else instance.period, TICK
+    )
+    shown = fade_in(times, instance.start, instance.fade)
+    if instance.end is not None:
+        shown = shown * (1.0 - fade_in(times, instance.end, instance.skill.fade))
+    if instance.skill.loops and (pin.start, pin.end) == (0.0, 1.0):
         return shown * pin.influence
-    return shown * weights_of(pin, passes % 1.0 if run.skill.loops else np.clip(passes, 0.0, 1.0))
+    return shown * weights_of(pin, passes % 1.0 if instance.skill.loops else np.clip(passes, 0.0, 1.0))

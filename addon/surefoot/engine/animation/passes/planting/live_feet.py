@@ -60,15 +60,15 @@ class LiveFeet:
             if plain and all(other.goal is None for other in figure.legs)
         ]
 
-    def hold(self, pose: Poses, contacts: Array, place: Matrix, time: float, dt: float) -> None:
-        """Changes the one `pose` in character space, which `place` puts in the world."""
+    def hold(self, pose: Poses, contacts: Array, floor: float, time: float, dt: float) -> None:
+        """Changes the one world-space `pose`, whose soles are at the height `floor`."""
         if not self._feet:
             return
-        joints, keep = self._joints(pose, place), math.exp(-dt / RELEASE_SECONDS)
+        joints, keep = self._joints(pose), math.exp(-dt / RELEASE_SECONDS)
         rows, needed = [], 0.0
         for foot, down in zip(self._feet, contacts.tolist(), strict=True):
             hip, knee, ankle, ball = (joints[bone].translation for bone in foot.leg.bones[:4])
-            self._follow(foot, ball, down, place.translation.z, time, keep)
+            self._follow(foot, ball, down, floor, time, keep)
             target = ankle + foot.offset
             reach = max(
                 (1.0 - SOFTNESS) * ((knee - hip).length + (ankle - knee).length), (ankle - hip).length
@@ -84,8 +84,8 @@ class LiveFeet:
         if self._drop + sum(foot.offset.length for foot in self._feet) > 1e-3 * self._figure.leg:
             self._reach(pose, joints, np.array(rows))
 
-    def _joints(self, pose: Poses, place: Matrix) -> dict[int, Matrix]:
-        joints: dict[int, Matrix] = {-1: place}
+    def _joints(self, pose: Poses) -> dict[int, Matrix]:
+        joints: dict[int, Matrix] = {-1: Matrix()}
         bones = self._figure.skeleton.bones
         channels = (array[0, self._bones].tolist() for array in pose.arrays[:3])
         for bone, location, rotation, scale in zip(self._bones, *channels, strict=True):

@@ -4,7 +4,9 @@ import numpy as np
 
 from surefoot.engine.model.skills import Repeat, Skill
 from surefoot.engine.model.take import Key, KeyKind
-from surefoot.engine.runtime.state import TICK, LogKind
+from surefoot.engine.runtime.clock import TICK
+from surefoot.engine.runtime.simulation import Simulation
+from surefoot.engine.runtime.trace import LogKind
 
 AT_WALL, ON_LEDGE = (20.0, 0.0, 0.0), (40.0, 0.0, 1.0)
 
@@ -35,10 +37,9 @@ def loop(name, **settings):
 
 
 class Play:
-    def __init__(self, simulation):
-        self.simulation = simulation
-        self.now = simulation.now
-        self.trace = simulation.now.trace
+    def __init__(self, agent):
+        self.agent, self.simulation = agent, Simulation([agent])
+        self.state, self.trace = agent.state, agent.trace
 
     def until(self, seconds):
         list(self.simulation.run(seconds))
@@ -46,7 +47,7 @@ class Play:
 
     @property
     def running(self):
-        return [run.skill.name for run in self.now.roster.running]
+        return [run.skill.name for run in self.state.skills.running]
 
     @property
     def refusals(self):
@@ -67,7 +68,7 @@ class Play:
         return [entry.text for entry in self.log(LogKind.STATE) if entry.subject == machine]
 
     def runs(self, skill):
-        return [run for run in self.trace.runs if run.skill.name == skill]
+        return [run for run in self.trace.skills if run.skill.name == skill]
 
     def shown(self, layer):
-        return [showing.run and showing.run.skill.name for showing in self.trace.showings[layer]]
+        return [showing.instance and showing.instance.skill.name for showing in self.trace.transitions[layer]]

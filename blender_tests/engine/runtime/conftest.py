@@ -3,11 +3,11 @@ from dataclasses import replace
 import bpy
 import pytest
 
-from blender_tests.engine.control.plays import Play
+from blender_tests.engine.runtime.plays import Play
 from blender_tests.support import shots
+from surefoot.engine.inputs.playback import make_agent
 from surefoot.engine.model.take import Start, Take
 from surefoot.engine.runtime.character import Character
-from surefoot.engine.runtime.simulation import Simulation
 from surefoot.scene.character.sessions import open_session
 
 
@@ -27,12 +27,12 @@ def play():
     ):
         own = first.character.controller
 
-        def run(keys, seconds, at=(0.0, 0.0, 0.0), motor=None, edits=None, resume=None, **settings):
+        def run(keys, seconds, at=(0.0, 0.0, 0.0), motor=None, edits=None, **settings):
             skills = tuple(replace(skill, **(edits or {}).get(skill.name, {})) for skill in own.skills)
             changes = {"motor": replace(own.motor, **motor or {}), "skills": skills, **settings}
             character = Character(replace(own, **changes), first.character.library)
             take = Take(start=Start(position=at), keys=tuple(keys))
-            return Play(Simulation(character, take, first.stage, resume)).until(seconds)
+            return Play(make_agent(character, take, first.query)).until(seconds)
 
-        run.controller = own
+        run.controller, run.character, run.query = own, first.character, first.query
         yield run

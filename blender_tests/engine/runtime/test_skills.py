@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blender_tests.engine.control.plays import AT_WALL, ON_LEDGE, ask, hold, loop, move, once, tap
+from blender_tests.engine.runtime.plays import AT_WALL, ON_LEDGE, ask, hold, loop, move, once, tap
 from surefoot.engine.animation.clip_samples import clip_samples
 from surefoot.engine.authoring.defaults import LOWER_BODY, UPPER_BODY
 from surefoot.engine.errors import SurefootError
 from surefoot.engine.model.conditions import Condition
 from surefoot.engine.model.skills import Event, Skill, resolve_skills
-from surefoot.engine.runtime.state import TICK, LogKind
+from surefoot.engine.runtime.clock import TICK
+from surefoot.engine.runtime.trace import LogKind
 
 ON_FOOT = ("idle", "wait", "walk", "run")
 LUOYING = (
@@ -91,7 +92,7 @@ def test_a_stopped_skill_ends_once_and_takes_its_locks_with_it(play):
     guard = once("guard", locks_types=("b",), locks_layers=ALL, events=(Event("late", 0.9),))
     skills = [guard, once("stop", priority=1), once("b", priority=2)]
     done = alone(play, skills, [ask(0, "guard"), ask(0.1, "b"), ask(0.2, "stop"), ask(0.3, "b")], 2)
-    assert [run.end for run in done.trace.runs] == pytest.approx([0.2, 0.3, 1.3])
+    assert [run.end for run in done.trace.skills] == pytest.approx([0.2, 0.3, 1.3])
     assert (len(done.refusals), done.times("late")) == (1, [])
     assert done.shown(UPPER_BODY) == [None, "guard", "stop", "b", None]
 
@@ -110,12 +111,12 @@ def test_a_lock_on_a_layer_that_its_owner_does_not_play_keeps_newcomers_off(play
     skills = [loop("old"), locker, loop("new", overlaps=ALL)]
     done = alone(play, skills, [ask(0, "old"), ask(0.1, "locker"), ask(0.2, "new")], 2)
     assert done.shown(UPPER_BODY) == [None, "old", "new"]
-    assert done.trace.showings[UPPER_BODY][-1].start == pytest.approx(1.1)
+    assert done.trace.transitions[UPPER_BODY][-1].start == pytest.approx(1.1)
 
 
 def test_the_arms_rejoin_the_run_in_step_with_the_legs(play):
     done = play([move(0), hold(0, "run"), hold(1, "attack")], 4)
-    legs, arms = (done.trace.showings[layer][-1].run for layer in (LOWER_BODY, UPPER_BODY))
+    legs, arms = (done.trace.transitions[layer][-1].instance for layer in (LOWER_BODY, UPPER_BODY))
     assert done.shown(UPPER_BODY)[-3:] == ["run", "attack", "run"] and "attack" not in done.shown(LOWER_BODY)
     assert done.runs("run") == [legs] == [arms]
 
@@ -123,9 +124,9 @@ def test_the_arms_rejoin_the_run_in_step_with_the_legs(play):
 def test_a_skill_ending_in_the_air_does_not_restart_the_air_clip(play):
     def air_times(*keys):
         done = play([hold(0, "jump"), *keys], 1.0, edits={"attack": {"duration": 0.2}})
-        assert not done.now.motor.grounded
-        shown = done.trace.showings[UPPER_BODY][-1].run
-        air = clip_samples(done.simulation.character.library, done.trace, shown, np.array([0.9, 1.0]))[1]
+        assert not done.state.motor.grounded
+        shown = done.trace.transitions[UPPER_BODY][-1].instance
+        air = clip_samples(done.agent.character.library, done.trace, shown, np.array([0.9, 1.0]))[1]
         return air.times.tolist(), len(done.runs("attack"))
 
     assert air_times(hold(0.5, "attack")) == (air_times()[0], 1)
@@ -170,20 +171,20 @@ def test_the_lowest_move_and_turn_factors_count(play):
     skills = [loop("a", move_factor=0.5), loop("b", move_factor=0.8, turn_factor=0.1, overlaps=ALL)]
     motor = play.controller.motor
     done = alone(play, skills, [ask(0, "a"), ask(0, "b"), move(0, 1, 0)], 1)
-    assert np.linalg.norm(done.now.motor.velocity) == pytest.approx(0.5 * motor.walk_speed)
-    assert abs(done.now.motor.yaw) == pytest.approx(0.1 * motor.turn_speed)
+    assert np.linalg.norm(done.state.motor.velocity) == pytest.approx(0.5 * motor.walk_speed)
+    assert abs(done.state.motor.yaw) == pytest.approx(0.1 * motor.turn_speed)
 
 
 def test_the_dead_do_nothing(play):
     done = play([hold(0, "die"), move(0.5, 1, 1), hold(1, "jump"), hold(1, "attack"), hold(1, "hit")], 5)
     assert (done.running, done.states()) == (["die"], ["IDLE", "DEAD"])
-    assert np.ptp(done.soles, axis=0).max() < 1e-6 and done.now.motor.yaw == 0
+    assert np.ptp(done.soles, axis=0).max() < 1e-6 and done.state.motor.yaw == 0
     assert set(done.refusals) == {"the character is dead"}
 
 
 def test_root_motion_moves_the_character_and_collides(play):
     free = play([ask(0, "roll")], 3)
-    clip = free.simulation.character.library.clip(free.runs("roll")[0].skill.clip, cyclic=False)
+    clip = free.agent.character.library.clip(free.runs("roll")[0].skill.clip, cyclic=False)
     assert free.soles[-1, 1] == pytest.approx(clip.travel[-1, 1] - clip.travel[0, 1], abs=0.05)
     assert free.soles[-1, 1] < -1.0
     blocked = play([ask(0, "roll")], 3, at=AT_WALL)
@@ -198,10 +199,9 @@ def test_it_resumes_from_any_tick_with_the_same_result(play, tick):
     keys += [*tap(2.9, "hit"), ask(4, "roll"), move(4.5, 1, 0), hold(5.5, "die")]
 
     def result(done):
-        spans = [(run.skill.name, run.start, run.end, run.passes) for run in done.trace.runs]
+        spans = [(run.skill.name, run.start, run.end, run.passes) for run in done.trace.skills]
         return done.soles.tolist(), done.trace.log, done.trace.strides, spans, done.shown(UPPER_BODY)
 
     whole = play(keys, tick * TICK, at=ON_LEDGE)
-    saved = whole.now.saved()
-    expected = result(whole.until(6))
-    assert result(play(keys, 6, at=ON_LEDGE, resume=saved)) == expected == result(play(keys, 6, at=ON_LEDGE))
+    whole.agent.retune(whole.agent.character)
+    assert result(whole.until(6)) == result(play(keys, 6, at=ON_LEDGE))

@@ -4,11 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from blender_tests.engine.control.plays import AT_WALL, ON_LEDGE, ask, hold, move, tap
+from blender_tests.engine.runtime.plays import AT_WALL, ON_LEDGE, ask, hold, move, tap
 from surefoot.engine.animation.clip_samples import clip_samples
 from surefoot.engine.model.jump import AirLoop, Leap, Strength
 from surefoot.engine.model.take import Key, KeyKind
-from surefoot.engine.runtime.state import TICK, LogKind
+from surefoot.engine.runtime.clock import TICK
+from surefoot.engine.runtime.trace import LogKind
 
 GRAVITY = 9.81
 
@@ -26,7 +27,7 @@ def test_the_phases_take_their_own_times_and_it_ends_in_idle(play):
     edits = jump_with(play, launch_at_lift=False, launch_time=0.3, take_off_time=0.5, landing_time=0.5)
     done = play([leap(0, height=1.7)], 4, edits=edits)
     (run,) = done.runs("jump")
-    clips, flight = done.simulation.character.library.jump(run.skill.jump), 2 * math.sqrt(2 * 1.7 / GRAVITY)
+    clips, flight = done.agent.character.library.jump(run.skill.jump), 2 * math.sqrt(2 * 1.7 / GRAVITY)
     times = [*done.times("launch"), *done.times("apex"), *done.times("landing")]
     assert times == pytest.approx([0.3, 0.3 + flight / 2, 0.3 + flight], abs=2e-3)
     assert run.flight.timing.take_off_end == pytest.approx(0.5)
@@ -42,9 +43,7 @@ def test_the_air_clip_repeats_for_as_long_as_the_flight_takes(play, mode, fracti
     done = play([leap(0, height=8.0)], 4, edits=jump_with(play, air_loop=mode, air_time=0.4))
     (run,) = done.runs("jump")
     start = max(run.flight.launch, run.flight.timing.take_off_end - run.skill.fade)
-    air = clip_samples(
-        done.simulation.character.library, done.trace, run, start + 0.4 * np.array([0.25, 3.25])
-    )[1]
+    air = clip_samples(done.agent.character.library, done.trace, run, start + 0.4 * np.array([0.25, 3.25]))[1]
     assert air.times / air.clip.duration == pytest.approx(fractions)
     assert air.weights[-1] == 1.0
 
@@ -74,14 +73,16 @@ def test_intensity_multiplies_the_launch_and_gravity_is_scaled(play):
 def test_an_impulse_is_in_the_characters_frame(play):
     push = leap(2, strength=Strength.IMPULSE, impulse=(0.0, 120.0, 300.0), mass=60.0)
     done = play([move(0, 1, 0), move(1, 0, 0), push], 2.6)
-    assert done.now.motor.velocity[:2] == pytest.approx((-2.0, 0.0), abs=1e-4)
+    assert done.state.motor.velocity[:2] == pytest.approx((-2.0, 0.0), abs=1e-4)
 
 
 @pytest.mark.parametrize("momentum", [0.0, 0.5, 1.0])
 def test_momentum_carries_ground_velocity_into_the_air(play, momentum):
     done = play([move(0), leap(1, momentum=momentum)], 1.7, motor={"air_control": 0.0})
-    assert not done.now.motor.grounded
-    assert -done.now.motor.velocity[1] == pytest.approx(momentum * play.controller.motor.walk_speed, abs=1e-4)
+    assert not done.state.motor.grounded
+    assert -done.state.motor.velocity[1] == pytest.approx(
+        momentum * play.controller.motor.walk_speed, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("lets_go", [True, False])
@@ -141,15 +142,15 @@ def test_stopping_or_turning_in_the_air_is_obeyed_on_landing(play):
     contact = math.ceil(stopped.times("landing")[0] / TICK)
     assert stopped.states()[-2:] == ["JUMP", "IDLE"] and np.ptp(stopped.soles[contact:], axis=0).max() < 1e-4
     assert turned.states()[-2:] == ["JUMP", "RUN"]
-    assert turned.now.motor.velocity == pytest.approx((-play.controller.motor.run_speed, 0, 0), abs=1e-4)
+    assert turned.state.motor.velocity == pytest.approx((-play.controller.motor.run_speed, 0, 0), abs=1e-4)
 
 
 def test_the_body_follows_the_move_unless_it_strafes(play):
     speed = play.controller.motor.walk_speed
     for strafe, yaw in ((False, -math.pi / 2), (True, 0.0)):
-        state = play([move(0, 1, 0)], 1, motor={"strafe": strafe}).now.motor
+        state = play([move(0, 1, 0)], 1, motor={"strafe": strafe}).state.motor
         assert (state.yaw, *state.velocity) == pytest.approx((yaw, -speed, 0, 0), abs=1e-4)
     state = play(
         [hold(0, "turn", math.pi / 2), hold(1, "turn", 0), move(1)], 2, motor={"strafe": True}
-    ).now.motor
+    ).state.motor
     assert (state.yaw, *state.velocity) == pytest.approx((-math.pi / 2, -speed, 0, 0), abs=1e-4)

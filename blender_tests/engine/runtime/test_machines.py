@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from blender_tests.engine.control.plays import ON_LEDGE, ask, hold, loop, move, once, tap
+from blender_tests.engine.runtime.plays import ON_LEDGE, ask, hold, loop, move, once, tap
 from surefoot.engine.authoring.clip_names import Role
 from surefoot.engine.authoring.defaults import LOWER_BODY, default_skills
 from surefoot.engine.model import conditions
 from surefoot.engine.model.conditions import Condition, Subject
 from surefoot.engine.model.machines import Machine, State, Transition
 from surefoot.engine.model.skills import Event
-from surefoot.engine.runtime.state import TICK
+from surefoot.engine.runtime.clock import TICK
 
 ABOVE, BELOW, OFF = conditions.Test.ABOVE, conditions.Test.BELOW, conditions.Test.OFF
 GO = (Condition(name="run"),)
@@ -42,16 +42,16 @@ def test_the_arms_work_beside_a_run_and_a_jump(play, arms):
     running = play([move(0), hold(0, "run"), hold(0.5, arms)], 0.6)
     flying = play([hold(0, "jump"), hold(0.5, arms)], 0.6)
     assert (running.running, flying.running) == (["run", arms], ["jump", arms])
-    assert [place.state for place in flying.now.places] == ["JUMP", arms.upper()]
+    assert [place.state for place in flying.state.machines] == ["JUMP", arms.upper()]
 
 
 def test_a_change_leaves_remembers_and_enters_and_the_old_loop_never_blocks_it(play):
     skills = (loop("a", priority=9, locks_types=("b",)), B, C)
     done = machine(play, [Transition("A", "B", GO, fade=0.4)], [hold(1, "run")], 2, skills)
-    (place,) = done.now.places
+    (place,) = done.state.machines
     assert (place.previous, place.state, done.running) == ("A", "B", ["b"])
     assert done.runs("a")[0].end == done.runs("b")[0].start == place.entered == 1.0
-    assert done.trace.showings[LOWER_BODY][-1].fade == 0.4
+    assert done.trace.transitions[LOWER_BODY][-1].fade == 0.4
 
 
 def test_the_old_loop_goes_on_if_the_newcomer_overlaps_it(play):
@@ -72,7 +72,7 @@ def test_coming_back_to_a_loop_that_went_on_takes_it_up_again(play):
 
 def test_changing_to_the_current_state_does_nothing(play):
     done = machine(play, [Transition("A", "A"), Transition("", "A")], [], 1)
-    assert (done.states(), len(done.trace.runs)) == (["A"], 1)
+    assert (done.states(), len(done.trace.skills)) == (["A"], 1)
 
 
 def test_a_stopped_loop_is_asked_for_again_without_logging(play):

@@ -1,0 +1,15 @@
+"""The pose pass that applies the pins of skills."""
+
+from ..contract import Frames, PosePass
+from .pinning import apply_pins
+from .skill_pins import skill_holds
+
+
+class PinPass(PosePass):
+    def apply(self, frames: Frames) -> None:
+        agent = self.agent
+        if holds := skill_holds(agent.trace, frames.times, agent.query.track):
+            frames.messages += apply_pins(agent.character.figure, frames.poses, holds, agent.query.fps)
+
+    def step(self, frame: Frames, seconds: float) -> None:
+        self.apply(frame)

@@ -1,0 +1,181 @@
+"""One character in a simulation. It touches no bones."""
+
+import math
+
+from ..model.controller import MOVE, RUN
+from ..model.take import Take
+from ..motor.motor import start_motor
+from .character import Character
+from .clock import TICK
+from .driving import desired_move, with_root_motion
+from .intent import Blocked, Intent, Request, RequestHandle
+from .jumping import Jumper
+from .machine_runner import MachineRunner
+from .scene_query import SceneQuery
+from .skill_runner import SkillRunner
+from .state import AgentState
+from .trace import Trace
+
+LONGEST_FALL = 600.0
+"""Seconds in the air after which an agent counts as lost."""
+
+
+class InputSource:
+    """Tells one agent what to do. It only sets inputs, makes requests and gives intents."""
+
+    blocked: Blocked | None = None
+
+    def decide(self, agent: "Agent") -> None:
+        """Sets inputs and requests skills, before the tick's state machines run."""
+        raise NotImplementedError
+
+    def intent(self, agent: "Agent") -> Intent | None:
+        """How to move, once the machines have run. None leaves that to the sources before this one."""
+        raise NotImplementedError
+
+    def is_busy(self, agent: "Agent") -> bool:
+        """Whether the source has more to ask for."""
+        raise NotImplementedError
+
+
+class Agent:
+    """A `Simulation` calls its stages in order: `decide`, `intent`, `move`, `record`."""
+
+    def __init__(self, character: Character, take: Take, query: SceneQuery) -> None:
+        """`query` counts time from the take's start."""
+        self.take, self.query, start = take, query, take.start
+        self.sources: list[InputSource] = []
+        self.motor, placed, self.start_messages = start_motor(
+            character.controller.motor,
+            query.world,
+            query.gravity,
+            start.position,
+            start.facing,
+            start.velocity,
+        )
+        self._adopt(character)
+        self.state = state = AgentState(placed)
+        state.inputs.values = dict.fromkeys(character.controller.input_kinds, 0.0)
+        state.trace.path.append(placed)
+        state.machines = [runner.begin(state) for runner in self._machines]
+        self._skills.show(state)
+        self._before, self._moving = placed, False
+
+    @property
+    def trace(self) -> Trace:
+        return self.state.trace
+
+    @property
+    def blocked(self) -> Blocked | None:
+        return next((source.blocked for source in self.sources if source.blocked), None)
+
+    def retune(self, character: Character) -> None:
+        """Goes on from where it is with other motor and skill settings."""
+        start, query = self.take.start, self.query
+        self.motor = start_motor(
+            character.controller.motor,
+            query.world,
+            query.gravity,
+            start.position,
+            start.facing,
+            start.velocity,
+        )[0]
+        self._adopt(character)
+
+    def set_input(self, name: str, value: float) -> None:
+        inputs = self.state.inputs
+        if value and not inputs.values[name]:
+            inputs.pressed.add(name)
+        inputs.values[name] = value
+        self.trace.inputs.setdefault(name, []).append((self.state.time, value))
+
+    def set_move(self, right: float, forward: float) -> None:
+        """Sets the move input, as a stick that is pushed at most all the way."""
+        push = math.hypot(right, forward)
+        self.state.inputs.move = (right / max(push, 1.0), forward / max(push, 1.0))
+        self.set_input(MOVE, min(push, 1.0))
+
+    def hold_gait(self, moving: bool, running: bool) -> None:
+        """Holds move and run as a player would, so that the machines follow a source that steers."""
+        if self.state.inputs.move != (0.0, moving):
+            self.set_move(0.0, float(moving))
+        if self.state.inputs.values[RUN] != running:
+            self.set_input(RUN, float(running))
+
+    def request(self, request: Request) -> RequestHandle:
+        """Starts a skill from outside the state machines, which follow it."""
+        state, skill = self.state, request.skill
+        machines = list(zip(self._machines, state.machines, strict=True))
+        leaving = next(filter(None, (runner.leaving(machine, skill) for runner, machine in machines)), None)
+        if refusal := self._skills.refusal(skill, state, leaving):
+            return RequestHandle(refusal=refusal)
+        instance = self._skills.start(request, state)
+        for runner, machine in machines:
+            runner.follow(instance, machine, state)
+        return RequestHandle(instance)
+
+    def decide(self) -> None:
+        """Lets the input sources, and then the state machines, start and stop skills."""
+        state = self.state
+        for source in self.sources:
+            source.decide(self)
+        for runner, machine in zip(self._machines, state.machines, strict=True):
+            runner.update(machine, state)
+        if state.skills.changed:
+            self._skills.show(state)
+        state.inputs.pressed.clear()
+        state.events.clear()
+
+    def intent(self) -> Intent:
+        """That of the last source that has one."""
+        for source in reversed(self.sources):
+            if (intent := source.intent(self)) is not None:
+                return intent
+        return Intent()
+
+    def move(self, intent: Intent) -> None:
+        """Steps the motor by one tick."""
+        state = self.state
+        command = desired_move(self.character, intent, state)
+        self._before, self._moving = state.motor, command.velocity is not None
+        if not intent.planned:
+            command = with_root_motion(self.character, command, state)
+        for instance in state.skills.running:
+            if instance.flight:
+                command = self.jumper.steer(instance, instance.flight, command, state)
+        state.motor = self.motor.step(state.motor, command, state.time, TICK)
+
+    def record(self) -> None:
+        """Ends the tick: adds it to the trace, and moves the clocks of the running skills on."""
+        state, before = self.state, self._before
+        state.trace.path.append(state.motor)
+        state.tick += 1
+        state.time = state.tick * TICK
+        self.jumper.note_ground(state)
+        self._skills.gait.step(before, state)
+        for instance in tuple(state.skills.running):
+            flight = instance.flight
+            over = flight and self.jumper.follow(instance, flight, before, state, self._moving)
+            self._skills.advance(instance, state, bool(over))
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the agent has fallen off the level."""
+        return self.state.air.lost or self.state.time - self.state.air.last_grounded > LONGEST_FALL
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every skill that has an end has reached it, and every fade is over."""
+        skills = self.state.skills
+        unfinished = any(not one.skill.loops and one.passes < 1.0 for one in skills.running)
+        return not (skills.changed or unfinished or self.state.time < skills.fading_until + TICK)
+
+    def _adopt(self, character: Character) -> None:
+        self.character = character
+        self.jumper = Jumper(character.library, self.motor, self.query, self.take.start.frame)
+        self._skills = SkillRunner(character, self.jumper)
+        self._machines = [
+            MachineRunner(machine, character.skills, self._skills)
+            for machine in character.controller.machines
+            if machine.states
+        ]
