@@ -7,7 +7,6 @@ from typing import Any
 
 import blf
 import bpy
-from bpy.app.handlers import persistent
 from bpy.app.translations import pgettext_iface
 from mathutils import Quaternion, Vector
 
@@ -16,6 +15,7 @@ from ..engine.model.controller import TURN
 from ..engine.runtime.state import AgentState
 from ..engine.runtime.trace import LogKind
 from ..scene.bake.live import Live
+from ..scene.handlers import REPLACED, Handlers
 from ..scene.rig.silence import wake_all
 from .overlay import overlay
 from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
@@ -174,7 +174,10 @@ def playing() -> AgentState | None:
     return Player.current.live.agent.state if Player.current else None
 
 
-@persistent
+handlers = Handlers()
+
+
+@handlers.on("load_pre", "undo_pre", "save_pre")
 def stop(*_: Any) -> None:
     """Ends play and keeps nothing."""
     if player := Player.current:
@@ -182,24 +185,15 @@ def stop(*_: Any) -> None:
         player.live.close()
 
 
-@persistent
+@handlers.on(*REPLACED)
 def _recover(*_: Any) -> None:
     wake_all()
 
 
-def _handlers() -> list[tuple[list[Any], Any]]:
-    events = bpy.app.handlers
-    before = (events.load_pre, events.undo_pre, events.save_pre)
-    after = (events.load_post, events.undo_post, events.redo_post)
-    return [*((event, stop) for event in before), *((event, _recover) for event in after)]
-
-
 def register() -> None:
-    for event, handler in _handlers():
-        event.append(handler)
+    handlers.register()
 
 
 def unregister() -> None:
     stop()
-    for event, handler in _handlers():
-        event.remove(handler)
+    handlers.unregister()

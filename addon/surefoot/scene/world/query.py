@@ -14,8 +14,9 @@ from ...engine.maths.placement import FORWARD, yaw_of
 from ...engine.runtime.scene_query import Mark, SceneQuery
 from ...engine.schema import Link
 from ..data.properties import find, shortest
+from ..evaluation.frames import at_frame, sample_frames
 from ..rig.mount import mount_moves
-from ..timeline import frame_rate, go_to, returning
+from ..timeline import frame_rate
 from .collider_choice import may_move
 from .colliders import read_world
 from .curves import read_curve
@@ -42,8 +43,7 @@ def open_query(
         found = objects[name]
         if frozen or not (found.animation_data or mount_moves(found)):
             return _mark_of(found)
-        with returning(scene):
-            go_to(scene, start + time * fps)
+        with at_frame(scene, start + time * fps):
             return _mark_of(found)
 
     def number(name: str, time: float) -> float:
@@ -53,8 +53,7 @@ def open_query(
             )
         if frozen or not rig.animation_data:
             return float(rig[name])
-        with returning(scene):
-            go_to(scene, start + time * fps)
+        with at_frame(scene, start + time * fps):
             return float(rig[name])
 
     def track(name: str, times: Array) -> Array:
@@ -65,18 +64,12 @@ def open_query(
             )
         if frozen or not (found.animation_data or mount_moves(found)):
             return np.tile(_mark_of(found).position, (len(times), 1))
-        places = []
-        with returning(scene):
-            for time in times.tolist():
-                go_to(scene, start + time * fps)
-                places.append(_mark_of(found).position)
-        return np.array(places)
+        return np.array(sample_frames(scene, start + times * fps, lambda: _mark_of(found).position))
 
     def curve(name: str, time: float) -> Array:
         if frozen or not may_move(objects[name]):
             return read_curve(objects[name], scene, view_layer, frozen)
-        with returning(scene):
-            go_to(scene, start + time * fps)
+        with at_frame(scene, start + time * fps):
             return read_curve(objects[name], scene, view_layer)
 
     with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
