@@ -47,7 +47,7 @@ def _draw() -> None:
         return
     _notice_operators(bpy.context)
     if overlay.stale:
-        _handlers.call_later(_refresh, DELAY)
+        refresh_soon()
     preview, space = overlay.preview, getattr(bpy.context.space_data, "overlay", None)
     if not preview or not preview.radius or not (space and space.show_overlays):
         return
@@ -66,6 +66,11 @@ def _notice_operators(context: Any) -> None:
     last = done[-1].as_pointer() if done else 0
     if last != overlay.last_operator:
         overlay.last_operator, overlay.stale = last, True
+
+
+def refresh_soon() -> None:
+    """Makes a new preview once Blender has finished drawing."""
+    _handlers.call_later(_refresh, DELAY)
 
 
 def _refresh() -> None:
