@@ -10,6 +10,7 @@ from mathutils import Matrix
 from ...engine.pose.kinematics import Joints, forward
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
+from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.slots import assign
 from ..actions.write import write_action
@@ -18,8 +19,10 @@ from .armature import pose_bones
 from .dependencies import depended_on, detach_data, indirect_bones, keep_only
 from .posing import Poser
 
-WORTH_KEYING, WORTH_TRIMMING = 12, 100
-"""Frames."""
+WORTH_KEYING = 12
+"""From this many frames on, playing an action is quicker than setting each pose."""
+WORTH_TRIMMING = 100
+"""From this many frames on, it pays to take the constraints off the bones that are not asked for."""
 
 
 class RigKinematics:
@@ -30,6 +33,11 @@ class RigKinematics:
         self._skeleton = skeleton
         self._indirect = indirect_bones(rig, skeleton)
         self._copies: dict[frozenset[str] | None, _EvaluationCopy] = {}
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether no constraint or driver moves a bone, so that the joints follow from the poses alone."""
+        return not self._indirect
 
     def __call__(self, poses: Poses, bones: Iterable[int]) -> Joints:
         needed = self._skeleton.with_ancestors([OBJECT, *bones])
@@ -85,12 +93,9 @@ class _EvaluationCopy:
         if len(poses) < WORTH_KEYING:
             return
         skeleton = self._poser.skeleton
-        varies = {
-            part: np.ptp(getattr(poses, part), axis=0).any(axis=-1)
-            for part in ("location", "rotation", "scale")
-        }
         wanted = {skeleton.index[name] for name in self._kept or skeleton.index}
-        paths = {c.path for c in transform_channels(skeleton) if c.bone in wanted and varies[c.part][c.bone]}
+        paths = {channel.path for channel in transform_channels(skeleton) if channel.bone in wanted}
+        paths &= changed_paths(skeleton, poses, poses[:1], tolerance=0.0)
         paths |= {extra.path for extra in skeleton.extras}
         action = write_action(
             "Surefoot Evaluation", self._copy, skeleton, poses, np.arange(len(poses)), paths=paths
