@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..scene.character import clip_cache
 from ..scene.data import overrides, store
 from ..scene.world import colliders
 from . import command, live, overlay, pictures, preferences, translations
@@ -70,7 +71,7 @@ PANELS = (
     map_panels,
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (translations, store, overrides, colliders, overlay, pictures, live, command)
+PARTS = (translations, store, overrides, colliders, clip_cache, overlay, pictures, live, command)
 
 
 def register() -> None:

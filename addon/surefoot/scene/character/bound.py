@@ -1,6 +1,5 @@
 """Reads an armature, its controller and its clips into engine values."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,12 +8,8 @@ import numpy as np
 from bpy.types import Action, Object
 
 from ...engine.anatomy.stance import stand
-from ...engine.clips.library import Library, Sampled
-from ...engine.clips.masks import bone_mask
-from ...engine.errors import SurefootError
 from ...engine.maths.placement import Placement
 from ...engine.model.controller import Controller
-from ...engine.model.layers import Layer
 from ...engine.model.skills import resolve_skills
 from ...engine.pose.skeleton import Skeleton
 from ...engine.runtime.character import Character
@@ -22,14 +17,13 @@ from ...engine.schema import Link, linked
 from ..actions.channels import read_pose
 from ..actions.read import sample_action
 from ..actions.slots import frame_span
-from ..data.properties import find
 from ..data.store import pose_from_text
 from ..rig.kinematics import RigKinematics
 from ..rig.mount import Mount, level_axes
 from ..rig.opening import open_rig
+from .clip_cache import ClipReader, SharedLibrary, find_action
 
-SAMPLES_PER_SECOND = 120
-"""At least; a multiple of 24, 30 and 60, so that the frames of all three are sampled exactly."""
+__all__ = ["BoundCharacter", "bind_character", "find_action"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,26 +62,8 @@ def bind_character(
         standing = mount.to_world(reference.copy())
         axes = level_axes(standing, mount)
         figure, home = stand(opened.rig_map, controller.stance, standing, axes, bool(idle and idle.clip))
-
-        def load(name: str) -> Sampled:
-            action = find_action(name)
-            first, last = frame_span(action)
-            per_frame = math.ceil(SAMPLES_PER_SECOND / controller.clip_rate - 1e-3)
-            frames = np.linspace(first, last, round((last - first) * per_frame + 0.01) + 1)
-            poses = mount.to_world(sample_action(action, rig, skeleton, frames, reference))
-            return Sampled(
-                home.inverse().place(poses), frames, round((last - first) / controller.clip_rate, 6)
-            )
-
-        upper_body = [layer for layer in controller.layers[1:] if layer.whole_body] or [Layer()]
-        library = Library(figure, load, controller.clips, bone_mask(upper_body[0], figure) > 0.0)
+        reader = ClipReader(rig, figure, mount, home, reference, controller.clip_rate)
+        library = SharedLibrary(reader, controller, opened.kinematics.is_plain)
         yield BoundCharacter(
             rig, Character(controller, library), mount, opened.kinematics, home, opened.keyed
         )
-
-
-def find_action(name: str) -> Action:
-    action = find(Link.ACTION, name)
-    if action is None:
-        raise SurefootError(f'There is no action called "{name}": import it, or choose another clip')
-    return action
