@@ -66,9 +66,9 @@ def _about_take(rig: Object, take: Take, record: SurefootRecord | None) -> Itera
         yield f"The bake's strip was slid by {offset} frames, and is back: move a take with Start Here"
 
 
-def _about_rig(cast: BoundCharacter) -> Iterator[str]:
-    rig: Any = cast.rig
-    controller = cast.character.controller
+def _about_rig(bound: BoundCharacter) -> Iterator[str]:
+    rig: Any = bound.rig
+    controller = bound.character.controller
     if rig.data.pose_position == "REST":
         yield f'"{rig.name}" shows its rest position, which hides all poses: switch it to Pose Position'
     for constraint in rig.constraints if controller.output.travel is Travel.OBJECT else ():
@@ -82,13 +82,13 @@ def _about_rig(cast: BoundCharacter) -> Iterator[str]:
     collection = find(Link.COLLECTION, controller.motor.colliders)
     if collection and not collection.all_objects:
         yield f'The collider collection "{collection.name}" is empty, so nothing collides'
-    for channel in transform_channels(cast.skeleton):
+    for channel in transform_channels(bound.skeleton):
         prefix = channel.path.removesuffix(channel.attribute)
         if (
             channel.part == "rotation"
-            and channel.path not in cast.keyed
-            and any(prefix + r in cast.keyed for r in ROTATIONS)
+            and channel.path not in bound.keyed
+            and any(prefix + r in bound.keyed for r in ROTATIONS)
         ):
-            name = cast.skeleton.bones[channel.bone].name or rig.name
+            name = bound.skeleton.bones[channel.bone].name or rig.name
             yield f'The clips turn "{name}" in another rotation mode than its own: set the mode back'
             return

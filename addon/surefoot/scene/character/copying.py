@@ -15,6 +15,8 @@ from ..data.store import read_controller, store_of
 from ..rig.armature import pose_bones
 from . import setup
 
+SAME_SIZE = 0.02
+"""Characters whose sizes differ by less than this share get the same settings."""
 SPEEDS = ("walk_speed", "run_speed", "acceleration")
 
 
@@ -39,7 +41,7 @@ def copy_controller(
     messages = []
     for target, (_, own, pose) in zip(targets, proposals, strict=True):
         factor = own.motor.height / height
-        sized = controller if abs(factor - 1.0) < 0.02 else resized(controller, factor)
+        sized = controller if abs(factor - 1.0) < SAME_SIZE else resized(controller, factor)
         playable = {action.name_full for action in setup.fitting_actions(target)}
         bones = {bone.name for bone in pose_bones(target)}
         setup.keep(target, fitted_to(sized, own, bones, playable), own, pose)

@@ -8,7 +8,6 @@ from bpy.types import Object
 
 from ...engine.anatomy.body import Body
 from ...engine.anatomy.masks import upper_body_branches
-from ...engine.anatomy.rig import RigMap
 from ...engine.authoring.defaults import LOWER_BODY, UPPER_BODY
 from ...engine.clips.masks import bone_mask
 from ...engine.errors import SurefootError
@@ -17,7 +16,7 @@ from ...engine.pose.skeleton import Skeleton
 from ..data import properties
 from ..data.store import active_item, read_controller, readable_store
 from ..rig.armature import pose_bones, read_skeleton
-from ..rig.kinematics import RigKinematics
+from ..rig.opening import open_rig
 from .layer_weights import keys_following_layers
 
 
@@ -71,11 +70,10 @@ def add_bones(rig: Object, names: list[str], branch: bool) -> None:
 
 def select_bones(rig: Object) -> None:
     """Selects the bones that the selected layer moves, and no others."""
-    skeleton = read_skeleton(rig)
-    frame = RigMap(skeleton, read_controller(rig).body, RigKinematics(rig, skeleton))
-    mask = bone_mask(properties.read(_masked_layer(rig), Layer), frame)
+    with open_rig(rig, body=read_controller(rig).body) as opened:
+        mask = bone_mask(properties.read(_masked_layer(rig), Layer), opened.rig_map)
     for bone in pose_bones(rig):
-        _selectable(bone).select = bool(mask[skeleton.index[bone.name]])
+        _selectable(bone).select = bool(mask[opened.skeleton.index[bone.name]])
 
 
 def _masked_layer(rig: Object) -> Any:

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object, Scene, ViewLayer
 
+from ...engine.anatomy.size import Size, measure_size
 from ...engine.anatomy.stance import Stance
 from ...engine.authoring import defaults
 from ...engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
@@ -28,16 +29,22 @@ from ..data.store import pose_from_text, pose_to_text, read_controller, readable
 from ..nla import Made, made_as, playing_actions
 from ..rig.anatomy import find_body
 from ..rig.armature import object_bone, pose_bones, read_skeleton
-from ..rig.measuring import Size, measure
+from ..rig.measuring import posed_skin
 from ..rig.mount import mount_moves, parent_space, read_mount
 from ..timeline import frame_rate
-from .bound import bind_character, find_action
+from .bound import BoundCharacter, bind_character, find_action
 from .layers import body_layers
 
 JUMP_HEIGHT = 0.56
 """Of the character's height."""
 HIGHEST_DEFAULT_JUMP = 100.0
 """Under the Earth's gravity a higher jump would run into the timeout."""
+SAME_SCALE = 1e-3
+"""An object whose scale has changed by more than this share is set up again."""
+SAME_UP = 0.9998
+"""The cosine of about a degree; an object that has been tipped further is set up again."""
+FITTING_SHARE = 0.6
+"""An action fits a rig that has more than this share of the bones that it keys."""
 
 
 def check_rig(rig: Object) -> None:
@@ -78,7 +85,7 @@ def needs_set_up(rig: Object) -> bool:
     store = readable_store(rig)
     if not store.format:
         return True
-    if not math.isclose(store.mount_size, read_mount(rig).size, rel_tol=1e-3) and not mount_moves(rig):
+    if not math.isclose(store.mount_size, read_mount(rig).size, rel_tol=SAME_SCALE) and not mount_moves(rig):
         return True
     stored = np.array(json.loads(store.pose)["bones"][""])
     now = read_pose(rig, Skeleton((object_bone(rig),)))
@@ -87,8 +94,8 @@ def needs_set_up(rig: Object) -> bool:
         rotations.rotate(rotations.inverse(turn), up) for turn in (stored[3:7], now.rotation[0, OBJECT])
     )
     changes = {
-        "scale": not np.allclose(stored[7:], now.scale, rtol=1e-3),
-        "rotation_": then_up @ now_up < 0.9998,
+        "scale": not np.allclose(stored[7:], now.scale, rtol=SAME_SCALE),
+        "rotation_": then_up @ now_up < SAME_UP,
     }
     return any(changed and not _is_animated(rig, prefix) for prefix, changed in changes.items())
 
@@ -118,11 +125,13 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     )
     pose = _pose_to_store(rig, store.pose if baked else "")
     draft = with_edits(fresh)
-    with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as cast:
-        size = measure(cast, view_layer)
-        gaits = locomotion(clips, cast.character.library)
-        motor = _motor(size, cast.character.figure.leg, gaits)
-        pose = pose_to_text(pose_from_text(pose, cast.skeleton, read_pose(rig, cast.skeleton)), cast.skeleton)
+    with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as bound:
+        size = _size(bound, view_layer)
+        gaits = locomotion(clips, bound.character.library)
+        motor = _motor(size, bound.character.figure.leg, gaits)
+        pose = pose_to_text(
+            pose_from_text(pose, bound.skeleton, read_pose(rig, bound.skeleton)), bound.skeleton
+        )
     height = float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}")
     skills = defaults.default_skills(clips, spare, height)
     fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills, motions=gaits.motions)
@@ -143,7 +152,7 @@ def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
         keyed = {
             path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
         }
-        if len(keyed & bones) > 0.6 * len(keyed):
+        if len(keyed & bones) > FITTING_SHARE * len(keyed):
             found.append(action)
     return found
 
@@ -175,6 +184,13 @@ def _pose_to_store(rig: Object, earlier: str) -> str:
     stored = json.loads(earlier)
     stored["bones"][""][7:] = rig.scale[:]
     return json.dumps(stored)
+
+
+def _size(bound: BoundCharacter, view_layer: ViewLayer) -> Size:
+    """The character must be bound with a sole depth of zero."""
+    figure = bound.character.figure
+    parent_level = bound.mount.parent[2, 3] - bound.home.position[2]
+    return measure_size(figure, posed_skin(bound.rig, figure, view_layer), parent_level)
 
 
 def _motor(size: Size, leg: float, gaits: Locomotion) -> MotorSettings:

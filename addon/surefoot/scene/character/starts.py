@@ -18,41 +18,43 @@ from .bound import BoundCharacter
 
 AROUND = (-0.43, -0.31, -0.2, -0.11, 0.07, 0.16, 0.27, 0.4)
 """Seconds from the start at which to look for the floor and for bones that travel; uneven, unlike steps."""
+STANDING = 1e-4
+"""Legs per second; a slower move is noise."""
 TELEPORT = 40.0
 """Legs per second; a faster move is a cut."""
 
 
 def read_start(
-    cast: BoundCharacter, scene: Scene, bake: Action | None, frame: float, frozen: bool = False
+    bound: BoundCharacter, scene: Scene, bake: Action | None, frame: float, frozen: bool = False
 ) -> tuple[Start, Poses | None]:
     """The start that the rig has at `frame` without the take's `bake`, and its pose there in character space.
 
     There is no pose if nothing plays before the take. With `frozen` the scene is not touched.
     """
-    rig, fps = cast.rig, frame_rate(scene)
+    rig, fps = bound.rig, frame_rate(scene)
     below = actions_below(rig, bake, frame)
     frames = np.array([*(frame + seconds * fps for seconds in AROUND), frame - 1.0, frame])
     if frozen or not (below or rig.animation_data):
-        history = read_pose(rig, cast.skeleton)
+        history = read_pose(rig, bound.skeleton)
         if below:
-            history = sample_action(below[-1], rig, cast.skeleton, frames, history)
-        history = cast.mount.to_world(history)
+            history = sample_action(below[-1], rig, bound.skeleton, frames, history)
+        history = bound.mount.to_world(history)
     else:
-        history = _evaluated(cast, scene, bake, frames if below else frames[-1:])
+        history = _evaluated(bound, scene, bake, frames if below else frames[-1:])
 
-    figure = cast.character.figure
+    figure = bound.character.figure
     positions, yaws = locate(figure, history)
     velocity = (positions[-1] - positions[-2]) * fps if below else np.zeros(3)
-    if not 1e-4 * figure.leg < length(velocity) < TELEPORT * figure.leg:
+    if not STANDING * figure.leg < length(velocity) < TELEPORT * figure.leg:
         velocity[:] = 0.0
     placement = Placement(positions[-1], float(np.asarray(yaws)[-1]))
     start = Start(frame, triple(placement.position), float(placement.yaw), triple(velocity))
     return start, placement.inverse().poses(history[[-1]]) if below else None
 
 
-def accept_hand_move(cast: BoundCharacter, scene: Scene) -> None:
+def accept_hand_move(bound: BoundCharacter, scene: Scene) -> None:
     """Going to a frame would undo a move that the user has made but not keyed."""
-    rig = cast.rig
+    rig = bound.rig
     by_hand = {name: getattr(rig, name)[:] for name in SIZES}
     go_to(scene, scene.frame_current_final)
     moved = {name: values for name, values in by_hand.items() if getattr(rig, name)[:] != values}
@@ -61,7 +63,7 @@ def accept_hand_move(cast: BoundCharacter, scene: Scene) -> None:
         setattr(rig, name, values)
 
 
-def _evaluated(cast: BoundCharacter, scene: Scene, bake: Action | None, frames: Array) -> Poses:
-    rig, skeleton = cast.rig, cast.skeleton
+def _evaluated(bound: BoundCharacter, scene: Scene, bake: Action | None, frames: Array) -> Poses:
+    rig, skeleton = bound.rig, bound.skeleton
     with returning(scene), only_below(rig, bake, float(frames[-1])):
         return Poses.joined(sample_frames(scene, frames, lambda: world_pose(rig, skeleton)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
+from ...engine.export.bones import ROOT, game_bones
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...formats.controller_file import controller_to_json, laid_out
@@ -18,7 +19,6 @@ from ..data.store import readable_store
 from ..io.importing import selection_restored
 from ..rig.posing import Poser
 from .animations import GameAnimation, gather
-from .bones import ROOT, game_bones
 from .export_scene import ExportScene, exported_meshes
 from .exporters import check_target, drafting, publish, write_scene
 from .keys import SMOOTHING_SHARE, moving_channels, reduced
@@ -58,13 +58,13 @@ def export_game(
 
         undo.enter_context(Poser(rig, figure.skeleton).restoring())
         undo.enter_context(selection_restored(view_layer))
-        double = ExportScene(rig, bones, rate, undo)
-        double.scene.unit_settings.scale_length = scene.unit_settings.scale_length
+        exported = ExportScene(rig, bones, rate, undo)
+        exported.scene.unit_settings.scale_length = scene.unit_settings.scale_length
         for mesh, holder in meshes.items():
-            double.add_mesh(mesh, holder)
-        double.enter()
-        _animate(double, bones.skeleton, animations, poses, tolerance_mm, quantise)
-        double.borrow_names()
+            exported.add_mesh(mesh, holder)
+        exported.enter()
+        _animate(exported, bones.skeleton, animations, poses, tolerance_mm, quantise)
+        exported.borrow_names()
         write_scene(draft / path.name)
 
         described = controller_to_json(session.cast.character.controller)
@@ -91,7 +91,7 @@ def _check_options(root_motion: str, tolerance_mm: float, quantise: bool) -> Non
 
 
 def _animate(
-    double: ExportScene,
+    exported: ExportScene,
     skeleton: Skeleton,
     animations: list[GameAnimation],
     exact: list[Poses],
@@ -99,14 +99,14 @@ def _animate(
     quantise: bool,
 ) -> None:
     fitted = [
-        reduced(double.rig, double.scene, skeleton, poses, tolerance_mm, quantise)
+        reduced(exported.rig, exported.scene, skeleton, poses, tolerance_mm, quantise)
         if tolerance_mm
         else (poses, {})
         for poses in exact
     ]
     channels = moving_channels(skeleton, (poses for poses, _ in fitted))
     for animation, (poses, keyed) in zip(animations, fitted, strict=True):
-        double.add_animation(animation.name, channels, poses, keyed, animation.extras)
+        exported.add_animation(animation.name, channels, poses, keyed, animation.extras)
 
 
 def _cautions(rig: Object, names: list[str], path: Path, tolerance_mm: float, quantise: bool) -> list[str]:

@@ -8,14 +8,14 @@ import numpy as np
 
 from ...engine.anatomy.rig import Rig
 from ...engine.clips.contacts import still_contacts
-from ...engine.clips.in_place import LEVEL, SWAY_SECONDS
-from ...engine.maths.arrays import Array, blurred, length, stretches
-from ...engine.maths.placement import FORWARD, Placement, yaw_of
+from ...engine.clips.in_place import LEVEL
+from ...engine.export.travel import find_travel
+from ...engine.maths.arrays import Array, length, stretches
+from ...engine.maths.placement import Placement
 from ...engine.model.jump import AirLoop
 from ...engine.model.skills import Repeat, SkillKind
 from ...engine.pose.kinematics import Joints
 from ...engine.pose.poses import compose
-from ...engine.pose.skeleton import OBJECT
 from ...engine.runtime.character import Character
 from ...engine.runtime.report import report_from_text
 from ...engine.runtime.trace import LogKind
@@ -26,15 +26,10 @@ from ..character.setup import fitting_actions
 from ..data.store import SurefootRecord, store_of
 from ..nla import playing_actions
 from ..retarget.retargeting import ORIGIN
-from .bones import own_root
 from .playback import played
 
 LONGEST_NAME = 48
 """Bytes; Blender cuts a name off at 63, and suffixes follow."""
-STANDING = 1e-4
-"""Legs; what moves less than this carries no travel."""
-UPRIGHT = 1e-3
-"""Radians; what tilts more than this is a part of the body."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,11 +130,11 @@ def _clip(character: Character, name: str, rate: int) -> GameAnimation:
 
 def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
     assert record.bake
-    cast, figure = session.cast, session.cast.character.figure
+    bound, figure = session.cast, session.cast.character.figure
     first, last = frame_span(record.bake)
     times, seconds = _times((last - first) / session.fps, rate)
-    poses, joints = played(cast, record.bake, first + times * session.fps)
-    travel = _travel(figure, joints, rate)
+    poses, joints = played(bound, record.bake, first + times * session.fps)
+    travel = find_travel(figure, joints, rate)
     back = np.linalg.inv(compose(travel.position, travel.rotation))
     clearance = figure.clearance(joints) - travel.position[:, 2:]
     contacts = still_contacts(figure.feet(joints), clearance, 1.0 / rate, figure.leg)
@@ -159,20 +154,3 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
         contacts,
         events,
     )
-
-
-def _travel(figure: Rig, joints: Joints, rate: int) -> Placement:
-    """That of the object, or else of the root bone. Where the hips carry it, their smoothed level path."""
-    root = own_root(figure)
-    carriers = [*([] if figure.hips == OBJECT else [OBJECT]), *([] if root is None else [root])]
-    centre = figure.centre(joints)
-    for carrier in carriers:
-        moved = joints[carrier] @ np.linalg.inv(figure.standing[carrier][0])
-        stays = np.ptp(centre * LEVEL, axis=0).max() < figure.leg and carrier == carriers[-1]
-        upright = np.abs(moved[:, 2, :2]).max() < UPRIGHT
-        if upright and (stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * figure.leg):
-            return Placement(moved[:, :3, 3], np.unwrap(yaw_of(moved[:, :3, :3] @ FORWARD)))
-    sway, facing = round(SWAY_SECONDS * rate), figure.facing(joints)
-    yaw = np.zeros(len(centre)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
-    floor = (centre[0] - figure.centre(figure.standing)[0]) * (1.0 - LEVEL)
-    return Placement(blurred(centre * LEVEL, sway) + floor, yaw)

@@ -9,6 +9,8 @@ import numpy as np
 from bpy.types import Action, Object, ViewLayer
 from mathutils import Matrix
 
+from ...engine.export.bones import GameBones
+from ...engine.export.thinning import Keyed
 from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
@@ -17,9 +19,7 @@ from ..actions.slots import CurveMaker, add_strip, animation_of
 from ..evaluation.scratch import ScratchScene
 from ..rig.armature import pose_bones
 from ..rig.measuring import character_meshes
-from .bones import GameBones
 from .keys import write_bones, write_together
-from .thinning import Keyed
 
 
 def exported_meshes(rig: Object, view_layer: ViewLayer) -> dict[Object, str | None]:

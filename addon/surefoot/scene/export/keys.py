@@ -1,4 +1,4 @@
-"""Writes the double's actions in the form that glTF stores, so that its exporter need not sample them."""
+"""Writes actions in the form that glTF stores, so that its exporter need not sample them."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,8 @@ import bpy
 import numpy as np
 from bpy.types import Action, Object, Scene
 
+from ...engine.export.bones import ROOT
+from ...engine.export.thinning import Keyed, thin
 from ...engine.maths import rotations
 from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
@@ -15,8 +17,6 @@ from ..actions.read import LINEAR, sample_action
 from ..actions.slots import CurveMaker
 from ..actions.write import STILL, write_action
 from ..bake.reduction import reduce_action
-from .bones import ROOT
-from .thinning import Keyed, thin
 
 AT_REST = 1e-5
 """Above the noise of Blender's 32-bit matrices."""

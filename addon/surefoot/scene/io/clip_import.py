@@ -28,6 +28,8 @@ from ..rig.mount import parent_space
 from ..timeline import frame_rate
 from .importing import Arrival, imported
 
+SAME_FRAME = 0.01
+"""Frames that differ by less than this are one."""
 ORIGIN = "surefoot_origin"
 """On an added action: a checksum of what arrived, which outlives renaming and editing."""
 SAME_POSE = 1e-3
@@ -106,7 +108,7 @@ def _add(clip: FittedClip, rig: Object, added: Added) -> None:
 
 def _plays_the_same(action: Action, clip: FittedClip, rig: Object) -> bool:
     first, last = frame_span(action)
-    if abs(last - first - np.ptp(clip.frames)) > 0.01 or not any(
+    if abs(last - first - np.ptp(clip.frames)) > SAME_FRAME or not any(
         curve.data_path in clip.paths for curve in curves_for(action, rig)
     ):
         return False
@@ -176,7 +178,7 @@ def _frames(action: Action, source: Object, stretch: float) -> Array:
     span = frame_span(action)
     keys = [key_values(curve)[:, 0] for curve in curves_for(action, source)]
     frames = np.unique(np.clip(np.concatenate([span, *keys]), *span).round(3))
-    steps = [math.ceil(gap * stretch - 0.01) or 1 for gap in np.diff(frames)]
+    steps = [math.ceil(gap * stretch - SAME_FRAME) or 1 for gap in np.diff(frames)]
     return np.interp(np.arange(sum(steps) + 1), np.cumsum([0, *steps]), frames)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Vector
 
+from ...engine.anatomy.sticks import Stick
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, transform
-from ..rig.sticks import Stick, find_sticks, stick_ends
+from ..rig.sticks import find_sticks, stick_ends
 from ..timeline import go_to
 from .studio import Studio, open_studio
 
@@ -20,6 +21,10 @@ THREE_QUARTER = (-1.0, -0.45, 0.25)
 """A character that faces −Y looks to the right from here."""
 MARGIN = 1.15
 GUTTER = 2
+NARROWEST, FLATTEST = 0.6, 0.4
+"""A tile's least width in heights, and its least height in widths."""
+FLOOR_REACH = 100.0
+"""In heights of the view."""
 
 
 def render_strip(
@@ -51,7 +56,7 @@ def render_strip(
         studio.scene.render.resolution_x = round(height * wide / tall)
         studio.scene.render.resolution_y = height
         if floor is not None:
-            studio.add_floor(Vector((*centres[0, :2], floor)), 100.0 * tall)
+            studio.add_floor(Vector((*centres[0, :2], floor)), FLOOR_REACH * tall)
         tiles = []
         for frame, centre in zip(frames, centres, strict=True):
             go_to(studio.scene, frame)
@@ -93,7 +98,7 @@ def _framing(outlines: Array, axes: Array, follow: bool) -> tuple[Array, tuple[f
     seen = ((outlines - travel[:, None]) @ axes).reshape(-1, 3)
     wide, tall, _ = MARGIN * np.ptp(seen, axis=0)
     middle = axes @ (seen.min(axis=0) + seen.max(axis=0)) / 2.0
-    return travel + middle, (max(wide, 0.6 * tall), max(tall, 0.4 * wide))
+    return travel + middle, (max(wide, NARROWEST * tall), max(tall, FLATTEST * wide))
 
 
 def _in_rows(tiles: list[Array], columns: int) -> Array:

@@ -16,6 +16,9 @@ from ..evaluation.scratch import ScratchScene
 from ..timeline import returning
 
 SKY = (0.78, 0.82, 0.88)
+FLOOR_COLOUR = (0.3, 0.33, 0.38, 1.0)
+STICK_RADIUS = 0.012
+"""In sizes of the character."""
 STICK_COLOURS = {
     Side.LEFT: (0.03, 0.2, 0.8, 1.0),
     Side.RIGHT: (0.9, 0.2, 0.03, 1.0),
@@ -56,7 +59,7 @@ class Studio(ScratchScene):
         mesh = self.own(bpy.data.meshes.new("Floor"))
         corners = [(-reach, -reach, 0), (reach, -reach, 0), (reach, reach, 0), (-reach, reach, 0)]
         mesh.from_pydata(corners, [], [(0, 1, 2, 3)])
-        mesh.materials.append(self._material((0.3, 0.33, 0.38, 1.0)))
+        mesh.materials.append(self._material(FLOOR_COLOUR))
         floor = self.add(mesh)
         floor.location = centre
         return floor
@@ -64,7 +67,7 @@ class Studio(ScratchScene):
     def draw_sticks(self, ends: Array, sides: Sequence[Side]) -> None:
         """Shows rods between pairs of world points, in place of the last ones."""
         self.sticks.splines.clear()
-        self.sticks.bevel_depth = 0.012 * np.ptp(ends.reshape(-1, 3), axis=0).max()
+        self.sticks.bevel_depth = STICK_RADIUS * np.ptp(ends.reshape(-1, 3), axis=0).max()
         for pair, side in zip(ends, sides, strict=True):
             rod = self.sticks.splines.new("POLY")
             rod.material_index = list(STICK_COLOURS).index(side)

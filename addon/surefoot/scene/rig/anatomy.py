@@ -14,6 +14,9 @@ from ...engine.maths.arrays import Array
 from ...engine.pose.skeleton import Skeleton
 from .armature import pose_bones, read_skeleton
 
+SHAPELESS = 0.12
+"""A rest pose that is narrower than this, for its length, has all its limbs along one axis."""
+FULL_INFLUENCE = 0.99
 _PULLS = {
     "COPY_TRANSFORMS": Pull.TURN | Pull.PLACE,
     "COPY_ROTATION": Pull.TURN,
@@ -47,7 +50,7 @@ def _with_a_shape(rig: Object, skeleton: Skeleton) -> Skeleton:
     """Some captures have a rest pose with every limb along one axis. Only the pose shows the body then."""
     heads = np.array([bone.rest[:3, 3] for bone in skeleton.bones[1:]] or [np.zeros(3)])
     spread = np.linalg.svd(heads - heads.mean(axis=0), compute_uv=False)
-    if len(spread) < 2 or spread[1] > 0.12 * spread[0]:
+    if len(spread) < 2 or spread[1] > SHAPELESS * spread[0]:
         return skeleton
     posed = {bone.name: np.array(bone.matrix) for bone in pose_bones(rig)}
     return Skeleton(tuple(replace(bone, rest=posed.get(bone.name, bone.rest)) for bone in skeleton.bones))
@@ -73,7 +76,7 @@ def _ties(rig: Object, skeleton: Skeleton, owner: int, constraint: Constraint) -
                 yield Tie(owner, skeleton.index[name], pull, chain=chain)
         return
     pull = _PULLS.get(constraint.type, Pull.OTHER)
-    in_world = constraint.target_space in ("WORLD", "POSE") and constraint.influence > 0.99
+    in_world = constraint.target_space in ("WORLD", "POSE") and constraint.influence > FULL_INFLUENCE
     carries = in_world and (Pull.PLACE in pull or constraint.type == "CHILD_OF")
     for name in _target_bones(rig, constraint):
         if name in skeleton.index:

@@ -11,6 +11,9 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import read_pose
 
+UPRIGHT = 0.999999
+"""The cosine of the tilt, under a tenth of a degree, within which an axis points up."""
+
 
 @dataclass(frozen=True, eq=False)
 class Mount:
@@ -89,5 +92,5 @@ def mount_moves(rig: Object) -> bool:
 def level_axes(pose: Poses, mount: Mount) -> Array:
     """The object's axes, unless none of them points up, as when the object itself is the hips."""
     axes = pose.basis(OBJECT)[0, :3, :3]
-    is_level = (np.abs(axes[2]) / np.linalg.norm(axes, axis=0)).max() > 0.999999
+    is_level = (np.abs(axes[2]) / np.linalg.norm(axes, axis=0)).max() > UPRIGHT
     return axes if is_level else mount.parent[:3, :3]

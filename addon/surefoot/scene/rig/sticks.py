@@ -1,47 +1,16 @@
-"""A stick figure for a rig with no mesh. It joins joints, as imported bones' tails point anywhere."""
-
-from typing import NamedTuple
+"""Places the stick figure of a rig with no mesh."""
 
 import numpy as np
 from bpy.types import Object
 
-from ...engine.anatomy.body import Body, Side
-from ...engine.anatomy.bone_names import Region, hint
-from ...engine.maths.arrays import Array, length, transform
-from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...engine.anatomy.sticks import Stick, sticks_of
+from ...engine.maths.arrays import Array, transform
 from .anatomy import find_body
 from .armature import pose_bones, read_skeleton
 
-TOUCHING = 1e-3
-"""In sizes of the rig."""
-
-
-class Stick(NamedTuple):
-    """From the head of one bone to that of another, or to its own tail if they are the same."""
-
-    start: str
-    end: str
-    side: Side
-
 
 def find_sticks(rig: Object) -> list[Stick]:
-    """Between the deform bones, or between all bones where none deforms."""
-    skeleton, body = read_skeleton(rig), find_body(rig)
-    bones = skeleton.bones
-    shown = _shown(skeleton, body)
-    heads = np.array([bone.rest[:3, 3] for bone in bones])
-    tails = heads + np.array([bone.length * bone.rest[:3, 1] for bone in bones])
-    near = TOUCHING * np.ptp(heads, axis=0).max()
-    pairs = [(above, bone) for bone in shown if (above := _joint_above(skeleton, bone, shown, heads, near))]
-    starts = {above for above, _ in pairs}
-    chained = {above for above, bone in pairs if length(tails[above] - heads[bone]) <= near}
-    if len(chained) >= 0.5 * len(starts):  # This rig's tails mean something, so they can end its chains.
-        pairs += [(bone, bone) for bone in shown if bone not in starts]
-    sides = _limb_sides(skeleton, body)
-    return [
-        Stick(bones[start].name, bones[end].name, sides.get(end) or hint(bones[end].name).side or Side.CENTRE)
-        for start, end in pairs
-    ]
+    return sticks_of(read_skeleton(rig), find_body(rig))
 
 
 def stick_ends(rig: Object, sticks: list[Stick]) -> Array:
@@ -51,29 +20,3 @@ def stick_ends(rig: Object, sticks: list[Stick]) -> Array:
         [posed[start].head, posed[end].tail if start == end else posed[end].head] for start, end, _ in sticks
     ]
     return transform(np.array(rig.matrix_world), np.array(ends))
-
-
-def _shown(skeleton: Skeleton, body: Body) -> list[int]:
-    """A root on the floor and IK targets are not the body, though importers mark them as deforming."""
-    carriers = skeleton.lineage(skeleton.index.get(body.hips, OBJECT))[1:]
-    return [
-        number
-        for name, number in skeleton.index.items()
-        if skeleton.bones[number].deforms and number not in carriers and hint(name).region != Region.HELPER
-    ] or list(skeleton.index.values())
-
-
-def _joint_above(skeleton: Skeleton, bone: int, shown: list[int], heads: Array, near: float) -> int | None:
-    """The nearest shown ancestor. A control rig hangs deform bones from hidden twins of one another."""
-    for ancestor in skeleton.lineage(bone)[1:-1]:
-        if ancestor in shown:
-            return ancestor
-        gaps = length(heads[shown] - heads[ancestor])
-        if gaps.min() <= near < length(heads[bone] - heads[ancestor]):
-            return shown[gaps.argmin()]
-    return None
-
-
-def _limb_sides(skeleton: Skeleton, body: Body) -> dict[int, Side]:
-    limbs = (*body.legs, *body.arms)
-    return {bone: limb.side for limb in limbs for bone in skeleton.branch(skeleton.index[limb.upper])}

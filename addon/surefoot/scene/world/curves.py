@@ -12,6 +12,8 @@ from bpy.types import Object, Scene, ViewLayer
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, transform
 
+SLACK = 1e-5
+"""In sizes of the curve; points nearer than this are one."""
 RESOLUTION = 64
 
 _last_read: dict[int, Array] = {}
@@ -84,7 +86,7 @@ def _wire(bare: Any, view_layer: ViewLayer) -> tuple[Array, list[tuple[int, int]
 def _joints(points: Array, edges: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """Edges between loose ends that touch, as those of an Array modifier's copies do."""
     ends = np.flatnonzero(np.bincount(np.ravel(edges)) == 1).tolist()
-    slack = 1e-5 * float(np.ptp(points, axis=0).max())
+    slack = SLACK * float(np.ptp(points, axis=0).max())
     neighbours = zip(ends[1::2], ends[2::2], strict=False)
     return [(one, other) for one, other in neighbours if math.dist(points[one], points[other]) <= slack]
 

@@ -5,11 +5,11 @@ glTF needs a channel's components keyed together, and a smooth key takes the roo
 
 import numpy as np
 
-from ...engine.maths import rotations
-from ...engine.maths.arrays import Array, length
-from ...engine.pose.kinematics import forward
-from ...engine.pose.poses import Poses
-from ...engine.pose.skeleton import Skeleton
+from ..maths import rotations
+from ..maths.arrays import Array, length
+from ..pose.kinematics import forward
+from ..pose.poses import Poses
+from ..pose.skeleton import Skeleton
 
 PARTS = ("location", "rotation", "scale")
 WIDEST_TURN = 0.1

@@ -5,15 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.anatomy.rig import Rig
-from ...engine.maths import rotations
-from ...engine.maths.arrays import Array, length
-from ...engine.maths.placement import Placement
-from ...engine.pose.kinematics import Joints, head
-from ...engine.pose.poses import Poses, compose
-from ...engine.pose.skeleton import OBJECT, Bone, Skeleton
+from ..anatomy.rig import Rig
+from ..maths import rotations
+from ..maths.arrays import Array, length
+from ..maths.placement import Placement
+from ..pose.kinematics import Joints, head
+from ..pose.poses import Poses, compose
+from ..pose.skeleton import OBJECT, Bone, Skeleton
 
 ROOT = 1
+LOW_ROOT = 0.5
+"""Of the hips' height; a top bone above this is a pelvis."""
+SHORTEST_BONE = 0.01
+"""Legs; Blender deletes a bone that has no length."""
+ADDED_ROOT = 0.3
+"""The length, in legs, of a root bone that the rig did not have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +57,7 @@ def own_root(figure: Rig) -> int | None:
     root = figure.number(figure.body.root)
     if OBJECT in (root, figure.hips) or root in (figure.hips, figure.hips_mover):
         return None
-    is_low = head(figure.standing, root)[0, 2] < 0.5 * figure.centre(figure.standing)[0, 2]
+    is_low = head(figure.standing, root)[0, 2] < LOW_ROOT * figure.centre(figure.standing)[0, 2]
     return root if is_low else None
 
 
@@ -65,7 +71,7 @@ def game_bones(figure: Rig, holders: Iterable[int]) -> GameBones:
 
     def add(source: int, parent: int) -> None:
         rest, bone = _rest(figure, source), rig.bones[source]
-        size = max(bone.length * float(length(rest[:3, 1])), 0.01 * figure.leg)
+        size = max(bone.length * float(length(rest[:3, 1])), SHORTEST_BONE * figure.leg)
         numbers[source] = len(bones)
         unscaled = compose(rest[:3, 3], rotations.from_matrix(rest))
         bones.append(Bone(bone.name or _free_name("hips", rig), parent, unscaled, size))
@@ -80,7 +86,7 @@ def game_bones(figure: Rig, holders: Iterable[int]) -> GameBones:
         return numbers[source]
 
     if root is None:
-        bones.append(Bone(_free_name("root", rig), OBJECT, np.eye(4), 0.3 * figure.leg))
+        bones.append(Bone(_free_name("root", rig), OBJECT, np.eye(4), ADDED_ROOT * figure.leg))
     else:
         add(root, OBJECT)
     for source in sorted(kept):

@@ -1,0 +1,1 @@
+"""The skeleton, the travel and the keys that a game engine gets."""
