@@ -71,6 +71,7 @@ def test_unregister_leaves_nothing():
 
 
 @pytest.mark.spawns
+@pytest.mark.skipif(bpy.app.version < (4, 3), reason="4.2 crashes at exit after any property with a callback")
 def test_python_exits_by_itself_after_unregister():
     script = (
         "import bpy, surefoot; from blender_tests.test_unregister import bake_preview_and_play;"
