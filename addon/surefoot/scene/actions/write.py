@@ -22,8 +22,6 @@ KEY_PROPERTIES = (
 )
 LAST_FRAME = 1_048_574
 JUST_WRITTEN = "surefoot_checksum"
-FINGERPRINT = "surefoot_fingerprint"
-"""The custom property in which an action of ours keeps its `fingerprint`."""
 STILL = 1e-6
 """A channel that changes by less than this is constant, and gets one key."""
 
@@ -167,8 +165,3 @@ def _shape_checksum(curve: FCurve) -> int:
         return 0
     handles = (key_values(curve, side) for side in ("handle_left", "handle_right"))
     return sum(zlib.crc32(numbers.data) for numbers in (modes, *handles))
-
-
-def is_edited(action: Action) -> bool:
-    """Whether its keys differ from the fingerprint that it keeps."""
-    return fingerprint(action) != action.get(FINGERPRINT)

@@ -15,7 +15,7 @@ from ..data import properties
 from ..data.store import SurefootRecord, current_record
 from .baking import bake
 from .requests import add_take
-from .takes import apply_marker_moves, new_take_name
+from .takes import new_take_name, retimed_take
 
 
 def path_record(rig: Object) -> SurefootRecord | None:
@@ -34,9 +34,8 @@ def follow_path(session: Session, curve: str | None, speed: float | None) -> Job
     """
     if speed is not None and speed <= 0.0:
         raise SurefootError("The speed must be above zero; leave it out to use the walk speed")
-    apply_marker_moves(session.scene, session.rig)
     record = path_record(session.rig)
-    take = properties.read(record.take, Take) if record else _new_take(session)
+    take = retimed_take(session.scene, session.rig, record) if record else _new_take(session)
     route = take.path
     if curve:
         route = replace(route, curve=curve, speed=0.0)

@@ -22,7 +22,7 @@ from ..actions.write import write_action
 from ..character.sessions import Session, open_session
 from ..data import properties
 from ..data.store import readable_store
-from ..nla import only_below, pin_strips
+from ..nla import Made, only_below, overlays
 from ..rig.mount import read_mount
 from ..timeline import go_to, returning
 from ..world.query import find_object
@@ -93,18 +93,20 @@ def set_pins(session: Session, pins: Sequence[FramePin]) -> list[str]:
             sound.append(pin)
         except SurefootError as error:
             messages.append(f'The pin on "{pin.bone}" is left out. {error}')
-    with pin_strips.replacing(rig, session.scene) as notes:
+    if sound and max(pin.end for pin in sound) - min(pin.start for pin in sound) > LONGEST_SPAN:
+        raise SurefootError(f"The pins span more than {LONGEST_SPAN:,} frames: shorten them")
+    with overlays.replacing(rig, session.scene, Made.PINS) as notes:
         action = _pinned_action(session, sound, messages) if sound else None
         properties.write(readable_store(rig).pinning, Pinning(tuple(pins)))
         if action:
-            pin_strips.lay(rig, session.scene, action)
+            overlays.lay(rig, session.scene, action, Made.PINS)
     return messages + notes
 
 
 @contextmanager
 def lifted(rig: Object, scene: Scene, view_layer: ViewLayer, messages: list[str]) -> Iterator[None]:
     """Around a change to what plays, after which the pins are applied again. Adds to `messages`."""
-    with pin_strips.replacing(rig, scene) as notes:
+    with overlays.replacing(rig, scene, Made.PINS) as notes:
         yield
         try:
             if pins := read_pins(rig):
@@ -130,18 +132,16 @@ def _check(session: Session, pin: FramePin) -> None:
 
 def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[str]) -> Action | None:
     """With just the channels that the pins change; None if there are none."""
-    rig, cast = session.rig, session.cast
+    rig, skeleton = session.rig, session.cast.skeleton
     first, last = min(pin.start for pin in pins), max(pin.end for pin in pins)
-    if last - first > LONGEST_SPAN:
-        raise SurefootError(f"The pins span more than {LONGEST_SPAN:,} frames: shorten them")
     # A strip cannot be shorter than a frame.
     frames = np.arange(first, max(last, first + 1) + 1, dtype=float)
     played, places = _sampled(session, frames, linked(Pinning(tuple(pins)), Link.OBJECT))
     poses = played.copy()
     holds = [Hold(pin, weights_of(pin, frames), places[pin.target], places.get(pin.pole)) for pin in pins]
-    messages += apply_pins(cast.character.figure, poses, holds, session.fps)
-    paths = changed_paths(cast.skeleton, poses, played)
-    return write_action(f"{rig.name} Pins", rig, cast.skeleton, poses, frames, paths=paths) if paths else None
+    messages += apply_pins(session.cast.character.figure, poses, holds, session.fps)
+    paths = changed_paths(skeleton, poses, played)
+    return write_action(f"{rig.name} Pins", rig, skeleton, poses, frames, paths=paths) if paths else None
 
 
 def _sampled(session: Session, frames: Array, names: list[str]) -> tuple[Poses, dict[str, Array]]:

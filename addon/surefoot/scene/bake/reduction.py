@@ -1,12 +1,10 @@
 """Replaces an action's keys with few smooth ones, within a tolerance in the world."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import compress
 from typing import Any, NamedTuple
 
-import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Object, Scene
 
@@ -26,6 +24,7 @@ from ..actions.channels import (
     to_quaternions,
     transform_channels,
 )
+from ..actions.ownership import drafting
 from ..actions.read import CONSTANT, playing, sample_curves
 from ..actions.slots import (
     Slot,
@@ -68,7 +67,8 @@ def reduce_action(
 ) -> Reduced:
     """A new action, which is not assigned. `action` is unchanged."""
     copy: Any = action.copy()
-    with removed_on_error(copy):
+    with drafting() as drafts:
+        drafts.append(copy)
         error = reduce_in_place(rig, copy, scene, tolerance_mm, quantise, _slot_in(copy, rig, action))
     copy.name, copy.use_fake_user = f"{action.name} Reduced", False
     if nla.made_as(copy) == nla.Made.BAKE:
@@ -114,15 +114,6 @@ def reduce_in_place(
     for number in stepped:
         _write_steps(sampled[number], frames)
     return 1e3 * error
-
-
-@contextmanager
-def removed_on_error(action: Action) -> Iterator[None]:
-    try:
-        yield
-    except SurefootError:
-        bpy.data.actions.remove(action)
-        raise
 
 
 def count_keys(curves: list[FCurve]) -> int:

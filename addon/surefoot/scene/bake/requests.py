@@ -16,9 +16,14 @@ from ..character.setup import fitting_actions
 from ..character.starts import accept_hand_move, read_start
 from ..data import properties
 from ..data.store import SurefootRecord, add_record, current_record, store_of
-from ..nla import playing_actions
+from ..nla import holds_restored_on_error, playing_actions
 from .baking import bake
-from .takes import apply_marker_moves, new_take_name, require_record, show_markers
+from .takes import apply_marker_moves, new_take_name, require_record, retimed_take, show_markers
+
+SAME_FRAME = 0.5
+"""Frames within which a new request replaces an old one."""
+AFTER_KEY = 1.0
+"""Seconds for which a take goes on after a key that is added to it."""
 
 
 def jump_skill(session: Session) -> Skill:
@@ -53,7 +58,7 @@ def with_key_here(
     record = current_record(session.rig)
     if record and record.bake and record.bake not in playing_actions(session.rig):
         record = None
-    take = properties.read(record.take, Take) if record else None
+    take = retimed_take(session.scene, session.rig, record) if record else None
     if take and (frame - take.start.frame) / session.fps > LONGEST_TAKE:
         take = record = None
 
@@ -68,16 +73,16 @@ def with_key_here(
         take = take.restarted(replace(take.start, frame=frame), session.fps)
     key = replace(key, time=properties.shortest((frame - take.start.frame) / session.fps))
     return (
-        properties.as_stored(take.with_request(key, within=0.5 / session.fps)),
+        properties.as_stored(take.with_request(key, within=SAME_FRAME / session.fps)),
         properties.as_stored(key),
         record,
     )
 
 
 def request_here(session: Session, key: Key) -> Job[Report]:
-    apply_marker_moves(session.scene, session.rig)
-    take, key, record = with_key_here(session, key)
-    report = yield from bake(session, take, record, key)
+    with holds_restored_on_error(session.rig):
+        take, key, record = with_key_here(session, key)
+        report = yield from bake(session, take, record, key)
     if record is None and (added := current_record(session.rig)):
         added.starts_at_rig = True
     return report
@@ -93,9 +98,8 @@ def play_clip_here(session: Session, key: Key) -> Job[Report]:
 
 
 def bake_current(session: Session) -> Job[Report]:
-    apply_marker_moves(session.scene, session.rig)
     record = require_record(session.rig)
-    return (yield from bake(session, properties.read(record.take, Take), record))
+    return (yield from bake(session, retimed_take(session.scene, session.rig, record), record))
 
 
 def start_here(session: Session, record: SurefootRecord | None = None, frozen: bool = False) -> Start:
@@ -138,7 +142,7 @@ def add_key_here(session: Session, key: Key) -> None:
     if frame < take.start.frame:
         take = take.restarted(replace(take.start, frame=frame), session.fps)
     key = replace(key, time=(frame - take.start.frame) / session.fps)
-    take = take.with_request(key, within=0.5 / session.fps)
-    properties.write(record.take, replace(take, duration=max(take.duration, key.time + 1.0)))
+    take = take.with_request(key, within=SAME_FRAME / session.fps)
+    properties.write(record.take, replace(take, duration=max(take.duration, key.time + AFTER_KEY)))
     record.take.keys_index, store_of(session.rig).mark_keys = take.keys.index(key), True
     show_markers(session.scene, session.rig)

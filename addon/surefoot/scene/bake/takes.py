@@ -2,28 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import chain
 
 from bpy.types import Action, Object, Scene
 
+from ...engine.authoring.retiming import retimed
 from ...engine.errors import SurefootError
 from ...engine.model.jump import JUMP_EVENTS, LANDING
-from ...engine.model.take import LONGEST_TAKE, Key, Take
+from ...engine.model.take import Key, Take
 from ...engine.runtime.report import Report, report_from_text
 from ...engine.runtime.trace import LogKind
 from .. import nla
+from ..actions import ownership
 from ..actions.channels import write_values
 from ..actions.read import playing
 from ..actions.slots import curves_for, frame_span
 from ..data import properties
-from ..data.markers import PlacedMarker, key_frames, place_markers
+from ..data.markers import PlacedMarker, moved_keys, place_markers
 from ..data.store import SurefootRecord, current_record, readable_store, store_of
 from ..timeline import frame_rate
 from .outputs import companions
 
 MOST_MARKERS = 500
 """Of each kind; more would bury the timeline."""
+LANDING_SLACK = 0.01
+"""Frames by which a landing may come after a frame and still show on it."""
 
 
 def require_record(rig: Object) -> SurefootRecord:
@@ -39,19 +41,21 @@ def new_take_name(rig: Object) -> str:
     return next(name for number in range(1, len(names) + 2) if (name := f"Take {number}") not in names)
 
 
-def remove_take(scene: Scene, rig: Object) -> None:
-    """Its bake stays in the file as an ordinary action, but no longer plays."""
+def remove_take(scene: Scene, rig: Object) -> list[str]:
+    """Removes the current take. Its bake no longer plays, and is saved only if it is the user's by now."""
     record, store = require_record(rig), store_of(rig)
     bake, number = record.bake, min(store.takes_index, len(store.takes) - 1)
     name = record.name
+    messages = ownership.hand_over(bake, ownership.users_claim(bake, record.fingerprint)) if bake else []
     properties.remove_item(store.takes, number, "takes")
-    companions.withdraw(rig, name)
+    messages += companions.withdraw(rig, name)
     store.takes_index = max(number - 1, 0)
     if bake and bake in nla.playing_actions(rig):
         _rewind(rig, bake)
     if bake:
         nla.withdraw(rig, bake)
     show_markers(scene, rig)
+    return messages
 
 
 def _rewind(rig: Object, bake: Action) -> None:
@@ -70,23 +74,23 @@ def show_markers(scene: Scene, rig: Object) -> None:
     place_markers(scene, rig, _markers(rig, frame_rate(scene)))
 
 
-def apply_marker_moves(scene: Scene, rig: Object) -> None:
-    """Retimes the keys whose markers were dragged, and copies those whose markers were duplicated."""
-    moved = {entry: frames for entry, frames in key_frames(scene, rig).items() if frames != [entry.frame]}
-    record = moved and store_of(rig).takes.get(next(iter(moved)).take)
-    if not record:
-        return
+def retimed_take(scene: Scene, rig: Object, record: SurefootRecord) -> Take:
+    """The record's take, with its keys where their markers have been dragged or duplicated. Stores nothing."""
     take, fps = properties.read(record.take, Take), frame_rate(scene)
-    keys = [[key] for key in take.keys]
-    for entry, frames in moved.items():
-        times = [min(max((frame - take.start.frame) / fps, 0.0), LONGEST_TAKE) for frame in frames]
-        keys[entry.key : entry.key + 1] = [
-            [replace(key, time=time) for time in times] for key in take.keys[entry.key :][:1]
-        ]
-    retimed = sorted(chain.from_iterable(keys), key=lambda key: key.time)
-    duration = max([take.duration, *(key.time for key in retimed)])
-    properties.write(record.take, replace(take, keys=tuple(retimed), duration=duration))
-    show_markers(scene, rig)
+    times = {
+        entry.key: [(frame - take.start.frame) / fps for frame in frames]
+        for entry, frames in moved_keys(scene, rig).items()
+        if entry.take == record.name
+    }
+    return properties.as_stored(retimed(take, times)) if times else take
+
+
+def apply_marker_moves(scene: Scene, rig: Object) -> None:
+    """Stores the `retimed_take`. Call it only once nothing can be refused any more."""
+    moved = next(iter(moved_keys(scene, rig)), None)
+    if record := moved and store_of(rig).takes.get(moved.take):
+        properties.write(record.take, retimed_take(scene, rig, record))
+        show_markers(scene, rig)
 
 
 def _markers(rig: Object, fps: float) -> Iterator[PlacedMarker]:
@@ -107,5 +111,7 @@ def _markers(rig: Object, fps: float) -> Iterator[PlacedMarker]:
     ]
     for time, _, event in events[:MOST_MARKERS]:
         # The landing is marked on the first frame that shows the feet down.
-        frame = math.ceil(start + time * fps - 0.01) if event == LANDING else round(start + time * fps)
+        frame = (
+            math.ceil(start + time * fps - LANDING_SLACK) if event == LANDING else round(start + time * fps)
+        )
         yield PlacedMarker(event.title() if event in JUMP_EVENTS else event, frame)

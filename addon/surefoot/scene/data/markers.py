@@ -42,12 +42,13 @@ def place_markers(scene: Scene, rig: Any, wanted: Iterable[PlacedMarker]) -> Non
     rig.surefoot.markers = json.dumps(placed, ensure_ascii=False)
 
 
-def key_frames(scene: Scene, rig: Any) -> dict[PlacedMarker, list[int]]:
-    """For each key's marker, the frames on which it and its duplicates are now."""
+def moved_keys(scene: Scene, rig: Any) -> dict[PlacedMarker, list[int]]:
+    """For each key's marker that was dragged or duplicated, the frames on which it and its copies are now."""
     frames: dict[str, list[int]] = {}
     for marker in scene.timeline_markers:
         frames.setdefault(marker.name, []).append(marker.frame)
-    return {entry: frames[entry.name] for entry in ledger(rig) if entry.take and entry.name in frames}
+    keys = (entry for entry in ledger(rig) if entry.take and entry.name in frames)
+    return {entry: frames[entry.name] for entry in keys if frames[entry.name] != [entry.frame]}
 
 
 def follow_key(scene: Scene, rig: Any, key: int, frame: int) -> None:

@@ -1,9 +1,9 @@
 """Where a bake goes in the NLA: above the user's own animation, and below a polish layer."""
 
-from .holds import current_values, keep_moved_object, release
+from ..actions.ownership import Made, made_as, tag
+from .holds import current_values, holds_restored_on_error, keep_moved_object, release
 from .order import actions_below, only_below, polish_layers, replaced_bakes, strip_offset
 from .placing import add_polish_layer, add_under_polish, install, set_aside
-from .tags import Made, made_as, retire, tag
 from .tracks import (
     Animated,
     activate,
@@ -29,6 +29,7 @@ __all__ = [
     "blend_active",
     "check_editable",
     "current_values",
+    "holds_restored_on_error",
     "install",
     "keep_moved_object",
     "made_as",
@@ -38,7 +39,6 @@ __all__ = [
     "push_down_unchanged",
     "release",
     "replaced_bakes",
-    "retire",
     "set_aside",
     "stacked_actions",
     "stash",

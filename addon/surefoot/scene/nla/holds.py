@@ -1,5 +1,7 @@
 """Keeps the channels that only a bake keys as they were before it starts; the NLA would reset them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -7,12 +9,12 @@ import numpy as np
 from bpy.types import Action, Object
 
 from ...engine.pose.skeleton import Extra
-from ..actions.channels import read_extra
+from ..actions.channels import SIZES, read_extra
+from ..actions.ownership import Made, made_as, retire, tag
 from ..actions.read import playing
 from ..actions.slots import CurveMaker, add_strip, all_curves, curves_for
 from ..actions.write import write_keys
 from .order import actions_below
-from .tags import Made, made_as, retire, tag
 from .tracks import Animated, playing_actions, stacked_actions, strips_of, track_under, withdraw
 
 
@@ -37,8 +39,7 @@ def hold_before(owner: Animated, bake: Action, start: float, values: dict[tuple[
     if found and old:
         track = found[0]
         track.strips.remove(found[1])
-        if not old.users:
-            bpy.data.actions.remove(old)
+        retire([old])
     else:
         ours = [track for track, strip in strips if made_as(strip.action) in (Made.BAKE, Made.POLISH)]
         track = track_under(owner, next(iter(ours), None))
@@ -62,10 +63,29 @@ def keep_moved_object(rig: Object, moved: dict[str, Any]) -> None:
                     curve.update()
 
 
+@contextmanager
+def holds_restored_on_error(rig: Object) -> Iterator[None]:
+    """If the work is refused or cancelled, takes back `keep_moved_object` and leaves the move unkeyed."""
+    holds = (action for action in playing_actions(rig) if made_as(action) == Made.HOLD)
+    held = [(curve, curve.keyframe_points[0].co[1]) for hold in holds for curve in playing(all_curves(hold))]
+    placed = {name: getattr(rig, name)[:] for name in SIZES}
+    try:
+        yield
+    except BaseException:
+        for curve, value in held:
+            if curve.keyframe_points[0].co[1] != value:
+                curve.keyframe_points[0].co[1] = value
+                curve.update()
+        for name, values in placed.items():
+            if getattr(rig, name)[:] != values:
+                setattr(rig, name, values)
+        raise
+
+
 def release(owner: Animated) -> None:
     """Once no bake is left, nothing has to be held before it."""
     actions = stacked_actions(owner)
     if not any(made_as(action) == Made.BAKE for action in actions):
         for hold in (action for action in actions if made_as(action) == Made.HOLD):
             withdraw(owner, hold)
-            retire(hold, edited=False)
+            retire([hold])

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 
 from bpy.types import Action
 
+from ..actions.ownership import Made, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
-from .tags import Made, made_as
 from .tracks import Animated, playing_actions, strips_of
+
+OVERLAYS = (Made.PINS,)
+"""The kinds of action that go over whatever plays, from the bottom up."""
 
 
 def polish_layers(owner: Animated) -> list[Action]:
@@ -44,7 +47,7 @@ def actions_above(owner: Animated, bake: Action | None, start: float) -> list[Ac
         action
         for action in playing_actions(owner)
         if action in (bake, *polish)
-        or made_as(action) == Made.PINS
+        or made_as(action) in OVERLAYS
         or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
     ] + ([bake] if bake and bake not in playing_actions(owner) else [])
 

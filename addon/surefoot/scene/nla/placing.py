@@ -4,10 +4,10 @@ import bpy
 from bpy.types import Action, NlaStrip, Object
 
 from ...engine.errors import SurefootError
+from ..actions.ownership import Made, made_as, tag
 from ..actions.slots import CurveMaker, add_strip, animation_of, assign, curves_for, frame_span
 from .holds import hold_before
 from .order import polish_layers, replaced_bakes
-from .tags import Made, made_as, tag
 from .tracks import (
     Animated,
     activate,

@@ -13,7 +13,7 @@ from ...engine.jobs import Job
 from ...engine.model.retargeting import Retargeting
 from ..character.setup import check_rig, fitting_actions
 from ..data import properties
-from ..data.store import readable_store
+from ..data.store import readable_store, store_of
 from ..io.clip_import import own_name
 from ..io.importing import IMPORTERS, imported
 from . import bone_maps
@@ -65,16 +65,21 @@ class Batch:
 def open_batch(
     target: Object, scene: Scene, view_layer: ViewLayer, short_names: bool = False
 ) -> Iterator[Batch]:
-    """With the target's own settings. If it is cancelled or nothing comes of it, it leaves no action."""
+    """A batch with the target's settings. If it is cancelled or nothing comes of it, nothing changes."""
     check_rig(target)
     settings = properties.read(readable_store(target).retargeting, Retargeting)
     batch = Batch(target, scene, view_layer, replace(settings, maps=()))
+    standing = {rig: store_of(rig).standing for rig in bpy.data.objects if rig.type == "ARMATURE"}
     try:
         yield batch
         if batch.problems and not batch.results:
             raise SurefootError("\n".join(batch.problems))
     except BaseException:
         bpy.data.batch_remove([result.action for result in batch.results.values()])
+        properties.write(store_of(target).retargeting, settings)
+        for rig, pose in standing.items():
+            if store_of(rig).standing != pose:
+                store_of(rig).standing = pose
         raise
     for name, result in batch.results.items():
         result.action.use_fake_user = True

@@ -34,6 +34,7 @@ def retarget_controller(target: Object, source: Object, scene: Scene, view_layer
         raise SurefootError(
             f'The controller of "{source.name}" has no clips: add some, or use Copy Controller'
         )
+    setup.propose(target, scene, view_layer)  # If it cannot be set up, say so before any clip is made.
     with open_batch(target, scene, view_layer) as batch:
         # The controller reads a clip's speed from its travel.
         batch.settings = replace(batch.settings, root_motion=RootMotion.HIPS)
@@ -99,5 +100,5 @@ def _generated(rig: Object) -> Controller:
 
 
 def _leg(rig: Object, view_layer: ViewLayer) -> float:
-    with open_retarget_rig(rig, view_layer) as performer:
-        return performer.party.figure.leg
+    with open_retarget_rig(rig, view_layer) as bound:
+        return bound.party.figure.leg

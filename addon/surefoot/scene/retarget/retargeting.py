@@ -19,11 +19,11 @@ from ...engine.retarget.pipeline import RetargetResult, retarget_poses
 from ...engine.retarget.torso import clear_torso
 from ...engine.retarget.travel import move_travel
 from .. import nla
-from ..actions import slots
+from ..actions import ownership, slots
 from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.read import sample_action
-from ..actions.write import FINGERPRINT, fingerprint, is_edited, write_action
+from ..actions.write import write_action
 from ..bake import pins
 from ..data import properties
 from ..data.store import readable_store
@@ -33,8 +33,8 @@ from ..timeline import frame_rate, go_to
 from .bone_maps import check_source, keep_map, pairs_for
 from .rigs import BoundRetargetRig, open_retarget_rig
 
-ORIGIN, CONTENT, CALLED = "surefoot_retargeted", "surefoot_content", "surefoot_called"
-"""On a result: the names of its clip and rig, a checksum of that clip, and the name that it was given."""
+ORIGIN, CONTENT = "surefoot_retargeted", "surefoot_content"
+"""On a result: the names of its clip and rig, and a checksum of that clip."""
 SOURCES = ("", nla.Made.BAKE, nla.Made.EDITED)
 MOST_FRAMES = 500_000
 AT_REST = 1e-4
@@ -199,12 +199,11 @@ def _checksum(action: Action, source: Object) -> str:
 
 def take_place_of_earlier(made: Action, origin: str, short_name: str = "") -> None:
     """Retargeting the same again replaces the last result, unless the user has edited or renamed it."""
-    made[ORIGIN], made[FINGERPRINT] = origin, fingerprint(made, just_written=True)
+    made[ORIGIN] = origin
     for earlier in [action for action in bpy.data.actions if action != made and action.get(ORIGIN) == origin]:
-        is_same = (earlier.get(CONTENT), earlier.get(CALLED)) == (made[CONTENT], earlier.name)
-        if is_same and not earlier.library and not is_edited(earlier):
+        if earlier.get(CONTENT) == made[CONTENT] and not ownership.users_claim(earlier):
             made.use_fake_user |= earlier.use_fake_user
             earlier.user_remap(made)
             bpy.data.actions.remove(earlier)
-    made.name = short_name if short_name and short_name not in bpy.data.actions else origin
-    made[CALLED] = made.name
+    name = short_name if short_name and short_name not in bpy.data.actions else origin
+    ownership.sign(made, name, just_written=True)

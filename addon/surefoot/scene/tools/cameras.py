@@ -1,117 +1,19 @@
-"""Keys a camera that follows the character through a take."""
+"""Bake Camera: keys a camera that follows the character through the current take."""
 
-from typing import Any
-
-import bpy
-from bpy.types import Action, Object
-
-from ...engine.camera.filming import film
-from ...engine.camera.follow import CLIP_START, View
-from ...engine.errors import SurefootError
-from ...engine.inputs.playback import step_through
 from ...engine.jobs import Job
-from ...engine.maths.arrays import TINY, Array
-from ...engine.model.take import Take
-from ...engine.pose.skeleton import OBJECT, Skeleton
-from .. import nla
-from ..actions.channels import read_pose, transform_channels
-from ..actions.write import FINGERPRINT, fingerprint, is_edited, write_action
-from ..bake.takes import apply_marker_moves, require_record
+from ..bake.outputs import camera
+from ..bake.takes import apply_marker_moves, require_record, retimed_take
 from ..character.sessions import Session
-from ..data import properties
-from ..data.store import SurefootRecord, store_of
-from ..nla import Made
-from ..rig.armature import object_bone
-from ..rig.mount import mount_moves, read_mount
 from ..timeline import go_to
-
-FILMED_TAKE, FILMED_RIG = "surefoot_filmed_take", "surefoot_filmed_rig"
-LENS = 24.0
-CLIP_END = 1000.0
-"""In heights of the character."""
 
 
 def bake_camera(session: Session) -> Job[list[str]]:
-    """For the current take, on the character's camera, which is made if it has none. Returns warnings."""
+    """Returns warnings."""
     rig, scene = session.rig, session.scene
-    apply_marker_moves(scene, rig)
-    record, camera = require_record(rig), store_of(rig).camera
-    if camera and not camera.users_scene:
-        camera = None  # Deleted: only our pointer keeps it in the file.
-    if camera and _films_another(camera, rig):
-        camera = None  # A duplicate of a character points at the original's.
-    if camera:
-        _check_camera(camera, session)
-    with session.agent(properties.read(record.take, Take)) as agent:
-        take, times = yield from step_through(agent, session.fps)
-        views = yield from film(agent, times)
-
-    height, frames = session.cast.character.controller.motor.height, take.start.frame + times * session.fps
+    record = require_record(rig)
+    output = yield from camera.prepare(session, retimed_take(scene, rig, record))
     session.keep_set_up()
-    camera = store_of(rig).camera = camera or _new_camera(session, height)
-    action = _write(camera, views, frames)
-    action[FILMED_RIG] = rig.name
-    messages = _install(camera, action, record, take.start.frame)
-    scene.camera = scene.camera or camera
+    apply_marker_moves(scene, rig)
+    messages = output.commit(record)
     go_to(scene, scene.frame_current_final)
-    return [*messages, *_clipping_caution(camera, height)]
-
-
-def _films_another(camera: Object, rig: Object) -> bool:
-    filmed = (bpy.data.objects.get(action.get(FILMED_RIG, "")) for action in nla.playing_actions(camera))
-    return any(other and other != rig and store_of(other).camera == camera for other in filmed)
-
-
-def _check_camera(camera: Object, session: Session) -> None:
-    name = camera.name
-    if camera.type != "CAMERA" or not camera.is_editable or session.scene not in camera.users_scene:
-        raise SurefootError(f'"{name}" is no local camera of this scene: choose another, or clear the field')
-    if mount_moves(camera) or camera in session.rig.children_recursive:
-        raise SurefootError(
-            f'A constraint or a moving parent would carry "{name}" away from its keys: '
-            "switch that off, or choose another camera"
-        )
-    if read_mount(camera).size < TINY:
-        raise SurefootError(f'"{name}" is scaled to nothing: give it and its parent a size')
-    nla.check_editable(camera)
-
-
-def _new_camera(session: Session, height: float) -> Object:
-    data = bpy.data.cameras.new(f"{session.rig.name} Camera")
-    data.lens, data.clip_start, data.clip_end = LENS, CLIP_START * height, CLIP_END * height
-    data.display_size = 0.3 * height
-    camera = bpy.data.objects.new(data.name, data)
-    camera.rotation_mode = "QUATERNION"
-    session.scene.collection.objects.link(camera)
-    return camera
-
-
-def _write(camera: Object, views: list[View], frames: Array) -> Action:
-    skeleton = Skeleton((object_bone(camera),))
-    poses = read_pose(camera, skeleton).repeated(len(views))
-    poses.location[:, OBJECT] = [view.position for view in views]
-    poses.rotation[:, OBJECT] = [view.rotation for view in views]
-    paths = {channel.path for channel in transform_channels(skeleton) if channel.part != "scale"}
-    poses = read_mount(camera).to_local(poses)
-    return write_action("Surefoot Camera", camera, skeleton, poses, frames, True, paths)
-
-
-def _install(camera: Object, action: Action, record: SurefootRecord, start: float) -> list[str]:
-    """Above the camera's own animation, in place of this take's last bake and of any that start later."""
-    ours = [found for found in nla.stacked_actions(camera) if nla.made_as(found) == Made.BAKE]
-    old = next((found for found in ours if found.get(FILMED_TAKE) == record.name), None)
-    replaced = [found for found in nla.replaced_bakes(camera, old, start) if found.get(FILMED_TAKE)]
-    action[FILMED_TAKE], action[FINGERPRINT] = record.name, fingerprint(action)
-    nla.install(camera, nla.tag(action, Made.BAKE), old, start, nla.current_values(camera, action))
-    messages = []
-    for found in dict.fromkeys(replaced):
-        messages += nla.retire(found, edited=is_edited(found))
-    action.name = f"{camera.name} {record.take.name}"
     return messages
-
-
-def _clipping_caution(camera: Any, height: float) -> list[str]:
-    safe = CLIP_START * height
-    if camera.data.clip_start <= 1.01 * safe:
-        return []
-    return [f'"{camera.name}" may see through walls that are close: lower its Clip Start to {safe:.2g}']

@@ -66,7 +66,7 @@ class SUREFOOT_OT_remove_take(TakeAction):
     bl_label = "Remove Take"
 
     def act(self, context: Any) -> None:
-        takes.remove_take(context.scene, self.rig(context))
+        self.warn(takes.remove_take(context.scene, self.rig(context)))
 
 
 class SUREFOOT_OT_start_here(TakeAction):

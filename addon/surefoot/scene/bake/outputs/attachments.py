@@ -1,13 +1,14 @@
 """Moves props from bone to bone by keying their own transforms, so parents and constraints stay."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Action, Object, Scene
 
+from ....engine.animation.carrying import carried
 from ....engine.errors import SurefootError
-from ....engine.maths.arrays import TINY, Array, length
+from ....engine.maths.arrays import TINY, Array
 from ....engine.pose.poses import Poses
 from ....engine.pose.skeleton import OBJECT, Skeleton
 from ....engine.runtime.handovers import Handover
@@ -21,6 +22,7 @@ from ...rig.armature import object_bone, pose_bones
 from ...rig.mount import read_mount
 from ...timeline import go_to, returning
 from . import companions
+from .output import SimulatedTake
 
 CARRYING_CONSTRAINTS = ("CHILD_OF", "ARMATURE")
 """These work as a parent does. Any other would overrule the prop's keys."""
@@ -33,7 +35,24 @@ class _Sighting(NamedTuple):
     basis: Array
 
 
-def check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
+@dataclass(frozen=True, eq=False)
+class AttachmentsOutput:
+    simulated: SimulatedTake
+
+    def commit(self, record: SurefootRecord) -> list[str]:
+        rig = self.simulated.session.rig
+        with companions.replacing(rig, record.name, companions.possible_props(rig, record.name)) as messages:
+            _bake_props(self.simulated, record)
+        return messages
+
+
+def prepare(simulated: SimulatedTake, drafts: list[Action]) -> AttachmentsOutput:
+    """Props follow the bones as Blender plays them, so their keys have to wait for the commit."""
+    _check_props(simulated.session.rig, simulated.handovers)
+    return AttachmentsOutput(simulated)
+
+
+def _check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
     bones = {"", *(bone.name for bone in pose_bones(rig))}
     for name, moves in handovers.items():
         prop = find(Link.OBJECT, name)
@@ -55,23 +74,17 @@ def check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
                 raise SurefootError(f'There is no bone "{event.bone}" for "{name}": choose one under Events')
 
 
-def bake_props(
-    rig: Object,
-    scene: Scene,
-    handovers: dict[str, list[Handover]],
-    times: Array,
-    frames: Array,
-    record: SurefootRecord,
-) -> None:
-    """Call it once the armature's bake plays, and the props' earlier ones do not."""
-    props = {find(Link.OBJECT, name): moves for name, moves in handovers.items()}
+def _bake_props(simulated: SimulatedTake, record: SurefootRecord) -> None:
+    """Keys the props, once the armature's bake plays and their earlier ones do not."""
+    rig, scene, frames = simulated.session.rig, simulated.session.scene, simulated.frames
+    props = {find(Link.OBJECT, name): moves for name, moves in simulated.handovers.items()}
     if not props:
         return
     names = {event.bone for moves in props.values() for _, event in moves}
     names |= {_home_bone(prop, rig) for prop in props}
     bones, sightings = _watch(rig, scene, sorted(names - {""}), list(props), frames)
     for (prop, moves), seen in zip(props.items(), sightings, strict=True):
-        world = _carried(seen.world, bones, _home_bone(prop, rig), moves, times)
+        world = carried(seen.world, bones, _home_bone(prop, rig), moves, simulated.times)
         skeleton = Skeleton((object_bone(prop),))
         poses = _as_channels(prop, skeleton, seen.basis @ np.linalg.pinv(seen.world) @ world)
         companions.install(prop, write_action("Surefoot Prop", prop, skeleton, poses, frames, True), record)
@@ -101,27 +114,6 @@ def _watch(
             rows.append(np.array([*posed, *(m for p in props for m in (p.matrix_world, p.matrix_basis))]))
     columns = iter(np.swapaxes(np.array(rows), 0, 1))
     return {name: next(columns) for name in bones}, [_Sighting(next(columns), next(columns)) for _ in props]
-
-
-def _carried(own: Array, bones: dict[str, Array], home: str, moves: list[Handover], times: Array) -> Array:
-    """The prop's world matrices. Each move shows from the first frame that is not before it."""
-    world, holder = own.copy(), home
-    for time, event in moves:
-        first = int(np.searchsorted(times, time - 1e-6))
-        if first == len(times):
-            break
-        if not event.bone:
-            world[first:] = own[first:]
-        else:
-            bone = bones[event.bone]
-            if holder or not event.snap:
-                grip = np.linalg.pinv((bones[holder] if event.snap else bone)[first]) @ world[first]
-            else:
-                sizes = length(world[first, :3, :3].T) / np.maximum(length(bone[first, :3, :3].T), TINY)
-                grip = np.diag([*sizes, 1.0])
-            world[first:] = bone[first:] @ grip
-        holder = event.bone or home
-    return world
 
 
 def _as_channels(prop: Object, skeleton: Skeleton, bases: Array) -> Poses:

@@ -1,29 +1,42 @@
-"""Bakes the shape keys of a take onto the character's meshes."""
+"""The actions that a bake leaves on the shape keys of the character's meshes."""
+
+from dataclasses import dataclass
 
 import bpy
-from bpy.types import Object
+from bpy.types import Action, Key, Object
 
-from ....engine.maths.arrays import Array
-from ....engine.pose.poses import Poses
-from ....engine.pose.skeleton import Skeleton
 from ...actions.partners import shaped_meshes
 from ...actions.slots import CurveMaker
 from ...actions.write import write_keys
 from ...data.store import SurefootRecord
 from . import companions
+from .output import SimulatedTake
 
 
-def bake_shape_keys(
-    rig: Object, skeleton: Skeleton, poses: Poses, frames: Array, record: SurefootRecord
-) -> None:
+@dataclass(frozen=True, eq=False)
+class ShapeKeysOutput:
+    rig: Object
+    actions: dict[Key, Action]
+
+    def commit(self, record: SurefootRecord) -> list[str]:
+        with companions.replacing(self.rig, record.name, shaped_meshes(self.rig).values()) as messages:
+            for keys, action in self.actions.items():
+                companions.install(keys, action, record)
+        return messages
+
+
+def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ShapeKeysOutput:
+    rig, extras = simulated.session.rig, simulated.session.cast.skeleton.extras
+    actions = {}
     for mesh, keys in shaped_meshes(rig).items():
-        columns = [number for number, extra in enumerate(skeleton.extras) if extra.owner == mesh]
+        columns = [number for number, extra in enumerate(extras) if extra.owner == mesh]
         if not columns:
             continue
-        action = bpy.data.actions.new("Surefoot Shapes")
-        maker = CurveMaker(action, keys)
+        actions[keys] = bpy.data.actions.new("Surefoot Shapes")
+        drafts.append(actions[keys])
+        maker = CurveMaker(actions[keys], keys)
         for column in columns:
-            extra = skeleton.extras[column]
+            extra = extras[column]
             curve = maker.new(extra.path, extra.component, "")
-            write_keys(curve, frames, poses.extras[:, column], extra.stepped)
-        companions.install(keys, action, record)
+            write_keys(curve, simulated.frames, simulated.posed.poses.extras[:, column], extra.stepped)
+    return ShapeKeysOutput(rig, actions)

@@ -1,0 +1,45 @@
+"""What all outputs of a bake have in common."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ....engine.animation.pipeline import PosedTake
+from ....engine.maths.arrays import Array
+from ....engine.model.take import Take
+from ....engine.pose.poses import Poses
+from ....engine.runtime.handovers import Handover
+from ....engine.runtime.report import Report
+from ...character.sessions import Session
+from ...data.store import SurefootRecord
+
+
+@dataclass(frozen=True, eq=False)
+class SimulatedTake:
+    """One character's take, simulated and posed: what outputs are prepared from."""
+
+    session: Session
+    take: Take
+    record: SurefootRecord | None
+    """Where the take is stored; None for a new one."""
+    times: Array
+    """Of each frame, in seconds from the take's start."""
+    opening: Poses | None
+    """The pose that it fades in from."""
+    posed: PosedTake
+    handovers: dict[str, list[Handover]]
+    report: Report
+
+    @property
+    def frames(self) -> Array:
+        return self.take.start.frame + self.times * self.session.fps
+
+
+class Output(Protocol):
+    """Something that is ready to be written to the file.
+
+    Each output's module has a `prepare`, which does all that may be refused or cancelled. That changes
+    nothing, except that it may add actions which nothing uses to the list of `ownership.drafting`.
+    """
+
+    def commit(self, record: SurefootRecord) -> list[str]:
+        """Replaces what the record's last bake left, and returns warnings. It is never refused."""

@@ -1,0 +1,129 @@
+"""Overlays, such as pins: strips over whatever plays, and under a polish layer.
+
+A new kind needs a `Made` in `OVERLAYS`. It makes its action within `replacing`, and gives it to `lay`.
+"""
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene
+
+from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import Skeleton
+from ..actions import ownership
+from ..actions.channels import read_pose, write_values
+from ..actions.ownership import Made, made_as, tag
+from ..actions.read import playing, sample_action
+from ..actions.slots import CurveMaker, all_curves, animation_of, assign, curves_for, frame_span, slot_of
+from ..actions.write import write_keys
+from ..timeline import go_to
+from .holds import current_values
+from .order import OVERLAYS, polish_layers
+from .placing import add_under_polish
+from .tracks import playing_actions, push_down_unchanged, stacked_actions, withdraw
+
+UNKEYED, PUSHED = "surefoot_unkeyed", "surefoot_pushed"
+"""Mark the action that holds what only an overlay keys, and an overlay that pushed the active action down."""
+
+
+def lay(rig: Object, scene: Scene, action: Action, made: Made) -> None:
+    """Plays a new action within its own range. The active action moves to a track below it."""
+    ownership.sign(tag(action, made), action.name)
+    _lay(rig, scene, action)
+
+
+@contextmanager
+def lifted(rig: Object, scene: Scene) -> Iterator[None]:
+    """Around a change to what plays beneath the overlays, which are laid over the result as they are."""
+    old = _lift(rig, OVERLAYS)
+    try:
+        yield
+    finally:
+        _lay_again(rig, scene, old)
+
+
+@contextmanager
+def replacing(rig: Object, scene: Scene, made: Made) -> Iterator[list[str]]:
+    """Takes out the overlays of one kind, unless the work fails. Yields messages, filled in afterwards."""
+    old = _lift(rig, [made])
+    try:
+        with ownership.replacing(old) as messages:
+            yield messages
+    except BaseException:
+        _lay_again(rig, scene, old)
+        raise
+    if old:
+        go_to(scene, scene.frame_current_final)
+
+
+def pose_beneath(rig: Object, skeleton: Skeleton) -> Poses:
+    """The rig's channels as they are now, with those that only overlays key as they are without them."""
+    pose = read_pose(rig, skeleton)
+    for action in stacked_actions(rig):
+        if action.get(UNKEYED):
+            pose = sample_action(action, rig, skeleton, np.zeros(1), pose)
+    return pose
+
+
+def _lay(rig: Object, scene: Scene, action: Action) -> None:
+    animation = animation_of(rig)
+    action[PUSHED] = bool(animation.action) and animation.action not in polish_layers(rig)
+    if action[PUSHED]:
+        push_down_unchanged(rig, max(scene.frame_end, frame_span(action)[1]))
+    if unkeyed := _unkeyed(rig, action):
+        add_under_polish(rig, unkeyed).extrapolation = "HOLD"
+    add_under_polish(rig, action).extrapolation = "NOTHING"
+    go_to(scene, scene.frame_current_final)
+
+
+def _lift(rig: Object, kinds: Container[str]) -> list[Action]:
+    """Takes the overlays' actions out of the NLA, leaving it as it was before `lay`. Returns them."""
+    ours = [action for action in dict.fromkeys(stacked_actions(rig)) if made_as(action) in kinds]
+    for action in ours:
+        withdraw(rig, action)
+        if action.get(UNKEYED):
+            write_values(rig, ((c.data_path, c.array_index, c.evaluate(0.0)) for c in all_curves(action)))
+    if any(action.get(PUSHED) for action in ours):
+        _pull_up(rig)
+    return ours
+
+
+def _lay_again(rig: Object, scene: Scene, old: list[Action]) -> None:
+    with ownership.replacing(action for action in old if action.get(UNKEYED)):
+        for action in old:
+            if not action.get(UNKEYED):
+                _lay(rig, scene, action)
+
+
+def _unkeyed(rig: Object, action: Action) -> Action | None:
+    """An action that holds the channels which only the overlay keys; the NLA would reset them outside it."""
+    polish = polish_layers(rig)
+    below = [other for other in playing_actions(rig) if other not in polish]
+    keyed = {(c.data_path, c.array_index) for other in below for c in playing(curves_for(other, rig))}
+    values = {key: value for key, value in current_values(rig, action).items() if key not in keyed}
+    if not values:
+        return None
+    held = tag(bpy.data.actions.new(f"{rig.name} Unpinned"), Made(made_as(action)))
+    held[UNKEYED] = True
+    maker = CurveMaker(held, rig)
+    for (path, index), value in values.items():
+        write_keys(maker.new(path, index, ""), np.array(frame_span(action)[:1]), np.array([value]))
+    return held
+
+
+def _pull_up(rig: Object) -> None:
+    """Makes the top strip the active action again, unless the user has moved on from there."""
+    animation = animation_of(rig)
+    top = animation.nla_tracks[-1] if animation.nla_tracks else None
+    if animation.action or top is None or top.mute or len(top.strips) != 1:
+        return
+    strip = top.strips[0]
+    if strip.action and (strip.frame_start, strip.scale, strip.repeat) == (
+        strip.action_frame_start,
+        1.0,
+        1.0,
+    ):
+        assign(rig, strip.action, slot_of(strip))
+        animation.nla_tracks.remove(top)
