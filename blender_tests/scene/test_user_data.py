@@ -7,7 +7,7 @@ import pytest
 
 from blender_tests.support import readback, shots
 from surefoot.engine.model.controller import FORMAT
-from surefoot.scene.actions.slots import all_curves
+from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.data.store import current_record, read_controller
 from surefoot.scene.nla import strips_of
 
@@ -250,3 +250,34 @@ def test_a_change_that_spoils_the_next_bake_is_named(change, message):
     change(rig)
     bpy.ops.surefoot.simulate()
     assert any(message in text for text in shots.report(rig).messages)
+
+
+def rename_bake(rig):
+    rig.animation_data.action.name = "Mine"
+
+
+def play_a_copy(rig):
+    assign(rig, rig.animation_data.action.copy())
+    rig.animation_data.action.name = "Mine"
+
+
+@pytest.mark.parametrize("take_over", [rename_bake, play_a_copy])
+def test_a_renamed_or_copied_bake_is_kept(take_over):
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    count, keys = len(bpy.data.actions), readback.keys_of(rig.animation_data.action)
+    take_over(rig)
+    for _ in range(2):
+        bpy.ops.surefoot.simulate()
+    assert bpy.data.actions["Mine"].use_fake_user
+    assert readback.keys_of(bpy.data.actions["Mine"]) == keys
+    assert len(bpy.data.actions) == count + 1
+
+
+def test_removing_a_take_keeps_its_edited_bake():
+    rig = shots.ready("sample")
+    bpy.ops.surefoot.simulate_jump()
+    edited = rig.animation_data.action
+    all_curves(edited)[2].keyframe_points[3].co.y += 0.1
+    bpy.ops.surefoot.remove_take()
+    assert edited.use_fake_user

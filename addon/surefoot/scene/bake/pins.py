@@ -17,14 +17,14 @@ from ...engine.model.pins import FramePin, PinKind, Pinning
 from ...engine.pose.poses import Poses
 from ...engine.schema import Link, linked, settings_of
 from ..actions.changed import changed_paths
-from ..actions.channels import read_pose
 from ..actions.write import write_action
 from ..character.sessions import Session, open_session
 from ..data import properties
 from ..data.store import readable_store
+from ..evaluation.frames import sample_frames
 from ..nla import Made, only_below, overlays
-from ..rig.mount import read_mount
-from ..timeline import go_to, returning
+from ..rig.mount import world_pose
+from ..timeline import returning
 from ..world.query import find_object
 
 LONGEST_SPAN = 200_000
@@ -147,12 +147,14 @@ def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[st
 def _sampled(session: Session, frames: Array, names: list[str]) -> tuple[Poses, dict[str, Array]]:
     """The rig's world-space poses, and where the objects are, as Blender plays them."""
     rig, scene = session.rig, session.scene
-    objects, poses, places = [find_object(name, scene) for name in names], [], []
+    objects = [find_object(name, scene) for name in names]
+
+    def read() -> tuple[Poses, list[Any]]:
+        graph = bpy.context.evaluated_depsgraph_get()
+        places = [found.evaluated_get(graph).matrix_world.translation[:] for found in objects]
+        return world_pose(rig, session.cast.skeleton), places
+
     # A polish layer adds to the pins, so they must not take it in.
     with returning(scene), only_below(rig, None, np.inf):
-        for frame in frames.tolist():
-            go_to(scene, frame)
-            poses.append(read_mount(rig).to_world(read_pose(rig, session.cast.skeleton)))
-            graph = bpy.context.evaluated_depsgraph_get()
-            places.append([found.evaluated_get(graph).matrix_world.translation[:] for found in objects])
+        poses, places = zip(*sample_frames(scene, frames, read), strict=True)
     return Poses.joined(poses), dict(zip(names, np.swapaxes(np.array(places), 0, 1), strict=True))

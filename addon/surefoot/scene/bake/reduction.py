@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Action, FCurve, Object, Scene
+from bpy.types import Action, FCurve, Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array
@@ -20,7 +20,6 @@ from ..actions.channels import (
     find_extras,
     holder_of,
     read_extra,
-    read_pose,
     to_quaternions,
     transform_channels,
 )
@@ -34,13 +33,14 @@ from ..actions.slots import (
     frame_span,
     remove_curve,
     slot_curves,
-    slot_of,
 )
 from ..actions.write import JUST_WRITTEN, STILL, write_keys, write_smooth_keys
+from ..nla import overlays
 from ..rig.armature import read_skeleton
 from ..rig.kinematics import RigKinematics
 from ..rig.mount import read_mount
 from ..timeline import frame_rate
+from . import pins
 
 FINEST_MM = 0.01
 """Blender's own rounding comes near this."""
@@ -81,18 +81,21 @@ def reduce_action(
     return Reduced(copy, before, after, error)
 
 
-def reduce_active(rig: Object, scene: Scene, tolerance_mm: float, quantise: bool) -> Reduced:
-    """Plays a reduced copy in place of the active action, which stays in the file."""
-    animation = rig.animation_data
-    if not (animation and animation.action):
+def reduce_active(
+    rig: Object, scene: Scene, view_layer: ViewLayer, tolerance_mm: float, quantise: bool
+) -> tuple[Reduced, list[str]]:
+    """Plays a reduced copy in place of the active action, which stays in the file. Also returns warnings."""
+    original, slot = overlays.active_beneath(rig)
+    if original is None:
         raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
     nla.check_editable(rig)
-    original = animation.action
     reduced = reduce_action(rig, original, scene, tolerance_mm, quantise)
-    if nla.stacked_actions(rig).count(original) == 1:
-        nla.stash(rig, original, slot_of(animation))
-    assign(rig, reduced.action, _slot_in(reduced.action, rig, original))
-    return reduced
+    messages: list[str] = []
+    with pins.lifted(rig, scene, view_layer, messages):
+        if nla.stacked_actions(rig).count(original) == 1:
+            nla.stash(rig, original, slot)
+        assign(rig, reduced.action, _slot_in(reduced.action, rig, original))
+    return reduced, messages
 
 
 def reduce_in_place(
@@ -122,9 +125,8 @@ def count_keys(curves: list[FCurve]) -> int:
 
 def _slot_in(action: Action, rig: Object, original: Action) -> Slot:
     """In the original or a copy of it: the slot that the rig plays, or else the one that suits it."""
-    animation = rig.animation_data
-    chosen = slot_of(animation) if animation and animation.action == original else None
-    return action.slots[chosen.identifier] if chosen else best_slot(action, rig)
+    active, slot = overlays.active_beneath(rig)
+    return action.slots[slot.identifier] if slot and active == original else best_slot(action, rig)
 
 
 def _tracks(skeleton: Skeleton) -> dict[tuple[str, int], Track]:
@@ -181,7 +183,7 @@ def _animation(rig: Object, skeleton: Skeleton, sampled: list[_Sampled], kinemat
         for channel in transform_channels(skeleton)
         if channel.part == "rotation"
     ]
-    tracks, given = [entry.track for entry in sampled], read_pose(rig, skeleton).repeated(count)
+    tracks, given = [entry.track for entry in sampled], overlays.pose_beneath(rig, skeleton).repeated(count)
     return TrackSet(skeleton, tracks, given, stored, to_quaternions, mount.to_world, mount.parent, kinematics)
 
 

@@ -75,7 +75,7 @@ def show_markers(scene: Scene, rig: Object) -> None:
 
 
 def retimed_take(scene: Scene, rig: Object, record: SurefootRecord) -> Take:
-    """The record's take, with its keys where their markers have been dragged or duplicated. Stores nothing."""
+    """The record's take, with its keys where their markers were dragged or duplicated. Stores nothing."""
     take, fps = properties.read(record.take, Take), frame_rate(scene)
     times = {
         entry.key: [(frame - take.start.frame) / fps for frame in frames]
@@ -111,7 +111,6 @@ def _markers(rig: Object, fps: float) -> Iterator[PlacedMarker]:
     ]
     for time, _, event in events[:MOST_MARKERS]:
         # The landing is marked on the first frame that shows the feet down.
-        frame = (
-            math.ceil(start + time * fps - LANDING_SLACK) if event == LANDING else round(start + time * fps)
-        )
+        exact = start + time * fps
+        frame = math.ceil(exact - LANDING_SLACK) if event == LANDING else round(exact)
         yield PlacedMarker(event.title() if event in JUMP_EVENTS else event, frame)

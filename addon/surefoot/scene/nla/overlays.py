@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, NlaStrip, NlaTrack, Object, Scene
 
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
@@ -16,7 +16,16 @@ from ..actions import ownership
 from ..actions.channels import read_pose, write_values
 from ..actions.ownership import Made, made_as, tag
 from ..actions.read import playing, sample_action
-from ..actions.slots import CurveMaker, all_curves, animation_of, assign, curves_for, frame_span, slot_of
+from ..actions.slots import (
+    CurveMaker,
+    Slot,
+    all_curves,
+    animation_of,
+    assign,
+    curves_for,
+    frame_span,
+    slot_of,
+)
 from ..actions.write import write_keys
 from ..timeline import go_to
 from .holds import current_values
@@ -58,6 +67,13 @@ def replacing(rig: Object, scene: Scene, made: Made) -> Iterator[list[str]]:
         go_to(scene, scene.frame_current_final)
 
 
+def active_beneath(rig: Object) -> tuple[Action | None, Slot]:
+    """The action that is active once the overlays are lifted, and its slot."""
+    pushed = _pushed_down(rig)
+    player = pushed[1] if pushed else rig.animation_data
+    return (player.action, slot_of(player)) if player else (None, None)
+
+
 def pose_beneath(rig: Object, skeleton: Skeleton) -> Poses:
     """The rig's channels as they are now, with those that only overlays key as they are without them."""
     pose = read_pose(rig, skeleton)
@@ -81,12 +97,15 @@ def _lay(rig: Object, scene: Scene, action: Action) -> None:
 def _lift(rig: Object, kinds: Container[str]) -> list[Action]:
     """Takes the overlays' actions out of the NLA, leaving it as it was before `lay`. Returns them."""
     ours = [action for action in dict.fromkeys(stacked_actions(rig)) if made_as(action) in kinds]
+    pushed = _pushed_down(rig) if any(action.get(PUSHED) for action in ours) else None
     for action in ours:
         withdraw(rig, action)
         if action.get(UNKEYED):
             write_values(rig, ((c.data_path, c.array_index, c.evaluate(0.0)) for c in all_curves(action)))
-    if any(action.get(PUSHED) for action in ours):
-        _pull_up(rig)
+    if pushed:
+        track, strip = pushed
+        assign(rig, strip.action, slot_of(strip))
+        animation_of(rig).nla_tracks.remove(track)
     return ours
 
 
@@ -113,17 +132,18 @@ def _unkeyed(rig: Object, action: Action) -> Action | None:
     return held
 
 
-def _pull_up(rig: Object) -> None:
-    """Makes the top strip the active action again, unless the user has moved on from there."""
-    animation = animation_of(rig)
-    top = animation.nla_tracks[-1] if animation.nla_tracks else None
-    if animation.action or top is None or top.mute or len(top.strips) != 1:
-        return
-    strip = top.strips[0]
-    if strip.action and (strip.frame_start, strip.scale, strip.repeat) == (
-        strip.action_frame_start,
-        1.0,
-        1.0,
-    ):
-        assign(rig, strip.action, slot_of(strip))
-        animation.nla_tracks.remove(top)
+def _pushed_down(rig: Object) -> tuple[NlaTrack, NlaStrip] | None:
+    """Where `lay` has put the action that was active, unless the user has moved on from there."""
+    animation = rig.animation_data
+    if not animation or animation.action or not any(action.get(PUSHED) for action in stacked_actions(rig)):
+        return None
+    for track in reversed(animation.nla_tracks[:]):
+        strips = [strip for strip in track.strips if made_as(strip.action) not in OVERLAYS]
+        if track.strips and not strips:
+            continue
+        if track.mute or len(strips) != 1:
+            break
+        strip = strips[0]
+        is_as_laid = (strip.frame_start, strip.scale, strip.repeat) == (strip.action_frame_start, 1.0, 1.0)
+        return (track, strip) if strip.action and is_as_laid else None
+    return None

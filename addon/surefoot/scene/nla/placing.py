@@ -1,4 +1,4 @@
-"""Puts bakes, pins and polish layers into the stack."""
+"""Puts bakes, pins and polish layers into the NLA."""
 
 import bpy
 from bpy.types import Action, NlaStrip, Object

@@ -47,7 +47,7 @@ def stacked_actions(owner: Animated) -> list[Action]:
 
 
 def withdraw(owner: Animated, action: Action) -> None:
-    """Takes an action of ours out of the stack."""
+    """Takes an action of ours out of the NLA."""
     animation = animation_of(owner)
     if animation.action == action:
         assign(owner, None)

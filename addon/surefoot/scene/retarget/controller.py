@@ -6,12 +6,12 @@ from typing import Any
 
 from bpy.types import Action, Object, Scene, ViewLayer
 
+from ...engine.authoring.pacing import paced
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
 from ...engine.model.controller import Controller
-from ...engine.model.motions import SIGNALS, Motion
 from ...engine.model.retargeting import RootMotion
-from ...engine.schema import Link, Setting, linked, mapped, merged, resized
+from ...engine.schema import Link, Setting, linked, mapped
 from ..actions.slots import frame_span
 from ..character import setup
 from ..character.bound import find_action
@@ -21,6 +21,7 @@ from ..data.store import read_controller, store_of
 from ..timeline import frame_rate
 from . import bone_maps
 from .batch import Batch, open_batch
+from .retargeting import FRAME_ROUNDING
 from .rigs import open_retarget_rig
 
 
@@ -50,7 +51,7 @@ def retarget_controller(target: Object, source: Object, scene: Scene, view_layer
 def _whole_frames(action: Action) -> float:
     """The step, near to 1, that lands on the action's last key, so that a loop stays closed."""
     first, last = frame_span(action)
-    span = last - math.floor(first + 1e-3)
+    span = last - math.floor(first + FRAME_ROUNDING)
     return span / round(span) if span >= 1.0 else 1.0
 
 
@@ -61,18 +62,11 @@ def _hand_over(batch: Batch, source: Object, controller: Controller) -> None:
     renamed = _renamed(controller, batch, source)
     batch.problems += copy_controller(source, [target], batch.scene, batch.view_layer, renamed)
 
-    # Copying sizes everything by height, but the new clips travel by the length of the legs.
-    copied, own, theirs = read_controller(target), _generated(target), _generated(source)
-    size = own.motor.height / theirs.motor.height
-    motor = replace(
-        merged(resized(theirs.motor, size), resized(controller.motor, size), own.motor),
-        walk_speed=controller.motor.walk_speed * pace,
-        run_speed=controller.motor.run_speed * pace,
-        acceleration=controller.motor.acceleration * pace,
+    own = _generated(target)
+    fitted = paced(read_controller(target), controller, _generated(source), own, pace)
+    properties.write(
+        store_of(target).controller, replace(fitted, body=(before or own).body, stance=own.stance)
     )
-    motions = tuple(_paced(motion, pace) for motion in copied.motions)
-    fitted = replace(copied, motor=motor, motions=motions, body=(before or own).body, stance=own.stance)
-    properties.write(store_of(target).controller, fitted)
 
 
 def _renamed(controller: Controller, batch: Batch, source: Object) -> Controller:
@@ -88,11 +82,6 @@ def _renamed(controller: Controller, batch: Batch, source: Object) -> Controller
 
     skills = tuple(mapped(skill, new_bone) for skill in controller.skills)
     return mapped(replace(controller, skills=skills), new_clip)
-
-
-def _paced(motion: Motion, pace: float) -> Motion:
-    x, y = (pace if signal in SIGNALS else 1.0 for signal in (motion.x, motion.y))
-    return replace(motion, samples=tuple(replace(s, x=s.x * x, y=s.y * y) for s in motion.samples))
 
 
 def _generated(rig: Object) -> Controller:

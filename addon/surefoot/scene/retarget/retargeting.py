@@ -14,6 +14,7 @@ from ...engine.maths.arrays import Array
 from ...engine.model.retargeting import Pair, Retargeting, RootMotion
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
+from ...engine.retarget.coverage import mapped_bones, misses_every_limb, unmapped_bones
 from ...engine.retarget.hands import meet_hands
 from ...engine.retarget.pipeline import RetargetResult, retarget_poses
 from ...engine.retarget.torso import clear_torso
@@ -37,6 +38,8 @@ ORIGIN, CONTENT = "surefoot_retargeted", "surefoot_content"
 """On a result: the names of its clip and rig, and a checksum of that clip."""
 SOURCES = ("", nla.Made.BAKE, nla.Made.EDITED)
 MOST_FRAMES = 500_000
+FRAME_ROUNDING = 1e-3
+CHECKSUM_FRAMES = 5
 AT_REST = 1e-4
 """A channel that stays this near its rest value needs no keys."""
 
@@ -77,42 +80,47 @@ def retarget(
     settings = settings or properties.read(readable_store(target).retargeting, Retargeting)
     first, last = slots.frame_span(action)
     pace = (settings.source_rate or frame_rate(scene)) / frame_rate(scene)
-    frames = math.floor(first + 1e-3) + np.arange(
-        math.ceil((last - math.floor(first + 1e-3)) / pace - 1e-3) + 1.0
-    )
+    start = math.floor(first + FRAME_ROUNDING)
+    frames = start + np.arange(math.ceil((last - start) / pace - FRAME_ROUNDING) + 1.0)
     if len(frames) > MOST_FRAMES:
         raise SurefootError(f'"{action.name}" has over {MOST_FRAMES} frames: give it a shorter manual range')
 
     with (
-        open_retarget_rig(source, view_layer, [action]) as donor,
-        open_retarget_rig(target, view_layer) as taker,
+        open_retarget_rig(source, view_layer, [action]) as bound_source,
+        open_retarget_rig(target, view_layer) as bound_target,
     ):
-        figure = taker.party.figure
-        pairs = pairs_for(target, source, figure.body, donor.party.figure.body)
+        figure = bound_target.party.figure
+        pairs = pairs_for(target, source, figure.body, bound_source.party.figure.body)
         sampled = sample_action(
-            action, source, donor.party.figure.skeleton, frames[0] + (frames - frames[0]) * pace, donor.shown
+            action,
+            source,
+            bound_source.party.figure.skeleton,
+            frames[0] + (frames - frames[0]) * pace,
+            bound_source.shown,
         )
-        theirs = donor.home.inverse().place(donor.mount.to_world(sampled))
-        result = retarget_poses(donor.party, theirs, taker.party, pairs, frame_rate(scene), settings)
+        theirs = bound_source.home.inverse().place(bound_source.mount.to_world(sampled))
+        result = retarget_poses(
+            bound_source.party, theirs, bound_target.party, pairs, frame_rate(scene), settings
+        )
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
         if settings.meet_hands:
-            meet_hands(donor.party.figure, theirs[moving], figure, result.poses[moving], step)
+            meet_hands(bound_source.party.figure, theirs[moving], figure, result.poses[moving], step)
         if settings.clear_torso:
             clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
         move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
 
-    made = _write(taker, result, frames, settings.root_motion)
+    made = _write(bound_target, result, frames, settings.root_motion)
     made[CONTENT] = _checksum(action, source)
-    donor.remember()
-    taker.remember()
+    bound_source.remember()
+    bound_target.remember()
     keep_map(target, source, pairs)
-    outcome = _outcome(made, result, taker, pairs, frame_rate(scene))
+    outcome = _outcome(made, result, bound_target, pairs, frame_rate(scene))
     if pins.read_pins(source):
         outcome.messages.append(f'The pins of "{source.name}" are no part of its action, and are left out')
     if assign:
         with pins.lifted(target, scene, view_layer, outcome.messages):
-            _show(taker, made, scene)
+            _show(bound_target, made, scene)
         readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
     take_place_of_earlier(made, name or f"{action.name} ({target.name})")
     if assign:
@@ -133,13 +141,17 @@ def _checked(target: Object, source: Object, action: Action | None) -> Action:
     return action
 
 
-def _write(taker: BoundRetargetRig, result: RetargetResult, frames: Array, travel: RootMotion) -> Action:
+def _write(
+    bound_target: BoundRetargetRig, result: RetargetResult, frames: Array, travel: RootMotion
+) -> Action:
     """Bones with no source stay unkeyed, unless the mapped ones hang from them and they are not at rest."""
-    skeleton = taker.party.figure.skeleton
-    poses = taker.mount.to_local(taker.home.place(result.poses))
+    skeleton = bound_target.party.figure.skeleton
+    poses = bound_target.mount.to_local(bound_target.home.place(result.poses))
     needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
     rest = Poses.at_rest(len(skeleton))
-    posed = {path for pose in (poses, taker.shown) for path in changed_paths(skeleton, pose, rest, AT_REST)}
+    posed = {
+        path for pose in (poses, bound_target.shown) for path in changed_paths(skeleton, pose, rest, AT_REST)
+    }
     paths = set()
     for channel in transform_channels(skeleton):
         bone, part = channel.bone, channel.part
@@ -149,32 +161,26 @@ def _write(taker: BoundRetargetRig, result: RetargetResult, frames: Array, trave
             keyed = (bone, part) in result.keyed or (bone in needed and channel.path in posed)
         if keyed:
             paths.add(channel.path)
-    return write_action("Surefoot Retarget", taker.rig, skeleton, poses, frames, True, paths)
+    return write_action("Surefoot Retarget", bound_target.rig, skeleton, poses, frames, True, paths)
 
 
 def _outcome(
-    made: Action, result: RetargetResult, taker: BoundRetargetRig, pairs: tuple[Pair, ...], fps: float
+    made: Action, result: RetargetResult, bound_target: BoundRetargetRig, pairs: tuple[Pair, ...], fps: float
 ) -> Retargeted:
-    skeleton = taker.party.figure.skeleton
-    mapped = {pair.target for pair in pairs if pair.source}
-    mapped |= {skeleton.bones[bone].name for bone, _ in result.keyed}
-    body = [skeleton.bones[bone] for bone in skeleton.branch(taker.party.figure.hips)]
-    unmapped = [
-        bone.name for bone in body if bone.deforms and not bone.constrained and bone.name not in mapped
-    ]
+    figure = bound_target.party.figure
+    mapped = mapped_bones(figure, pairs, result)
     slow = result.true_rate > fps
     messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
-    figure = taker.party.figure
-    limbs = {skeleton.bones[limb.upper].name for limb in (*figure.legs, *figure.arms)}
-    if limbs and not limbs & mapped:
+    if misses_every_limb(figure, mapped):
         messages.append("No arm or leg has a source, so none moves and none was measured: see Bone Map")
     errors = math.degrees(result.arm_error), math.degrees(result.leg_error)
+    unmapped = unmapped_bones(figure, mapped)
     return Retargeted(made, result.slide.mean, *errors, unmapped, messages, result.true_rate * slow)
 
 
-def _show(taker: BoundRetargetRig, made: Action, scene: Scene) -> None:
+def _show(bound_target: BoundRetargetRig, made: Action, scene: Scene) -> None:
     """Makes it the active action, on the rig as it was before any other result posed it."""
-    rig = taker.rig
+    rig = bound_target.rig
     animation = slots.animation_of(rig)
     earlier, slot = animation.action, slots.slot_of(animation)
     slots.assign(rig, made)
@@ -183,14 +189,14 @@ def _show(taker: BoundRetargetRig, made: Action, scene: Scene) -> None:
     elif earlier and earlier.get(ORIGIN):
         earlier.use_fake_user = True
     nla.blend_active(animation, "REPLACE")
-    for _ in Poser(rig, taker.party.figure.skeleton).each(taker.shown):
-        rig.location = taker.shown.location[0, OBJECT].tolist()
+    for _ in Poser(rig, bound_target.party.figure.skeleton).each(bound_target.shown):
+        rig.location = bound_target.shown.location[0, OBJECT].tolist()
     scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
 
 
 def _checksum(action: Action, source: Object) -> str:
     """Tells clips of one name apart, as all of Mixamo's are."""
-    frames = np.linspace(*slots.frame_span(action), 5)
+    frames = np.linspace(*slots.frame_span(action), CHECKSUM_FRAMES)
     values = [
         curve.evaluate(frame) for curve in slots.curves_for(action, source) for frame in frames.tolist()
     ]

@@ -1,39 +1,35 @@
 """Blend Actions: one action on the lower body and another on the upper, with no controller."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Action, NlaStrip, Object, Scene
+from bpy.types import Action, NlaStrip, Object, Scene, ViewLayer
 
 from ...engine.anatomy.rig import RigMap
 from ...engine.animation.overlay import lay_over
 from ...engine.animation.pairing import PairingSchedule, schedule, within_pass
 from ...engine.clips.masks import bone_mask, extra_mask
+from ...engine.cycles.travel import travel_per_pass
 from ...engine.errors import SurefootError
 from ...engine.maths import rotations
 from ...engine.maths.arrays import Array
 from ...engine.model.layers import Layer
 from ...engine.model.pairing import Pairing, PairingResult
-from ...engine.pose.kinematics import head
 from ...engine.pose.poses import Poses
 from .. import nla
-from ..actions.channels import channel_values, find_extras, read_pose, transform_channels
+from ..actions.channels import channel_values, transform_channels
 from ..actions.read import playing, sample_action
 from ..actions.slots import CurveMaker, curves_for, frame_span
 from ..actions.write import write_keys
+from ..bake import pins
 from ..character.bound import find_action
 from ..character.layers import body_layers
 from ..character.setup import check_rig, fitting_actions
-from ..data.store import read_controller, readable_store
-from ..nla import Made
-from ..rig.anatomy import find_body
-from ..rig.armature import read_skeleton
-from ..rig.kinematics import RigKinematics
-from ..rig.mount import read_mount
+from ..nla import Made, overlays
+from ..rig.opening import open_rig
 from ..timeline import go_to
 
 
@@ -57,8 +53,10 @@ class _Curves(NamedTuple):
         return np.trunc(values) if self.stepped else values
 
 
-def blend_actions(rig: Object, scene: Scene, pairing: Pairing) -> str:
-    """Makes the blend play from the scene's first frame, and returns its name."""
+def blend_actions(
+    rig: Object, scene: Scene, view_layer: ViewLayer, pairing: Pairing
+) -> tuple[str, list[str]]:
+    """Makes the blend play from the scene's first frame. Returns its name, and warnings."""
     check_rig(rig)
     nla.check_editable(rig)
     lower, upper = (_fitting_action(rig, name) for name in (pairing.lower, pairing.upper))
@@ -68,16 +66,18 @@ def blend_actions(rig: Object, scene: Scene, pairing: Pairing) -> str:
     frames = scene.frame_start + np.arange(len(timing.weights), dtype=float)
     name = f"{lower.name} + {upper.name}"
 
-    nla.set_aside(rig, Made.BLEND)
-    if pairing.result is PairingResult.ACTION:
-        action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)
-        action.use_fake_user = True
-        nla.activate(rig, action)
-    else:
-        _add_tracks(rig, name, curves, frames, timing)
-    scene.frame_end = max(scene.frame_end, int(frames[-1]))
-    go_to(scene, scene.frame_current_final)
-    return name
+    messages: list[str] = []
+    with pins.lifted(rig, scene, view_layer, messages):
+        nla.set_aside(rig, Made.BLEND)
+        if pairing.result is PairingResult.ACTION:
+            action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)
+            action.use_fake_user = True
+            nla.activate(rig, action)
+        else:
+            _add_tracks(rig, name, curves, frames, timing)
+        scene.frame_end = max(scene.frame_end, int(frames[-1]))
+        go_to(scene, scene.frame_current_final)
+    return name, messages
 
 
 def _fitting_action(rig: Object, name: str) -> Action:
@@ -93,43 +93,29 @@ def _both_halves(
     rig: Object, pairing: Pairing, lower: Action, upper: Action, timing: PairingSchedule
 ) -> list[_Curves]:
     """The NLA has no weight for each bone, so the upper half has the soft edge mixed in already."""
-    keyed = [{(c.data_path, c.array_index) for c in playing(curves_for(a, rig))} for a in (lower, upper)]
-    skeleton = read_skeleton(rig)
-    skeleton = replace(skeleton, extras=tuple(find_extras(rig, "", keyed[0] | keyed[1], skeleton)))
-    body = read_controller(rig).body if readable_store(rig).format else find_body(rig)
-    layer = replace(body_layers(skeleton, body)[1], soft_edge=pairing.soft_edge, space=pairing.space)
-    if not layer.bones:
-        raise SurefootError(
-            f'Found no spine to split "{rig.name}" at: press Set Up Character, and choose one under Body'
-        )
+    keyed = [{curve.data_path for curve in playing(curves_for(action, rig))} for action in (lower, upper)]
+    with open_rig(rig, (lower, upper)) as opened:
+        skeleton, rig_map = opened.skeleton, opened.rig_map
+        layer = body_layers(skeleton, opened.body)[1]
+        layer = replace(layer, soft_edge=pairing.soft_edge, space=pairing.space)
+        if not layer.bones:
+            raise SurefootError(
+                f'Found no spine to split "{rig.name}" at: press Set Up Character, and choose one under Body'
+            )
 
-    def sample(action: Action, fractions: Array, unkeyed: Poses) -> Poses:
-        first, last = frame_span(action)
-        return sample_action(action, rig, skeleton, first + fractions * (last - first), unkeyed)
+        def sample(action: Action, fractions: Array, unkeyed: Poses) -> Poses:
+            first, last = frame_span(action)
+            return sample_action(action, rig, skeleton, first + fractions * (last - first), unkeyed)
 
-    # What only one action keys starts from that action, never from whatever was playing.
-    unkeyed = sample(lower, np.zeros(1), sample(upper, np.zeros(1), read_pose(rig, skeleton)))
-    cycles, fractions = within_pass(timing.lower)
-    below = sample(lower, fractions, unkeyed)
-    with closing(RigKinematics(rig, skeleton)) as kinematics:
-        frame = RigMap(skeleton, body, kinematics)
-        below.location[:] += cycles[:, None, None] * _stride(rig, frame, sample(lower, np.arange(2), unkeyed))
+        # What only one action keys starts from that action, never from whatever was playing.
+        unkeyed = sample(lower, np.zeros(1), sample(upper, np.zeros(1), overlays.pose_beneath(rig, skeleton)))
+        passes, fractions = within_pass(timing.lower)
+        below, ends = sample(lower, fractions, unkeyed), sample(lower, np.arange(2), unkeyed)
+        travel = travel_per_pass(rig_map, ends, opened.mount.to_world(ends.copy()))
+        below.location[:] += passes[:, None, None] * travel
         whole, above = below.copy(), sample(upper, within_pass(timing.upper)[1], unkeyed)
-        lay_over(frame, layer, whole, above, np.ones(len(whole)), unkeyed)
-    paths = [{path for path, _ in channels} for channels in keyed]
-    return list(_curves(frame, layer, below, whole, paths, int(np.argmax(timing.weights > 0.0))))
-
-
-def _stride(rig: Object, rig_map: RigMap, ends: Poses) -> Array:
-    """[bone, 3]: what each cycle adds to the locations, so that a clip that travels goes on."""
-    joints = rig_map.kinematics(read_mount(rig).to_world(ends.copy()), [rig_map.hips])
-    x, y, rise = np.diff(head(joints, rig_map.hips), axis=0)[0]
-    stride = np.zeros_like(ends.location[0])
-    if np.hypot(x, y) > 2.0 * abs(rise):
-        goals = [limb.goal for limb in (*rig_map.legs, *rig_map.arms) if limb.goal]
-        carriers = rig_map.skeleton.with_ancestors([rig_map.hips_mover, *goals])
-        stride[carriers] = ends.location[1, carriers] - ends.location[0, carriers]
-    return stride
+        lay_over(rig_map, layer, whole, above, np.ones(len(whole)), unkeyed)
+    return list(_curves(rig_map, layer, below, whole, keyed, int(np.argmax(timing.weights > 0.0))))
 
 
 def _curves(
@@ -152,7 +138,7 @@ def _curves(
     for number, (extra, share) in enumerate(
         zip(skeleton.extras, extra_mask(layer, rig_map, mask), strict=True)
     ):
-        if share or extra.path in keyed[0]:
+        if extra.path in keyed[0] or (share and extra.path in keyed[1]):
             lower, upper = below.extras[:, [number]], whole.extras[:, [number]] if share else None
             yield _Curves(extra.path, "", lower, upper, extra.component, extra.stepped)
 

@@ -14,14 +14,15 @@ from ...engine.model.controller import Controller
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ..actions.changed import changed_paths
-from ..actions.channels import read_pose, transform_channels
+from ..actions.channels import transform_channels
 from ..actions.read import sample_action
-from ..actions.slots import all_curves, animation_of, curves_for, frame_span, slot_of
+from ..actions.slots import all_curves, curves_for, frame_span
 from ..actions.write import write_action
+from ..bake import pins
 from ..character.bound import BoundCharacter, bind_character
 from ..character.setup import check_rig
 from ..data.store import pose_to_text, read_controller, readable_store
-from ..nla import activate, check_editable, stash
+from ..nla import activate, check_editable, overlays, stash
 from ..rig.anatomy import find_body
 from ..rig.armature import read_skeleton
 from ..timeline import frame_rate
@@ -29,6 +30,8 @@ from ..timeline import frame_rate
 SLOW_MOTION = 2.5
 """Seconds; a longer stride was probably recorded at a higher rate than it plays at."""
 UNCHANGED = 1e-5
+"""A channel that differs from rest by less, outright and relatively, needs no keys."""
+FRAME_ROUNDING = 0.01
 
 
 class MadeCycle(NamedTuple):
@@ -37,6 +40,7 @@ class MadeCycle(NamedTuple):
     last: float
     """The frames of the original that it was made from."""
     seconds: float
+    messages: list[str]
 
     @property
     def summary(self) -> str:
@@ -47,7 +51,7 @@ class MadeCycle(NamedTuple):
         slow = (
             f"The stride takes {self.seconds:.1f} s: set Source FPS if that is slow motion, or choose a walk"
         )
-        return [slow] if self.seconds > SLOW_MOTION else []
+        return [*self.messages, slow] if self.seconds > SLOW_MOTION else self.messages
 
 
 def add_cycle(
@@ -63,26 +67,27 @@ def add_cycle(
     view_layer.update()
     check_rig(rig)
     check_editable(rig)
-    source = rig.animation_data.action if rig.animation_data else None
+    source, slot = overlays.active_beneath(rig)
     if source is None:
         raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
     first, last = _within(source, span)
-    frames = np.linspace(first, last, math.ceil(last - first - 0.01) + 1)
+    frames = np.linspace(first, last, math.ceil(last - first - FRAME_ROUNDING) + 1)
     controller = _bare_controller(rig, scene)
-    with bind_character(rig, controller, _resting(rig, source), [source]) as cast:
-        figure = cast.character.figure
-        resting = cast.mount.to_local(cast.home.poses(figure.reference))
-        played = cast.mount.to_world(sample_action(source, rig, cast.skeleton, frames, resting))
+    with bind_character(rig, controller, _resting(rig, source), [source]) as bound:
+        figure = bound.character.figure
+        resting = bound.mount.to_local(bound.home.poses(figure.reference))
+        played = bound.mount.to_world(sample_action(source, rig, bound.skeleton, frames, resting))
         stretch = controller.clip_rate / max(source_rate, 1.0) if source_rate else 1.0
-        cycle = make_cycle(figure, cast.home.inverse().poses(played), root_motion, stretch)
-    poses = cast.mount.to_local(cast.home.poses(cycle.poses))
-    action = _write(name or f"{cycle.gait} Cycle", cast, poses, resting)
-    slot = slot_of(animation_of(rig))
-    activate(rig, action)
-    if not source.users:
-        stash(rig, source, slot)
+        cycle = make_cycle(figure, bound.home.inverse().poses(played), root_motion, stretch)
+    poses = bound.mount.to_local(bound.home.poses(cycle.poses))
+    action = _write(name or f"{cycle.gait} Cycle", bound, poses, resting)
+    messages: list[str] = []
+    with pins.lifted(rig, scene, view_layer, messages):
+        activate(rig, action)
+        if not source.users:
+            stash(rig, source, slot)
     seconds = (len(poses) - 1) / controller.clip_rate
-    return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds)
+    return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds, messages)
 
 
 def _within(action: Action, span: tuple[float, float]) -> tuple[float, float]:
@@ -107,7 +112,8 @@ def _bare_controller(rig: Object, scene: Scene) -> Controller:
 def _resting(rig: Object, action: Action) -> str:
     """The pose with the keyed bones at rest, so that the current frame makes no difference."""
     skeleton = read_skeleton(rig)
-    pose = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), read_pose(rig, skeleton))
+    first = np.array(frame_span(action)[:1])
+    pose = sample_action(action, rig, skeleton, first, overlays.pose_beneath(rig, skeleton))
     keyed, rest = {curve.data_path for curve in curves_for(action, rig)}, Poses.at_rest(1)
     for channel in transform_channels(skeleton):
         if channel.path in keyed and channel.bone != OBJECT and channel.part != "scale":
@@ -115,11 +121,11 @@ def _resting(rig: Object, action: Action) -> str:
     return pose_to_text(pose, skeleton)
 
 
-def _write(name: str, cast: BoundCharacter, poses: Poses, resting: Poses) -> Action:
+def _write(name: str, bound: BoundCharacter, poses: Poses, resting: Poses) -> Action:
     """Keys what the original keyed, and whatever else had to move."""
     poses.rotation[:] = rotations.aligned(poses.rotation, resting.rotation)
-    paths = cast.keyed | changed_paths(cast.skeleton, poses, resting, UNCHANGED, relative=UNCHANGED)
-    action = write_action(name, cast.rig, cast.skeleton, poses, 1.0 + np.arange(len(poses)), True, paths)
+    paths = bound.keyed | changed_paths(bound.skeleton, poses, resting, UNCHANGED, relative=UNCHANGED)
+    action = write_action(name, bound.rig, bound.skeleton, poses, 1.0 + np.arange(len(poses)), True, paths)
     action.use_fake_user = action.use_frame_range = action.use_cyclic = True
     action.frame_start, action.frame_end = 1.0, len(poses)
     for curve in all_curves(action):

@@ -8,7 +8,8 @@ from ...engine.jobs import Job
 from ..translations import translated
 from .base import RigOperator
 
-SLICE_SECONDS = 0.25
+SLICE_SECONDS, PAUSE_SECONDS = 0.25, 0.01
+"""How long a job works at a time, and how long Blender then has for events."""
 
 
 class JobOperator(RigOperator):
@@ -29,7 +30,7 @@ class JobOperator(RigOperator):
         self._job, self._timer = self.work(context), None
         result = self._resume(context)
         if "RUNNING_MODAL" in result:
-            self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+            self._timer = context.window_manager.event_timer_add(PAUSE_SECONDS, window=context.window)
             context.window_manager.modal_handler_add(self)
         return result
 

@@ -1,7 +1,7 @@
 """What all operators share: the active armature, one undo step, and errors as messages."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,6 @@ from bpy import props
 from bpy.types import Context, Object, Operator
 
 from ...engine.errors import SurefootError
-from ...scene.bake import pins
 from ...scene.bake.live import Live
 from ...scene.character.sessions import Session, open_session
 from ...scene.data.store import aims_at
@@ -75,16 +74,8 @@ class RigOperator(SurefootOperator):
     def session(self, context: Any, clips: Iterable[str] = ()) -> AbstractContextManager[Session]:
         return open_session(self.rig(context), context.scene, context.view_layer, clips)
 
-    @contextmanager
-    def under_pins(self, context: Any) -> Iterator[None]:
-        """Around a change to the action below the rig's pins, which is the active one meanwhile."""
-        messages: list[str] = []
-        with pins.lifted(self.rig(context), context.scene, context.view_layer, messages):
-            yield
-        self.warn(messages)
 
-
-class FileAction(RigOperator):
+class FileOperator(RigOperator):
     """Asks for a file first."""
 
     suggested_name = ""

@@ -11,7 +11,7 @@ from ...scene.world.query import find_object
 from .base import RigOperator
 
 
-class SourceAction(RigOperator):
+class SourceOperator(RigOperator):
     """An operator on the active armature and a source."""
 
     if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def source_property() -> Any:
     )
 
 
-class SUREFOOT_OT_auto_map(SourceAction):
+class SUREFOOT_OT_auto_map(SourceOperator):
     """Pair the bones from names and structure, replacing the map for this source"""
 
     bl_idname = "surefoot.auto_map"
@@ -45,7 +45,7 @@ class SUREFOOT_OT_auto_map(SourceAction):
         self.report({"INFO"}, f"Mapped {len(pairs)} bones; {sum(pair.doubtful for pair in pairs)} doubtful")
 
 
-class SUREFOOT_OT_save_map(SourceAction):
+class SUREFOOT_OT_save_map(SourceOperator):
     """Save this bone map as a preset for other files. One of the same name is replaced"""
 
     bl_idname = "surefoot.save_map"
@@ -68,7 +68,7 @@ class SUREFOOT_OT_save_map(SourceAction):
         self.report({"INFO"}, f'Saved "{path}"')
 
 
-class SUREFOOT_OT_load_map(SourceAction):
+class SUREFOOT_OT_load_map(SourceOperator):
     """Replace the map for this source with a preset. Prefixes of bone names do not matter"""
 
     bl_idname = "surefoot.load_map"

@@ -5,10 +5,10 @@ from typing import Any
 from ...engine.jobs import Job
 from ...scene.tools.cameras import bake_camera
 from .baking import JobOperator
-from .takes import TakeAction
+from .takes import TakeOperator
 
 
-class SUREFOOT_OT_bake_camera(TakeAction, JobOperator):
+class SUREFOOT_OT_bake_camera(TakeOperator, JobOperator):
     """Key a camera that follows the character through the current take"""
 
     bl_idname = "surefoot.bake_camera"

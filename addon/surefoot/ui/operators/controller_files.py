@@ -8,7 +8,7 @@ from bpy import props
 from bpy.types import OperatorFileListElement
 
 from ...scene.io.controller_files import Exchange
-from .base import FileAction, RigOperator
+from .base import FileOperator, RigOperator
 
 FILE_TYPES = "*.json;*.xml"
 PER_CALL: Any = {"options": {"HIDDEN", "SKIP_SAVE"}}
@@ -19,7 +19,7 @@ class ExchangeAction(RigOperator):
         return Exchange(self.rig(context), context.scene, context.view_layer)
 
 
-class SUREFOOT_OT_import_controller(ExchangeAction, FileAction):
+class SUREFOOT_OT_import_controller(ExchangeAction, FileOperator):
     """Read a controller from a JSON file, or add the skills of LuoYing XML files"""
 
     bl_idname = "surefoot.import_controller"
@@ -39,7 +39,7 @@ class SUREFOOT_OT_import_controller(ExchangeAction, FileAction):
         self.warn(self.exchange(context).import_files(paths or [self.path]))
 
 
-class SUREFOOT_OT_export_controller(ExchangeAction, FileAction):
+class SUREFOOT_OT_export_controller(ExchangeAction, FileOperator):
     """Write the controller to a JSON file, or its skills and layers to a LuoYing XML file"""
 
     bl_idname = "surefoot.export_controller"

@@ -52,10 +52,9 @@ class SUREFOOT_OT_make_cycle(RigOperator):
 
     def act(self, context: Any) -> None:
         rig, span = self.rig(context), (self.start, self.end)
-        with self.under_pins(context):
-            made = add_cycle(
-                rig, context.scene, context.view_layer, span, self.root_motion, self.name, self.source_rate
-            )
+        made = add_cycle(
+            rig, context.scene, context.view_layer, span, self.root_motion, self.name, self.source_rate
+        )
         self.report({"INFO"}, made.summary)
         self.warn(made.cautions)
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 
 from ...scene.export import IN_PLACE, ROOT_BONE, export_game
-from .base import FileAction
+from .base import FileOperator
 
 
-class SUREFOOT_OT_export_game(FileAction):
+class SUREFOOT_OT_export_game(FileOperator):
     """Write the character with its clips and takes as glTF or FBX, and its controller beside it"""
 
     bl_idname = "surefoot.export_game"

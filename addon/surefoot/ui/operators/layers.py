@@ -82,8 +82,9 @@ class SUREFOOT_OT_blend_actions(RigOperator):
     __annotations__ = {entry.name: properties.plain_property(entry) for entry in settings_of(Pairing)}
 
     def act(self, context: Any) -> None:
-        with self.under_pins(context):
-            name = blend_actions(self.rig(context), context.scene, properties.read(self.properties, Pairing))
+        pairing = properties.read(self.properties, Pairing)
+        name, messages = blend_actions(self.rig(context), context.scene, context.view_layer, pairing)
+        self.warn(messages)
         self.report({"INFO"}, f'Made "{name}"')
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

@@ -20,7 +20,7 @@ def _properties(kind: PinKind) -> dict[str, Any]:
     }
 
 
-class PinAction(RigOperator):
+class PinOperator(RigOperator):
     pin_kind = PinKind.REACH
 
     def act(self, context: Any) -> None:
@@ -39,7 +39,7 @@ class PinAction(RigOperator):
         draw_pin(self.layout, self, self.pin_kind, context)
 
 
-class SUREFOOT_OT_reach(PinAction):
+class SUREFOOT_OT_reach(PinOperator):
     """Pin a hand, a foot, the head or any bone to an object, over whatever plays"""
 
     bl_idname = "surefoot.reach"
@@ -47,7 +47,7 @@ class SUREFOOT_OT_reach(PinAction):
     __annotations__ = _properties(PinKind.REACH)
 
 
-class SUREFOOT_OT_look_at(PinAction):
+class SUREFOOT_OT_look_at(PinOperator):
     """Turn the spine, neck and head toward an object, over whatever plays"""
 
     bl_idname = "surefoot.look_at"

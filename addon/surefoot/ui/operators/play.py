@@ -12,6 +12,8 @@ from .base import RigOperator
 
 EDGE = 40
 """Pixels from the viewport's edge at which the mouse is put back in the middle."""
+POINTER_JUMP = 0.3
+"""The share of the viewport beyond which a step of the pointer is no move of the hand."""
 
 
 class SUREFOOT_OT_play(RigOperator):
@@ -98,7 +100,7 @@ class SUREFOOT_OT_play(RigOperator):
     def _look(self, context: Any, event: Any, player: Player) -> None:
         x, y, area = event.mouse_x, event.mouse_y, player.area
         # A jump of the pointer is the answer to putting it back, not a move of the hand.
-        if self._mouse and abs(x - self._mouse[0]) + abs(y - self._mouse[1]) < 0.3 * min(
+        if self._mouse and abs(x - self._mouse[0]) + abs(y - self._mouse[1]) < POINTER_JUMP * min(
             area.width, area.height
         ):
             player.look(x - self._mouse[0], y - self._mouse[1])

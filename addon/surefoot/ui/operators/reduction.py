@@ -33,10 +33,14 @@ class SUREFOOT_OT_reduce_keys(RigOperator):
         return set(context.window_manager.invoke_props_dialog(self))
 
     def act(self, context: Any) -> None:
-        with self.under_pins(context):
-            _, before, after, error = reduce_active(
-                self.rig(context), context.scene, max(self.tolerance, FINEST_MM), self.quantise
-            )
+        (_, before, after, error), messages = reduce_active(
+            self.rig(context),
+            context.scene,
+            context.view_layer,
+            max(self.tolerance, FINEST_MM),
+            self.quantise,
+        )
+        self.warn(messages)
         self.report({"INFO"}, f"Reduced {before:,} keys to {after:,}; the worst error is {error:.2f} mm")
 
 

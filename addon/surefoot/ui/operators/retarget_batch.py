@@ -11,11 +11,11 @@ from ...engine.jobs import Job
 from ...scene.retarget.batch import CLIP_FILES, Batch, clip_files, retarget_actions, retarget_files
 from ...scene.retarget.controller import retarget_controller
 from .baking import JobOperator
-from .bone_maps import SourceAction, source_property
+from .bone_maps import SourceOperator, source_property
 from .clips import UNSEEN
 
 
-class BatchAction(JobOperator):
+class BatchOperator(JobOperator):
     bl_options = {"UNDO"}
 
     def batch(self, context: Any) -> Job[Batch]:
@@ -28,7 +28,7 @@ class BatchAction(JobOperator):
         return batch.problems
 
 
-class SUREFOOT_OT_retarget_all(BatchAction, SourceAction):
+class SUREFOOT_OT_retarget_all(BatchOperator, SourceOperator):
     """Make an action for this rig from each of the source's"""
 
     bl_idname = "surefoot.retarget_all"
@@ -39,7 +39,7 @@ class SUREFOOT_OT_retarget_all(BatchAction, SourceAction):
         return retarget_actions(*self.rigs(context), context.scene, context.view_layer)
 
 
-class SUREFOOT_OT_retarget_controller(BatchAction, SourceAction):
+class SUREFOOT_OT_retarget_controller(BatchOperator, SourceOperator):
     """Replace this rig's controller with the source's, and retarget all the clips that it plays"""
 
     bl_idname = "surefoot.retarget_controller"
@@ -50,7 +50,7 @@ class SUREFOOT_OT_retarget_controller(BatchAction, SourceAction):
         return retarget_controller(*self.rigs(context), context.scene, context.view_layer)
 
 
-class SUREFOOT_OT_retarget_files(BatchAction):
+class SUREFOOT_OT_retarget_files(BatchOperator):
     """Make an action for this rig from each clip in a folder of BVH, FBX and glTF files"""
 
     bl_idname = "surefoot.retarget_files"

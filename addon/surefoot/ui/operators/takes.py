@@ -14,7 +14,7 @@ from ...scene.data.store import current_record, store_of
 from ...scene.io import take_files
 from ..panels.fields import form
 from .baking import JobOperator
-from .base import FileAction, RigOperator
+from .base import FileOperator, RigOperator
 
 
 def key_properties(*names: str) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def key_from(operator: Any, **fixed: Any) -> Key:
     )
 
 
-class TakeAction(RigOperator):
+class TakeOperator(RigOperator):
     @classmethod
     def unavailable(cls, rig: Any) -> str:
         return super().unavailable(rig) or (
@@ -37,7 +37,7 @@ class TakeAction(RigOperator):
         )
 
 
-class SUREFOOT_OT_simulate(TakeAction, JobOperator):
+class SUREFOOT_OT_simulate(TakeOperator, JobOperator):
     """Simulate the current take from its start, and bake it"""
 
     bl_idname = "surefoot.simulate"
@@ -59,7 +59,7 @@ class SUREFOOT_OT_add_take(RigOperator):
             requests.add_empty_take(session)
 
 
-class SUREFOOT_OT_remove_take(TakeAction):
+class SUREFOOT_OT_remove_take(TakeOperator):
     """Remove the current take. Its bake stops playing"""
 
     bl_idname = "surefoot.remove_take"
@@ -69,7 +69,7 @@ class SUREFOOT_OT_remove_take(TakeAction):
         self.warn(takes.remove_take(context.scene, self.rig(context)))
 
 
-class SUREFOOT_OT_start_here(TakeAction):
+class SUREFOOT_OT_start_here(TakeOperator):
     """Move the take's start to this frame, and to where the character is"""
 
     bl_idname = "surefoot.start_here"
@@ -114,7 +114,7 @@ class SUREFOOT_OT_play_clip(JobOperator):
             column.prop(self, name)
 
 
-class SUREFOOT_OT_toggle_markers(TakeAction):
+class SUREFOOT_OT_toggle_markers(TakeOperator):
     """Show or hide these markers on the timeline"""
 
     bl_idname = "surefoot.toggle_markers"
@@ -140,7 +140,7 @@ class SUREFOOT_OT_toggle_markers(TakeAction):
         takes.show_markers(context.scene, rig)
 
 
-class SUREFOOT_OT_import_take(FileAction):
+class SUREFOOT_OT_import_take(FileOperator):
     """Read a take from a JSON file, and make it the current one"""
 
     bl_idname = "surefoot.import_take"
@@ -151,7 +151,7 @@ class SUREFOOT_OT_import_take(FileAction):
             take_files.import_take(session, self.path)
 
 
-class SUREFOOT_OT_export_take(TakeAction, FileAction):
+class SUREFOOT_OT_export_take(TakeOperator, FileOperator):
     """Write the current take to a JSON file"""
 
     bl_idname = "surefoot.export_take"

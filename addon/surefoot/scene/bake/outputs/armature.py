@@ -18,9 +18,9 @@ from ...actions.write import round_arcs, write_action
 from ...character import layer_weights
 from ...character.sessions import Session
 from ...data.store import SurefootRecord
+from ...evaluation.frames import sample_frames
 from ...nla import Made, overlays
 from ...rig.mount import Mount, mount_moves, parent_space
-from ...timeline import go_to, returning
 from ..reduction import reduce_in_place
 from .output import SimulatedTake
 
@@ -66,11 +66,7 @@ def _mount(session: Session, frames: Array) -> Mount:
     """The rig's mount, with its parent's space on each frame if that moves."""
     if not mount_moves(session.rig):
         return session.cast.mount
-    with returning(session.scene):
-        spaces = []
-        for frame in frames.tolist():
-            go_to(session.scene, frame)
-            spaces.append(parent_space(session.rig))
+    spaces = sample_frames(session.scene, frames, lambda: parent_space(session.rig))
     return replace(session.cast.mount, parent=np.array(spaces))
 
 

@@ -18,9 +18,9 @@ from ...actions.channels import read_pose
 from ...actions.write import write_action
 from ...data.properties import find
 from ...data.store import SurefootRecord
+from ...evaluation.frames import sample_frames
 from ...rig.armature import object_bone, pose_bones
 from ...rig.mount import read_mount
-from ...timeline import go_to, returning
 from . import companions
 from .output import SimulatedTake
 
@@ -106,12 +106,12 @@ def _watch(
     rig: Any, scene: Scene, bones: list[str], props: list[Object], frames: Array
 ) -> tuple[dict[str, Array], list[_Sighting]]:
     """Plays the take, since only Blender knows what parents, constraints and a polish layer add up to."""
-    rows = []
-    with returning(scene):
-        for frame in frames.tolist():
-            go_to(scene, frame)
-            posed = [rig.matrix_world @ rig.pose.bones[name].matrix for name in bones]
-            rows.append(np.array([*posed, *(m for p in props for m in (p.matrix_world, p.matrix_basis))]))
+
+    def read() -> Array:
+        posed = [rig.matrix_world @ rig.pose.bones[name].matrix for name in bones]
+        return np.array([*posed, *(m for prop in props for m in (prop.matrix_world, prop.matrix_basis))])
+
+    rows = sample_frames(scene, frames, read)
     columns = iter(np.swapaxes(np.array(rows), 0, 1))
     return {name: next(columns) for name in bones}, [_Sighting(next(columns), next(columns)) for _ in props]
 
