@@ -7,20 +7,21 @@ import numpy as np
 
 from ..anatomy.rig import Rig
 from ..errors import SurefootError
-from ..maths.arrays import UP, Array, ease, stretches
+from ..maths.arrays import UP, Array, ease
 from ..pose.clip import Clip
+from .contacts import CLEAR, SHUFFLING, flights
 from .in_place import LEVEL, take_away
 
-OFF_GROUND = 0.03
-"""Legs; feet that are higher have left the floor."""
-STEPPING = 0.2
-"""Legs; a foot that stays lower while the body is on the ground is only shuffling, and is held."""
 CROUCHED = 0.2
 LEAD_IN = 0.13
 """A take-off that starts this many legs low is held this long, so that the body can get down there."""
 LONGEST_WIND_UP = 0.8
 LONGEST_RECOVERY = 1.0
 """Seconds of a whole jump that count as its take-off and its landing."""
+OPENING = 0.25
+"""A landing clip comes down from the air only if it is aloft within this share of its length."""
+STRAIGHTENING = 0.3
+"""The share of a flight that a body which left the ground crouched takes to straighten."""
 
 
 class JumpClips(NamedTuple):
@@ -40,10 +41,10 @@ def as_take_off(figure: Rig, clip: Clip) -> tuple[Clip, float]:
     if heights[0] < -CROUCHED * figure.leg:
         clip = _held_at_first(clip)
         heights, clearance = _heights(figure, clip)
-    flights = [first for first, _ in _flights(figure, clearance) if first > 0]
+    aloft = [first for first, _ in flights(clearance, figure.leg) if first > 0]
     # In a clip that stays in place, the feet leave by pushing on down through the floor.
-    pushed = np.flatnonzero(clearance.min(axis=1) < -2 * OFF_GROUND * figure.leg)
-    lift = min([*flights[-1:], *pushed[pushed > heights.argmin()][:1].tolist(), len(heights)]) - 1
+    pushed = np.flatnonzero(clearance.min(axis=1) < -CLEAR.height * figure.leg)
+    lift = min([*aloft[-1:], *pushed[pushed > heights.argmin()][:1].tolist(), len(heights)]) - 1
     in_air = np.arange(len(heights)) > lift
     rise = np.maximum(heights - max(heights[lift], 0.0), 0.0) * in_air
     return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[lift])
@@ -51,8 +52,8 @@ def as_take_off(figure: Rig, clip: Clip) -> tuple[Clip, float]:
 
 def as_landing(figure: Rig, clip: Clip) -> tuple[Clip, float]:
     heights, clearance = _heights(figure, clip)
-    flights = [span for span in _flights(figure, clearance) if span[1] < len(heights)]
-    touch = flights[0][1] if flights and clip.times[flights[0][0]] < 0.25 * clip.duration else 0
+    aloft = [span for span in flights(clearance, figure.leg) if span[1] < len(heights)]
+    touch = aloft[0][1] if aloft and clip.times[aloft[0][0]] < OPENING * clip.duration else 0
     in_air = np.arange(len(heights)) < touch
     rise = np.maximum(heights - max(heights[touch], 0.0), 0.0) * in_air
     return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[touch])
@@ -67,24 +68,24 @@ def as_air(figure: Rig, clip: Clip) -> Clip:
 def split_whole(figure: Rig, clip: Clip, name: str) -> JumpClips:
     """Cuts at the foot contacts round the highest flight, and removes the clip's own rise."""
     heights, clearance = _heights(figure, clip)
-    flights = [span for span in _flights(figure, clearance) if span[0] > 0 and span[1] < len(heights)]
-    if not flights:
+    aloft = [span for span in flights(clearance, figure.leg) if span[0] > 0 and span[1] < len(heights)]
+    if not aloft:
         raise SurefootError(
             f'"{name}" is no whole jump: its feet never leave the ground and come back. '
             "Choose another clip, or use it as Take-off, Air or Landing"
         )
-    first, touch = max(flights, key=lambda span: clearance[slice(*span)].min(axis=1).sum())
+    first, touch = max(aloft, key=lambda span: clearance[slice(*span)].min(axis=1).sum())
     lift = first - 1
     in_air = np.zeros(len(heights), dtype=bool)
     in_air[first:touch] = True
     baseline = np.interp(np.arange(len(heights)), [lift, touch], heights[[lift, touch]])
     # Some clips lift the feet while still crouched. Straightening up from there is no part of the rise.
     from_ground = np.minimum(np.arange(len(heights)) - lift, touch - np.arange(len(heights))) / (touch - lift)
-    baseline -= np.minimum(baseline, 0.0) * ease(from_ground / 0.3)
+    baseline -= np.minimum(baseline, 0.0) * ease(from_ground / STRAIGHTENING)
     clip = _grounded(figure, clip, (heights - baseline) * in_air, clearance, in_air)
 
-    earlier = max((end for _, end in flights if end <= lift), default=0)
-    later = min((start - 1 for start, _ in flights if start > touch), default=len(heights) - 1)
+    earlier = max((end for _, end in aloft if end <= lift), default=0)
+    later = min((start - 1 for start, _ in aloft if start > touch), default=len(heights) - 1)
     start = max(earlier, int(np.searchsorted(clip.times, clip.times[lift] - LONGEST_WIND_UP)))
     end = min(later, int(np.searchsorted(clip.times, clip.times[touch] + LONGEST_RECOVERY)))
     take_off = _centred(figure, clip.part(start, lift), 0)
@@ -109,16 +110,11 @@ def _held_at_first(clip: Clip) -> Clip:
     return Clip(clip.poses[samples], clip.duration + extra * float(clip.times[1]), clip.contacts[samples])
 
 
-def _flights(figure: Rig, clearance: Array) -> list[tuple[int, int]]:
-    lowest = clearance.min(axis=1) / figure.leg
-    return [span for span in stretches(lowest > OFF_GROUND) if lowest[slice(*span)].max() > 2 * OFF_GROUND]
-
-
 def _grounded(figure: Rig, clip: Clip, rise: Array, clearance: Array, in_air: Array) -> Clip:
     """Without its `rise`, and with the feet held whenever the body is on the ground."""
     poses = clip.poses.copy()
     take_away(figure, poses, rise[:, None] * UP)
-    contacts = (clearance < STEPPING * figure.leg) & ~in_air[:, None]
+    contacts = SHUFFLING.is_low(clearance, figure.leg) & ~in_air[:, None]
     return replace(clip, poses=poses, contacts=contacts[:, : len(figure.legs)], travel=None)
 
 

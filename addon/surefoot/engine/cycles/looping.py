@@ -8,11 +8,11 @@ import numpy as np
 from ..anatomy.rig import Rig
 from ..animation.passes.planting.footwork import Footwork
 from ..animation.passes.planting.whole_take import plant_feet
-from ..clips.contacts import LOW, stride_velocity
+from ..clips.contacts import BEARING, loop_contacts, loop_runs, stride_velocity
 from ..clips.in_place import LEVEL
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, blurred, length
+from ..maths.arrays import TINY, UP, Array, length
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
 from ..pose.editing import carry, move_bone, turn_bone
@@ -27,12 +27,6 @@ LEAST_TRAVEL = 0.3
 """Legs in a stride."""
 SEAM = 0.15
 """The share of the stride, on each side of the seam, over which the velocities are brought together."""
-RUNNING = 0.36
-"""In a run each foot is down for less than this share of the stride."""
-SLIP = 0.25
-"""A low ball that is slower than this share of the body's speed is planted."""
-JITTER = 0.015
-"""Of a stride; quicker changes of a foot's speed are noise."""
 LOOPS = 5
 TRIES = 20
 SOLE = 0.1
@@ -73,7 +67,8 @@ def _finished(figure: Rig, loop: Poses, travel: Array, count: int, root_motion: 
     floor = _stand_on_floor(figure, loop)
     _hand_to_hips(figure, loop, np.zeros((len(loop), 3)))
     loop = _closed(figure, loop)
-    gait = f"{'Run' if _runs(figure, loop, travel) else 'Walk'} {WAYS[way % 4]}".strip()
+    runs = loop_runs(figure.feet(figure.lower_joints(loop)), travel)
+    gait = f"{'Run' if runs else 'Walk'} {WAYS[way % 4]}".strip()
     loop = Clip(loop, 1.0, np.empty(0)).posed(np.linspace(0.0, 1.0, count + 1))
     loop = _from_calmest(figure, _planted(figure, loop, travel, floor), travel)
     if root_motion:
@@ -159,24 +154,11 @@ def _closed(figure: Rig, loop: Poses) -> Poses:
     return closed
 
 
-def _runs(figure: Rig, loop: Poses, travel: Array) -> bool:
-    """A foot that is down goes back as fast as the ground."""
-    feet = figure.feet(figure.lower_joints(loop))
-    backward = -(np.diff(feet, axis=0) @ travel).max(axis=-1) * (len(loop) - 1) / (travel @ travel)
-    return bool((backward > 0.6).mean() < RUNNING)
-
-
 def _planted(figure: Rig, loop: Poses, travel: Array, floor: float) -> Poses:
     """Locks the feet over several loops and keeps one from the middle."""
     count, step = len(loop) - 1, _step(loop)
     joints = figure.lower_joints(loop)
-    velocities = np.diff(figure.feet(joints)[:, :, 1], axis=0) * count + travel
-    steady = blurred(np.tile(velocities, (3, 1, 1)), round(JITTER * count))[count : 2 * count]
-    slips = length(steady * LEVEL) / length(travel)
-    clearance = figure.clearance(joints)[:-1]
-    low = clearance < clearance.min(axis=0) + LOW * figure.leg
-    held = (slips < SLIP) & low & np.roll(low, -1, axis=0)
-    contacts = held | np.roll(held, 1, axis=0)
+    contacts = loop_contacts(figure.feet(joints), figure.clearance(joints), travel, figure.leg)
     frames = np.arange(LOOPS * count)
     path = Placement(np.outer(frames / count, travel), 0.0)
     walked = path.poses(loop[frames % count])
@@ -197,7 +179,7 @@ def _from_calmest(figure: Rig, loop: Poses, travel: Array) -> Poses:
     changes = length(np.hstack([steps, steps + travel / count, steps - np.roll(steps, 1, axis=0)]))
     shares = (changes / np.maximum(changes.max(axis=0), TINY)).max(axis=1)
     lowest = figure.clearance(joints).min(axis=1)
-    aloft = lowest > lowest.min() + LOW * figure.leg
+    aloft = ~BEARING.is_near_lowest(lowest, figure.leg)
     first = int((np.maximum(shares, np.roll(shares, 1)) + aloft).argmin())
     return loop[(first + np.arange(count + 1)) % count]
 

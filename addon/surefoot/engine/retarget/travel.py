@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..anatomy.rig import Rig
-from ..clips.contacts import LOW
+from ..clips.contacts import BEARING
 from ..clips.in_place import LEVEL, take_away
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
@@ -93,7 +93,7 @@ def fitted_centre(
         [limb_joints(figure, leg, top, turns)[2:] for leg, top in zip(figure.legs, tops, strict=True)]
     )
     clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
-    bearing = np.asfortranarray(feet.planted | (feet.clearance < LOW * figure.leg))
+    bearing = np.asfortranarray(feet.planted | BEARING.is_low(feet.clearance, figure.leg))
     wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
     wanted = wanted + feet.heels
     radius = max(round(FIT_SECONDS * rate), 1)
