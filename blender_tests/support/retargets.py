@@ -52,12 +52,23 @@ class Motion:
 
 
 class Figures(NamedTuple):
-    slide: float
+    slides: list
+    """For each plant, the ball's distance in legs from where it came down, frame by frame."""
+    foot_heights: list
     arm_error: float
     leg_error: float
-    foot_height: float
     travel: float
     knee_jolt: float
+
+    @property
+    def slide(self):
+        assert self.slides, "the source has no plant to measure slide on"
+        return np.concatenate(self.slides).mean()
+
+    @property
+    def foot_height(self):
+        assert self.foot_heights, "the source has no plant to measure foot height on"
+        return np.abs(self.foot_heights).max()
 
 
 def plants(source, fps):
@@ -91,19 +102,19 @@ def figures(source, target, standing, fps):
 
     spans = list(plants(source, fps))
     feet = [target.legs[first:last, leg, 2:] for leg, first, last in spans]
-    slides = [np.linalg.norm(foot[:, 1, :2] - foot[0, 1, :2], axis=1) for foot in feet] or [np.zeros(1)]
+    slides = [np.linalg.norm(foot[:, 1, :2] - foot[0, 1, :2], axis=1) for foot in feet]
     if spans and not target.has_toes:
         # The ankle is all that such a foot shows, and it rises as the heel does.
         down = heels_down(source, spans)
         feet = [foot[down[first:last, leg]] for foot, (leg, first, last) in zip(feet, spans, strict=True)]
     # In 120 fps data a few frames are a moment of a toe-off, not a foot that stands.
-    heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet if len(foot) >= 12] or [0.0]
+    heights = [np.median((foot[..., 2] - standing).min(axis=1)) for foot in feet if len(foot) >= 12]
     theirs, ours = (np.linalg.norm((m.centre[-1] - m.centre[0])[:2]) / m.leg for m in (source, target))
     return Figures(
-        np.concatenate(slides).mean() / target.leg,
+        [slide / target.leg for slide in slides],
+        [height / target.leg for height in heights],
         error(source.arms, target.arms),
         error(source.legs, target.legs),
-        np.abs(heights).max() / target.leg,
         abs(ours - theirs) / max(theirs, 1.0),
         knee_jolt(target) - knee_jolt(source),
     )
