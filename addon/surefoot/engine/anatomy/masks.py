@@ -9,6 +9,9 @@ from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb
 from .bone_names import Region, hint
 
+ON_THE_LIMB = 0.01
+"""A bone whose distance to the upper body is this share of that to the lower lies on it."""
+
 
 def upper_body_branches(skeleton: Skeleton, body: Body) -> tuple[str, ...]:
     """The fewest bones that, with all below them, pose the upper body and move no hind leg or hips.
@@ -30,7 +33,7 @@ def upper_body_branches(skeleton: Skeleton, body: Body) -> tuple[str, ...]:
         if any(bone in upper or (body.arms and _helps_arm(skeleton, bone)) for bone in branch):
             return True
         nearness = _gaps(heads[branch], upper_marks) / np.maximum(_gaps(heads[branch], lower_marks), TINY)
-        return bool(nearness.max() < 1.0 or nearness.min() < 0.01)
+        return bool(nearness.max() < 1.0 or nearness.min() < ON_THE_LIMB)
 
     carriers = set(skeleton.with_ancestors([OBJECT, *lower]))
     tops = [child for bone in sorted(carriers) for child in skeleton.children[bone] if child not in carriers]

@@ -15,6 +15,11 @@ from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb, Side
 from .doubles import Doubles, find_doubles
 
+LIFTED = 0.06
+"""Legs; a foot this far above the other of its pair does not show how it stands."""
+TOE_OF_INSTEP, TOE_OF_LEG = 0.4, 0.1
+"""How far the toes reach past the ball: of the instep or, with no toe bone, of the leg."""
+
 
 class LimbBones(NamedTuple):
     """A `Limb` as bone numbers."""
@@ -130,7 +135,7 @@ class Rig(RigMap):
             pair = self.legs[number // 2 * 2 :][:2]
             lowest = min(pair, key=lambda other: head(self.standing, other.end)[0, 2])
             lifted = head(self.standing, leg.end)[0, 2] - head(self.standing, lowest.end)[0, 2]
-            chosen.append(lowest if lifted > 0.06 * self.leg else leg)
+            chosen.append(lowest if lifted > LIFTED * self.leg else leg)
         return chosen
 
     @cached_property
@@ -161,7 +166,7 @@ class Rig(RigMap):
         for leg, flat, (_, height) in zip(self.legs, self.flat_feet, self.foot_heights, strict=True):
             ball = head(self.standing, leg.ball)[0]
             instep = (ball - head(self.standing, leg.end)[0]) * (1.0, 1.0, 0.0)
-            ahead = 0.4 * instep if leg.ball != leg.end else 0.1 * self.leg * FORWARD
+            ahead = TOE_OF_INSTEP * instep if leg.ball != leg.end else TOE_OF_LEG * self.leg * FORWARD
             # A lifted foot does not show where its sole is; its ball has to do.
             tip = ball + ahead - height * UP if flat == leg else ball
             tips.append(transform(np.linalg.inv(self.standing[leg.ball][0]), tip))

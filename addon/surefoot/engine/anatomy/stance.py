@@ -19,6 +19,10 @@ BLADED = np.radians(60.0)
 """An idle clip may turn the hips this far from where the character faces."""
 OVER_ORIGIN = 0.5
 """Hips within this many legs of the object's origin, seen from above, stand on it."""
+LEVEL_AXIS, STEEP_AXIS = 0.1, 0.7
+"""The sines of an axis's slope below which it is level, and above which it cannot be the front."""
+SUNK, OFF_FLOOR = 0.02, 0.15
+"""Legs from the floor at which the feet set the height: if bones carry the body, and otherwise."""
 
 
 @stored_as("Stance")
@@ -68,11 +72,11 @@ def lowest_joint(rig_map: RigMap, joints: Joints) -> float:
 
 
 def _front(rig_map: RigMap, joints: Joints, axes: Array, is_idle: bool) -> float:
-    level = [axis for axis in (*axes.T, *-axes.T) if abs(axis[2]) < 0.1 * length(axis)]
+    level = [axis for axis in (*axes.T, *-axes.T) if abs(axis[2]) < LEVEL_AXIS * length(axis)]
     posed = rig_map.facing(joints)
     if posed is None:
         ahead = axes @ FORWARD
-        return float(yaw_of(ahead if abs(ahead[2]) < 0.7 * length(ahead) else axes[:, 2]))
+        return float(yaw_of(ahead if abs(ahead[2]) < STEEP_AXIS * length(ahead) else axes[:, 2]))
 
     rest = Poses.at_rest(len(rig_map.skeleton))
     rest.set_basis(OBJECT, joints[OBJECT])
@@ -112,7 +116,7 @@ def locate(figure: Rig, history: Poses) -> Placement:
     if figure.legs:
         lifts = (figure.clearance(joints).min(axis=1) - position[:, 2]) / figure.leg
         # A foot that dips for a moment does not move the floor, unless bones carry the body anyway.
-        sunk = lifts.min() < -0.02 if carried_off else np.median(lifts) < -0.15
-        if sunk or lifts.min() > 0.15:
+        sunk = lifts.min() < -SUNK if carried_off else np.median(lifts) < -OFF_FLOOR
+        if sunk or lifts.min() > OFF_FLOOR:
             position[:, 2] += lifts.min() * figure.leg
     return Placement(position, yaw)

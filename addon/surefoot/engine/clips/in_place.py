@@ -18,6 +18,8 @@ FOREIGN = 1.5
 """A clip that starts more legs than this from the reference pose was recorded somewhere else."""
 SWAY_SECONDS = 0.15
 """Quicker moves of the hips belong to the pose, slower ones to the travel."""
+CYCLE_TRAVEL = 0.4
+"""A cycle travels if it moves this share of what another clip has to."""
 
 
 def make_clip(figure: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
@@ -40,7 +42,7 @@ def make_clip(figure: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
         if rooted
         else 0.0
     )
-    travels = max(moved / (0.4 if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * figure.leg
+    travels = max(moved / (CYCLE_TRAVEL if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * figure.leg
     travel = None
     if travels:
         steady = np.linspace(0.0, path[-1], len(path))

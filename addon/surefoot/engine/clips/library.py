@@ -17,6 +17,8 @@ from .in_place import make_clip
 from .jump_clips import JumpClips
 from .made_gaits import GAITS, made_gait
 
+FRAME_ROUNDING = 0.01
+
 
 class Sampled(NamedTuple):
     poses: Poses
@@ -109,7 +111,7 @@ class Library:
 def _given_contacts(contacts: Iterable[Contact], frames: Array, legs: int) -> Array:
     flags = np.zeros((len(frames), legs), dtype=bool)
     for contact in contacts:
-        after, before = frames >= contact.start - 0.01, frames <= contact.end + 0.01
+        after, before = frames >= contact.start - FRAME_ROUNDING, frames <= contact.end + FRAME_ROUNDING
         flags[:, contact.leg - 1 : contact.leg] |= (
             after & before if contact.start <= contact.end else after | before
         )[:, None]

@@ -20,6 +20,10 @@ LEAST_SWING = 0.35
 """Legs; feet that pass each other by less are shuffling or hopping."""
 TURN_COST = 0.3
 """For each radian that a stride turns."""
+ARM_WEIGHT, VELOCITY_WEIGHT = 0.5, 0.7
+"""How much they count towards a pose's likeness, beside the places of the legs."""
+SAME_RETURN = 1.3
+"""Likenesses within this many times the frames of the first belong to the same stride."""
 
 
 class Stride(NamedTuple):
@@ -39,7 +43,7 @@ def find_strides(figure: Rig, poses: Poses) -> list[Stride]:
     points = np.stack([head(joints, bone) - figure.centre(joints) for bone in limbs], axis=1)
     points = rotations.rotate(rotations.about(UP, -yaws)[:, None], points) / figure.leg
     ankles = points[:, 1 : 2 * len(figure.legs) : 2, :2]
-    points[:, 2 * len(figure.legs) :] *= 0.5  # Arms gesture; it is the legs that have to repeat.
+    points[:, 2 * len(figure.legs) :] *= ARM_WEIGHT  # Arms gesture; it is the legs that have to repeat.
 
     skipped = lead_in(points, leg=1.0)
     states = _with_velocities(points.reshape(len(poses), -1)[skipped:])
@@ -62,7 +66,7 @@ def _with_velocities(shapes: Array) -> Array:
     """A leg passes each place twice in a stride. Velocities, made to count as much, tell the two apart."""
     velocities = np.gradient(shapes, axis=0, edge_order=2)
     spread, speed = length(shapes - shapes.mean(axis=0)), length(velocities)
-    return np.hstack([shapes, velocities * 0.7 * (spread @ speed) / max(speed @ speed, TINY)])
+    return np.hstack([shapes, velocities * VELOCITY_WEIGHT * (spread @ speed) / max(speed @ speed, TINY)])
 
 
 def _first_return(states: Array) -> tuple[int, float]:
@@ -72,7 +76,7 @@ def _first_return(states: Array) -> tuple[int, float]:
     near = np.flatnonzero(shares < RETURNED)
     if not len(near):
         return 0, 1.0
-    near = near[near <= 1.3 * near[0]]
+    near = near[near <= SAME_RETURN * near[0]]
     best = int(near[shares[near].argmin()])
     return best, float(shares[best])
 

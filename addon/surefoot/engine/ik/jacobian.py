@@ -10,6 +10,8 @@ from .limits import SWING, Y, turning_axes
 STEPS = 60
 FIRST_DAMPING, LEAST_DAMPING, STUCK = 0.05, 1e-7, 1e3
 LARGEST_TURN = 0.4
+RELAX, STIFFEN = 0.4, 8.0
+"""What multiplies the damping after a step that helped, and after one that did not."""
 
 
 def solve_jacobian(linkage: Linkage, angles: Array, least_gain: float = 1e-9) -> Array:
@@ -29,7 +31,7 @@ def solve_jacobian(linkage: Linkage, angles: Array, least_gain: float = 1e-9) ->
         better = missed < miss[frames]
         damping[frames[np.abs(miss[frames] - missed) < least_gain * missed]] = np.inf
         angles[frames[better]], miss[frames[better]] = tried[better], missed[better]
-        damping[frames] = np.maximum(damping[frames] * np.where(better, 0.4, 8.0), LEAST_DAMPING)
+        damping[frames] = np.maximum(damping[frames] * np.where(better, RELAX, STIFFEN), LEAST_DAMPING)
     return angles
 
 

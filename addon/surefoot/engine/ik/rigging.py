@@ -18,6 +18,8 @@ from .limits import Limit, hinge
 
 DEEPEST_BEND = np.radians(160.0)
 """Of a knee or an elbow."""
+NECK_REACH = 0.9
+"""Of the way from the head to the chest; controls that are nearer the head are the neck's."""
 
 
 def bone_number(skeleton: Skeleton, name: str) -> int:
@@ -65,7 +67,9 @@ def neck_bones(figure: Rig) -> list[int]:
     if body.head_control:
         # Controls do not hang from the chest's joint, so only their place tells which are the neck's.
         gaps = {bone: length((bones[bone].rest - bones[top].rest)[:3, 3]) for bone in (*neck, chest)}
-        neck = [bone for bone in neck if not bones[bone].constrained and gaps[bone] < 0.9 * gaps[chest]]
+        neck = [
+            bone for bone in neck if not bones[bone].constrained and gaps[bone] < NECK_REACH * gaps[chest]
+        ]
     return [*reversed(neck), top]
 
 

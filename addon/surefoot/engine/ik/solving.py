@@ -23,6 +23,8 @@ SOLVERS: dict[Solver, Solve] = {
     Solver.FABRIK: solve_fabrik,
     Solver.JACOBIAN: solve_jacobian,
 }
+SLIGHTEST_BEND = 0.1
+"""Radians, for the first restart."""
 
 
 def solve(linkage: Linkage, solver: Solve, smoothing: int = 0) -> Array:
@@ -45,7 +47,7 @@ def _restarted(linkage: Linkage, angles: Array) -> Array:
     gaps = np.linalg.norm(linkage.targets - linkage.heads[:, :1], axis=-1) * (linkage.strengths > 0.0)
     frames = np.flatnonzero((linkage.miss(angles) > HIT) & (gaps.max(axis=1) < linkage.size))
     bends = np.random.default_rng(0).uniform(-1.0, 1.0, (RESTARTS, *angles.shape[1:]))
-    for size, bend in zip(np.geomspace(0.1, np.pi, RESTARTS // 2).repeat(2), bends, strict=True):
+    for size, bend in zip(np.geomspace(SLIGHTEST_BEND, np.pi, RESTARTS // 2).repeat(2), bends, strict=True):
         if not len(frames):
             break
         part = linkage[frames]

@@ -23,6 +23,10 @@ _QUARTER_TURNS = [
     for signs in itertools.product((1.0, -1.0), repeat=3)
     if np.linalg.det(turn := np.eye(3)[list(order)] * signs) > 0.0
 ]
+SHORTEST_LINK = 0.01
+"""Of a bone's length; a joint that is nearer its parent's shows no direction."""
+STRAY_LINKS = 0.1
+"""The share of links that may point another way."""
 
 
 def pair_bones(source: Skeleton, target: Skeleton) -> dict[int, int]:
@@ -117,7 +121,7 @@ def _links(source: Skeleton, target: Skeleton, pairs: dict[int, int]) -> list[tu
             ours = (target.bones[bone].rest - target.bones[parent].rest)[:3, 3]
             if (
                 min(length(theirs) / source.bones[twin].length, length(ours) / target.bones[bone].length)
-                > 1e-2
+                > SHORTEST_LINK
             ):
                 links.append((parent, theirs, ours))
     return links
@@ -145,7 +149,7 @@ def _have_same_axes(source: Skeleton, target: Skeleton, pairs: dict[int, int]) -
         )
         for bone, theirs, ours in _links(source, target, pairs)
     ]
-    return not agreement or bool(np.quantile(agreement, 0.1) > SAME_DIRECTION)
+    return not agreement or bool(np.quantile(agreement, STRAY_LINKS) > SAME_DIRECTION)
 
 
 def _fit(limbs: list[tuple[Array, Array]]) -> Array:

@@ -28,6 +28,14 @@ RADIUS = 0.03
 """Metres from a joint to its points."""
 WIDEST = 0.25
 """The most that a rotation or scale changes in one pass: beyond that, lever arms say too little."""
+CONSTRAINED = 0.1
+"""Of the tolerance; a bone that constraints move by more is treated as constrained."""
+LEAST_AIM = 0.05
+"""The share of its limit that is left to a bone, whatever rounding takes."""
+OVERCORRECTION = 1.1
+"""A bone that strayed aims this much tighter than it seems to need."""
+URGENCY_FLOOR = 0.15
+"""Of a point's squared room; it keeps one with none left from outweighing all others."""
 
 
 class Tolerance(NamedTuple):
@@ -78,7 +86,7 @@ class _Fitter:
         self._true = Probes(animation.kinematics(poses, self._bones), RADIUS / metres)
         self._plain = Probes(forward(self._skeleton, poses, self._bones), RADIUS / metres)
         moved = np.abs(self._true.original - self._plain.original).max(axis=(0, 2, 3))
-        self._constrained = moved > 0.1 * tolerance
+        self._constrained = moved > CONSTRAINED * tolerance
         self._tolerance, self._extra_share = tolerance, tolerance * metres / EXTRA_LEVER
         self._aims = self._true.limits(tolerance, fps)
         self.limits = TRUSTED * self._aims
@@ -91,7 +99,7 @@ class _Fitter:
     def reserve_for_rounding(self) -> None:
         rounding = self.errors(self._original.quantised().values).max(axis=1, keepdims=True)
         self.limits = np.minimum(np.maximum(self.limits, 2.0 * rounding), TRUSTED * self._tolerance)
-        self._aims = np.maximum(self.limits - rounding, 0.05 * self.limits)
+        self._aims = np.maximum(self.limits - rounding, LEAST_AIM * self.limits)
 
     def sweep(self, share: float) -> None:
         """Thins every curve once, from the root outwards, within that share of the tolerance."""
@@ -120,7 +128,7 @@ class _Fitter:
         anywhere = strays[self._constrained | thoroughly].any(axis=0)
         where = (blamed | anywhere)[[track.bone for track in self._animation.tracks]]
         self.splines.restore(self._original, where & (np.ptp(self._original.values, axis=1) > 0.0)[:, None])
-        excess = np.where(strays, 1.1 * errors / self.limits, 1.0)
+        excess = np.where(strays, OVERCORRECTION * errors / self.limits, 1.0)
         self._aims /= np.maximum(excess, envelope(excess[self._constrained].max(axis=0, initial=1.0), 1))
 
     def _independent_tracks(self) -> list[list[int]]:
@@ -179,7 +187,7 @@ def _corridor(now: Array, rates: Array, offsets: Array, room: Array, widest: flo
     low = np.clip(((-outward - root) / speed).max(axis=0), -widest, 0.0)
     high = np.clip(((root - outward) / speed).min(axis=0), 0.0, widest)
     # Points that have little room left count most.
-    urgency = 1.0 / (spare + 0.15 * room * room) ** 2 * room * room
+    urgency = 1.0 / (spare + URGENCY_FLOOR * room * room) ** 2 * room * room
     weight = (urgency * speed).sum(axis=0) + 1.0 / widest**2
     best = np.clip(-(urgency * outward).sum(axis=0) / weight, low, high)
     return Corridor(now + low, now + high, now + best, weight.astype(float))

@@ -12,6 +12,8 @@ GLANCE = 0.1
 """Seconds. A slow foot may stray further by as much as it moves in this time."""
 FOOT_HEIGHT = 0.2
 """Joints in this lowest part of the figure may be feet."""
+FLATTEST = 0.01
+"""The least scale that an axis counts as having, as a share of its bone's largest."""
 
 
 class Probes:
@@ -20,7 +22,7 @@ class Probes:
     def __init__(self, original: Joints, radius: float) -> None:
         sizes = np.linalg.norm(_stacked(original)[:, :, :3], axis=0)
         # A bone that is scaled to nothing would magnify rounding without end.
-        self._reach = radius / np.maximum(sizes, 1e-2 * sizes.max(axis=-1, keepdims=True) + TINY)
+        self._reach = radius / np.maximum(sizes, FLATTEST * sizes.max(axis=-1, keepdims=True) + TINY)
         self.original = self.points(original)
 
     def points(self, joints: Joints) -> Array:

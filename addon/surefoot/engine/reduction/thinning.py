@@ -19,6 +19,8 @@ DAMPING = 2e-3
 FIXED = 1e9
 WORTH_ANOTHER_SWEEP = 0.2
 """The share of keys that a sweep has removed."""
+CLOSING = 0.35
+"""In the last sweep, the share of a removed key's gap that each neighbour moves into."""
 
 
 class Corridor(NamedTuple):
@@ -37,7 +39,7 @@ def thin(splines: Splines, curves: list[int], corridor: Corridor) -> None:
     while strand.remove(closing=0.0) > WORTH_ANOTHER_SWEEP:
         continue
     strand.shift()
-    strand.remove(closing=0.35)
+    strand.remove(closing=CLOSING)
     for whole, part in zip((splines.keyed, splines.values, splines.slopes), strand.arrays, strict=True):
         whole[curves] = part[MARGIN:-MARGIN].reshape(len(curves), -1)
 

@@ -19,6 +19,8 @@ BENT = np.sin(np.radians(14.0))
 """A limb that is bent further than this shows its hinge."""
 SAME = 2e-3
 """Legs; rigs whose joints are all this close are copies of each other."""
+PLAUSIBLE_SOLE = 0.85
+"""The cosine of the most that a foot's plants may tilt its sole from the first guess."""
 
 
 def departures(figure: Rig, skinned: bool, motion: Joints | None = None, flat: Array | None = None) -> Array:
@@ -129,4 +131,8 @@ def _levelled(figure: Rig, leg: LimbBones, guess: Array, motion: Joints, flat: A
     local = rotations.rotate(rotations.inverse(rotations.from_matrix(motion[leg.end][flat])), UP)
     up = rotations.rotate(orientation(figure.standing, leg.end)[0], unit(np.median(local, axis=0)))
     guessed = rotations.rotate(guess, UP)
-    return rotations.multiply(rotations.between(guessed, up), guess) if dot(guessed, up) > 0.85 else guess
+    return (
+        rotations.multiply(rotations.between(guessed, up), guess)
+        if dot(guessed, up) > PLAUSIBLE_SOLE
+        else guess
+    )

@@ -11,6 +11,14 @@ from ..pose.kinematics import Joints, head
 OVER_FEET, OVER_FEET_WHEN_LEVEL = 0.2, 0.6
 """Legs; how far above its lower ankle a body's hips are if it stands, with its trunk upright and level."""
 UNDER = 0.35
+UPRIGHT = 0.7
+"""The least upward part of a standing biped's trunk direction."""
+LEANING, LEANING_SPAN = 0.8, 0.4
+"""A trunk begins to count as level when that part is below the first, and fully so by the second less."""
+LYING_SPAN = 0.3
+"""Legs that the hips sink, from leaving the feet until the body fully lies."""
+NEAR_FLOOR = 0.4
+"""Trunk lengths; lower hips are on the floor, and those twice as high are clear of it."""
 
 
 class Posture(NamedTuple):
@@ -33,15 +41,18 @@ def find_posture(figure: Rig, motion: Joints) -> Posture:
     """Only a biped is ever taken to be off its feet."""
     centre = figure.centre(motion)
     top = trunk_top(figure)
-    if len(figure.legs) != 2 or unit(head(figure.standing, top) - figure.centre(figure.standing))[0, 2] < 0.7:
+    if (
+        len(figure.legs) != 2
+        or unit(head(figure.standing, top) - figure.centre(figure.standing))[0, 2] < UPRIGHT
+    ):
         return Posture(np.ones(len(centre), dtype=bool), np.zeros(len(centre)))
-    flat = ease((0.8 - unit(head(motion, top) - centre)[:, 2]) / 0.4)
+    flat = ease((LEANING - unit(head(motion, top) - centre)[:, 2]) / LEANING_SPAN)
     ankles = (centre[:, None] - figure.feet(motion)[:, :, 0]) / figure.leg
     # However far it bends, a body with a foot under it is squatting.
     stretched = ease(length(ankles[..., :2]).min(axis=1) / UNDER - 1.0)
     over = ankles[..., 2].max(axis=1)
     needed = OVER_FEET + (OVER_FEET_WHEN_LEVEL - OVER_FEET) * flat * stretched
-    return Posture(over > needed, flat * ease((needed - over) / 0.3))
+    return Posture(over > needed, flat * ease((needed - over) / LYING_SPAN))
 
 
 def lying_rise(source: Rig, figure: Rig, heights: Array) -> Array:
@@ -49,5 +60,5 @@ def lying_rise(source: Rig, figure: Rig, heights: Array) -> Array:
 
     `heights` are those of the source's hips above its floor.
     """
-    near_floor = 1.0 - ease(heights / (0.4 * trunk_length(source)) - 1.0)
+    near_floor = 1.0 - ease(heights / (NEAR_FLOOR * trunk_length(source)) - 1.0)
     return heights * near_floor * (trunk_length(figure) / trunk_length(source) - figure.leg / source.leg)

@@ -21,6 +21,8 @@ LARGEST_TURN = np.radians(60.0)
 GRAZE = 0.002
 """Arms; no deeper than this is clear."""
 REGRIPS = 4
+DAMPING = 0.2
+"""Of the arm's size; a shorter lever turns it less."""
 
 
 class TorsoSection(NamedTuple):
@@ -114,7 +116,7 @@ def _least_turn(figure: Rig, arm: LimbBones, joints: Joints, torso: Torso, step:
             break
         axes = cross(levers, outward)
         # Damped, since a point that is pushed straight at the shoulder cannot be turned out.
-        turns = axes * (depth / (dot(axes, axes) + (0.2 * size) ** 2 + TINY))[..., None]
+        turns = axes * (depth / (dot(axes, axes) + (DAMPING * size) ** 2 + TINY))[..., None]
         shares = depth / np.maximum(depth.sum(axis=1, keepdims=True), TINY)
         nudge = _limited((turns * shares[..., None]).sum(axis=1), LARGEST_NUDGE)
         total = _limited(total + blurred(nudge, radius), LARGEST_TURN)

@@ -15,6 +15,8 @@ from ..pose.kinematics import Joints, head, location_axes, orientation
 from ..pose.poses import Poses
 
 PROBE = rotations.about(unit(np.array([0.6, 0.5, 0.62])), 0.3)
+SAME_TURN = 0.9995
+"""The dot product of two quaternions that count as one turn."""
 
 
 class BoneLink(NamedTuple):
@@ -195,7 +197,7 @@ def _leaders(target: Rig, controls: list[int]) -> dict[int, int]:
     joints = target.kinematics(trials, controls)
     tried = rotations.from_matrix(np.stack([joints[control] for control in controls], axis=1))
     standing = rotations.from_matrix(np.stack([target.standing[control] for control in controls], axis=1))
-    follows = np.abs(dot(rotations.multiply(tried, rotations.inverse(standing)), PROBE)) > 0.9995
+    follows = np.abs(dot(rotations.multiply(tried, rotations.inverse(standing)), PROBE)) > SAME_TURN
     np.fill_diagonal(follows, False)
     depths = follows.sum(axis=0)
     return {

@@ -30,6 +30,8 @@ from .binding import Binder
 CAPSULE = ("radius", "height", "centre", "skin_width", "ground_check_radius")
 SAME_SIZE = 0.2
 """One character measures this much more or less in another idle pose."""
+SAME_SIZE_ON_OTHER_BONES = 0.02
+"""Another character's lengths are left alone only if it is this close in height."""
 
 
 class Exchange:
@@ -68,8 +70,8 @@ class Exchange:
 
     def export(self, path: Path) -> None:
         if _is_xml(path):
-            with bind_character(self._rig, self._own, self._pose) as cast:
-                timed = _timed(self._own, cast.character.library)
+            with bind_character(self._rig, self._own, self._pose) as bound:
+                timed = _timed(self._own, bound.character.library)
             channels, skills = channel_elements(timed, self._host()), skill_elements(timed, self._host())
             write_elements(path, [*channels.values(), *skills.values()])
         else:
@@ -89,7 +91,7 @@ class Exchange:
         fits = "body" in file.parts and set(linked(named.body, Link.BONE)) <= bones
         size = file.size or (named.motor.height if not fits and "height" in file.motor_settings else None)
         factor = self._generated.motor.height / size if size else 1.0
-        if abs(factor - 1.0) > (SAME_SIZE if fits else 0.02):
+        if abs(factor - 1.0) > (SAME_SIZE if fits else SAME_SIZE_ON_OTHER_BONES):
             skills = changed_skills(named.skills, lambda skill: resized(skill, factor))
             named = replace(resized(named, factor), skills=skills)
             notes.append(f"Lengths and speeds were multiplied by {factor:.3g} to suit this character")

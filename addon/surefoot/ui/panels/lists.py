@@ -4,6 +4,11 @@ from typing import Any
 
 from bpy.types import UIList
 
+from ...engine.model.clip_notes import ClipNote
+from ...engine.model.layers import BoneWeight
+from ...engine.model.machines import Transition
+from ...engine.model.motions import Sample
+from ...engine.model.pins import FramePin
 from ...engine.model.take import Key
 from ...scene.data import properties
 from ...scene.data.store import active_item
@@ -34,24 +39,24 @@ class Rows(UIList):
 
 class SUREFOOT_UL_items(Rows):
     def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
-        kind = getattr(item, "settings", type(None)).__name__
-        if kind == "Key":
+        kind = getattr(item, "settings", None)
+        if kind is Key:
             split = layout.split(factor=0.25)
             frame = owner.start.frame + item.time * frame_rate(context.scene)
             split.label(text=f"{frame:.0f}", translate=False)
             split.label(text=str(properties.read(item, Key)), translate=False)
-        elif kind == "Transition":
+        elif kind is Transition:
             layout.label(text=f"{item.source or translated('Any')} → {item.target}", translate=False)
-        elif kind == "Sample":
+        elif kind is Sample:
             _draw_sample(layout, item, owner)
-        elif kind == "ClipNote":
+        elif kind is ClipNote:
             layout.label(text=_clip_name(item), translate=False)
-        elif kind == "FramePin":
+        elif kind is FramePin:
             text = f"{item.bone} → {item.target.name if item.target else '–'}"
             layout.label(
                 text=text, icon="CON_KINEMATIC" if item.kind == "REACH" else "HIDE_OFF", translate=False
             )
-        elif kind == "BoneWeight":
+        elif kind is BoneWeight:
             layout.label(text=item.bone, icon="BONE_DATA", translate=False)
         else:
             layout.prop(getattr(item, "take", item), "name", text="", emboss=False)

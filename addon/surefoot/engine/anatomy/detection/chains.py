@@ -17,6 +17,32 @@ _TWIN_MISMATCH = 0.15
 _COMPARED_BONES = 4
 _SEARCHED_BONES = 12
 _NAME_WEIGHT = 0.6
+_TWIN_SLACK = 0.03
+"""Added to three times the best mismatch, for the most that a further twin may have."""
+_BONE_COUNT_WEIGHT = 0.2
+_LONG_DIGIT = 0.7
+"""Of the longest child's reach."""
+_TOE_BEND = 0.02
+"""The sine of the least bend that makes a joint of the foot its ball."""
+_SHORTEST_PART = 0.01
+"""Of the figure's size."""
+_STUB = 0.2
+"""Of the thigh or shin that it is a piece of."""
+_MIDLINE = 0.1
+"""Of a limb's span; twin hips that are closer are on the midline."""
+_COLLAR_START = 0.6
+"""A collar bone starts within this share of the distance between the two shoulders."""
+
+# What each fault adds to a chain's misfit.
+_UNEVEN_COST = 0.7
+_CROOKED_COST = 3.0
+_SHORT_OF_PALM_COST = 0.8
+_PAST_PALM_COST = 0.7
+_MIDLINE_COST = 0.5
+_SPLIT_COST = 0.1
+_STUB_COST = 0.2
+_COLLAR_COST = 0.2
+_LEAD_IN_COST = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +81,7 @@ def find_chains(figure: StickFigure) -> list[LimbChain]:
 def has_digits(figure: StickFigure, bone: int) -> bool:
     """Whether the bone splits into fingers or toes, rather than bearing twist bones."""
     reaches = {child: figure.reach[child] + figure.distance(child, bone) for child in figure.children(bone)}
-    long = [child for child, reach in reaches.items() if reach >= 0.7 * max(reaches.values())]
+    long = [child for child, reach in reaches.items() if reach >= _LONG_DIGIT * max(reaches.values())]
     is_mitten = len(long) >= 2 and all(figure.children(child) for child in long)
     return is_mitten or sum(len(figure.path(child)) >= 3 for child in reaches) >= 3
 
@@ -67,7 +93,7 @@ def ball_of(figure: StickFigure, foot: int) -> int:
     beyond = [bone for bone in figure.path(foot) if not figure.coincide(bone, foot)]
     for bone, after in pairwise(beyond):
         way, onward = unit(np.diff(figure.heads[[foot, bone, after]], axis=0))
-        if length(rejection(onward, way)) > 0.02:
+        if length(rejection(onward, way)) > _TOE_BEND:
             return bone
     return beyond[-1] if beyond else OBJECT
 
@@ -103,7 +129,7 @@ def _twins(figure: StickFigure, bone: int) -> tuple[int, ...]:
         return ()
     others = [other for other in figure.children(figure.parent(bone)) if other != bone]
     mismatches = {other: _mismatch(figure, bone, other) for other in others if figure.children(other)}
-    limit = min(_TWIN_MISMATCH, 3.0 * min(mismatches.values(), default=0.0) + 0.03)
+    limit = min(_TWIN_MISMATCH, 3.0 * min(mismatches.values(), default=0.0) + _TWIN_SLACK)
     return tuple(
         sorted((other for other in mismatches if mismatches[other] < limit), key=mismatches.__getitem__)
     )
@@ -121,7 +147,7 @@ def _mismatch(figure: StickFigure, bone: int, other: int) -> float:
     if hints[0].region == hints[1].region and all(found.side for found in hints) and hints[0] != hints[1]:
         return mismatch / 4.0
     sizes = sorted(len(figure.tree.branch(start)) for start in (bone, other))
-    return mismatch + 0.2 * (1.0 - sizes[0] / sizes[1])
+    return mismatch + _BONE_COUNT_WEIGHT * (1.0 - sizes[0] / sizes[1])
 
 
 def _region(figure: StickFigure, bones: list[int]) -> Region | None:
@@ -160,7 +186,7 @@ class _Line:
         self.along = np.concatenate([[0.0], np.cumsum(length(np.diff(points, axis=0)))]).tolist()
         self.across = dict(enumerate(across))
         """Each joint's distance from its twin."""
-        self.shortest = 0.01 * figure.size
+        self.shortest = _SHORTEST_PART * figure.size
         self.tail = len(bones)
         self.palm = next((n for n in range(2, self.tail) if has_digits(figure, bones[n])), self.tail - 1)
         # Fingers that start at one point show the wrist of an arm that has no hand bone.
@@ -178,25 +204,25 @@ class _Line:
         span = thigh + shin
         crooked = max((self.along[ankle] - self.along[hip]) / span - 1.0, 0.0)
         return float(
-            0.7 * abs(math.log(thigh / shin))
+            _UNEVEN_COST * abs(math.log(thigh / shin))
             + self._skipped(hip, knee)
             + self._skipped(knee, ankle)
-            + 3.0 * math.sqrt(crooked)
+            + _CROOKED_COST * math.sqrt(crooked)
             + self._lead_in(hip) / span
-            + 0.8 * max(self.along[self.palm] - self.along[ankle], 0.0) / span
-            + 0.5 * (self.across.get(hip, span) < 0.1 * span)
-            + 0.7 * (ankle > self.palm)
+            + _SHORT_OF_PALM_COST * max(self.along[self.palm] - self.along[ankle], 0.0) / span
+            + _MIDLINE_COST * (self.across.get(hip, span) < _MIDLINE * span)
+            + _PAST_PALM_COST * (ankle > self.palm)
         )
 
     def _skipped(self, start: int, end: int) -> float:
         """Bones may split a thigh or a shin, but seldom into a long piece and a stub."""
         shortest = min(self.gaps[n][n + 1] for n in range(start, end))
-        return 0.1 * (end - start - 1) + 0.2 * (shortest < 0.2 * self.gaps[start][end])
+        return _SPLIT_COST * (end - start - 1) + _STUB_COST * (shortest < _STUB * self.gaps[start][end])
 
     def _lead_in(self, hip: int) -> float:
         """The length before the hip. A collar bone, which starts near the midline, counts for little."""
-        inside = [self.across.get(n, np.inf) < 0.6 * self.across.get(hip, 0.0) for n in range(hip)]
-        return sum(self.gaps[n][n + 1] * (0.2 if inside[n] else 1.2) for n in range(hip))
+        inside = [self.across.get(n, np.inf) < _COLLAR_START * self.across.get(hip, 0.0) for n in range(hip)]
+        return sum(self.gaps[n][n + 1] * (_COLLAR_COST if inside[n] else _LEAD_IN_COST) for n in range(hip))
 
     def named(self, *chosen: int) -> float:
         slots = zip(chosen, (JointName.UPPER, JointName.LOWER, JointName.END), strict=True)

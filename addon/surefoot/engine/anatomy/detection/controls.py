@@ -12,6 +12,11 @@ from .stick_figure import StickFigure
 from .trunk import Trunk
 from .wiring import Pull, Wiring
 
+_NEAR_CONTROL, _NEAR_END = 0.75, 0.5
+"""Limb spans from a limb's end within which its control, and a loose foot or hand, are looked for."""
+_NAMED_END = 0.1
+"""Limb spans by which a bone named as a foot or hand counts as nearer."""
+
 
 def root_control(wiring: Wiring, hips: int) -> int:
     """The top bone that carries the hips; never the object."""
@@ -122,7 +127,11 @@ def ik_goal(figure: StickFigure, wiring: Wiring, limb: LimbChain, shared: set[in
         if any(Pull.REACH in tie.pull for bone in own for tie in wiring.ties_of[bone]):
             continue
         if free := [bone for bone in own if wiring.is_free(bone)]:
-            near = [bone for bone in free if length(figure.heads[bone] - limb.points[2]) < 0.75 * limb.span]
+            near = [
+                bone
+                for bone in free
+                if length(figure.heads[bone] - limb.points[2]) < _NEAR_CONTROL * limb.span
+            ]
             return (near or free[:1])[-1]
     return OBJECT
 
@@ -133,7 +142,9 @@ def loose_end(figure: StickFigure, wiring: Wiring, limb: LimbChain, hips: int) -
         return targets[0]
     loose = sorted(figure.members - {*figure.tree.branch(hips), *figure.tree.lineage(hips)})
     gaps = {bone: float(length(figure.heads[bone] - limb.points[2])) / limb.span for bone in loose}
-    near = [bone for bone in loose if gaps[bone] < 0.5]
+    near = [bone for bone in loose if gaps[bone] < _NEAR_END]
     return min(
-        near, key=lambda bone: gaps[bone] - 0.1 * (figure.hint(bone).joint == JointName.END), default=OBJECT
+        near,
+        key=lambda bone: gaps[bone] - _NAMED_END * (figure.hint(bone).joint == JointName.END),
+        default=OBJECT,
     )

@@ -9,6 +9,9 @@ from ..bone_names import JointName, Region
 from ..words import Vocabulary
 from .stick_figure import StickFigure
 
+_PALM_START = 0.75
+"""Of a palm bone's length: how far from the wrist it may start."""
+
 
 class Digit(IntEnum):
     THUMB = 0
@@ -80,7 +83,9 @@ def _phalanges(figure: StickFigure, hand: int, chain: list[int]) -> list[int]:
         return chain[:_PHALANGES]
     chain = [bone for bone in chain if True not in _IS_PALM.read(figure.name(bone))[0]]
     # A palm bone starts nearer to the wrist than to the knuckle.
-    if len(chain) > _PHALANGES and figure.distance(chain[0], hand) < 0.75 * figure.distance(*chain[:2]):
+    if len(chain) > _PHALANGES and figure.distance(chain[0], hand) < _PALM_START * figure.distance(
+        *chain[:2]
+    ):
         chain = chain[1:]
     return chain[:_PHALANGES]
 

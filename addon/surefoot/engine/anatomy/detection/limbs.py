@@ -11,6 +11,29 @@ from .stick_figure import StickFigure
 _NO_LIMB = (Region.ACCESSORY, Region.HELPER, Region.HEAD)
 _NEAR_AXIS = np.cos(np.radians(25.0))
 
+# Shares of the figure's size.
+_SHORTEST_PAIR = 0.15
+_USUAL_LEG = 0.4
+
+# Shares of a limb's own span.
+_LEAST_DROP = 0.2
+_NEAR_BOTTOM = 0.35
+_LONE_LEG_DROP = 0.8
+_SPINE_RISE = 0.1
+
+# Shares of the span of the surest leg or arm.
+_PEER = 0.5
+_SHORTEST_LEG = 0.45
+_NEAR_GROUND = 0.3
+_OWN_HIP = 0.4
+_SHORTEST_ARM = 0.3
+_USUAL_ARM = 0.7
+
+HANGING = 0.7
+"""The least downward part of the direction of a leg that does not sprawl."""
+_LIMB_LIKE = 0.5
+"""The most misfit of a chain that only its build speaks for."""
+
 
 def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
     """The body's own up at rest, in the world: against the way its limbs hang, or else the world's."""
@@ -18,9 +41,9 @@ def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
     if not paired:
         return UP
     best = max(paired, key=lambda chain: _leg_score(figure, chain, paired))
-    limbs = [chain for chain in paired if chain.span > 0.5 * best.span]
+    limbs = [chain for chain in paired if chain.span > _PEER * best.span]
     rise = sum((chain.points[0] - chain.points[3] for chain in limbs), np.zeros(3))
-    if length(rise) < 0.2 * best.span:
+    if length(rise) < _LEAST_DROP * best.span:
         return UP
     own = unit(figure.rest[OBJECT, :3, :3].T)
     axes = np.concatenate([own, -own])
@@ -32,7 +55,7 @@ def find_legs(figure: StickFigure, chains: list[LimbChain], up: Array) -> list[L
     """The chains that carry the body, the surest first."""
     possible = [chain for chain in chains if chain.region not in (*_NO_LIMB, Region.WING)]
     standing = [chain for chain in possible if chain.region == Region.LEG or _could_stand(figure, chain, up)]
-    pairs = [chain for chain in possible if chain.twins and chain.span > 0.15 * figure.size]
+    pairs = [chain for chain in possible if chain.twins and chain.span > _SHORTEST_PAIR * figure.size]
     if len(pairs) == 2:
         standing = [c for c in standing if c.region == Region.LEG or not _is_atop_spine(figure, c, up)]
     if not standing:
@@ -48,8 +71,8 @@ def find_arms(figure: StickFigure, chains: list[LimbChain], legs: list[LimbChain
     spare = [chain for chain in chains if chain not in legs and chain.region not in (*_NO_LIMB, Region.LEG)]
     if named := [chain for chain in spare if chain.region == Region.ARM]:
         longest = max(chain.span for chain in named)
-        return [chain for chain in named if chain.span > 0.5 * longest]
-    leg = legs[0].span if legs else 0.4 * figure.size
+        return [chain for chain in named if chain.span > _PEER * longest]
+    leg = legs[0].span if legs else _USUAL_LEG * figure.size
     possible = [chain for chain in spare if chain.twins and _could_be_arm(figure, chain, legs, leg)]
     if not possible:
         return []
@@ -70,18 +93,21 @@ def _could_stand(figure: StickFigure, chain: LimbChain, up: Array) -> bool:
     heights = chain.points @ up
     body = figure.tree.branch(figure.parent(chain.bones[0]))
     lowest = min(figure.heads[bone] @ up for bone in body if figure.children(bone))
-    if heights[2:].min() > lowest + 0.35 * chain.span or heights[:2].max() - heights[3] < 0.2 * chain.span:
+    if (
+        heights[2:].min() > lowest + _NEAR_BOTTOM * chain.span
+        or heights[:2].max() - heights[3] < _LEAST_DROP * chain.span
+    ):
         return False
     if chain.twins:
         return chain.region != Region.ARM
-    upright = heights[0] - heights[2] > 0.8 * chain.span
-    return bool(chain.region is None and upright and chain.end and chain.misfit < 0.5)
+    upright = heights[0] - heights[2] > _LONE_LEG_DROP * chain.span
+    return bool(chain.region is None and upright and chain.end and chain.misfit < _LIMB_LIKE)
 
 
 def _is_atop_spine(figure: StickFigure, chain: LimbChain, up: Array) -> bool:
     """Whether two bones or more rise to the chain, which makes a lone pair of limbs arms."""
     heights = figure.heads[figure.tree.lineage(chain.bones[0])[1:-1]] @ up
-    return bool(np.count_nonzero(-np.diff(heights) > 0.1 * chain.span) >= 2)
+    return bool(np.count_nonzero(-np.diff(heights) > _SPINE_RISE * chain.span) >= 2)
 
 
 def _leg_score(figure: StickFigure, chain: LimbChain, chains: list[LimbChain]) -> float:
@@ -108,28 +134,28 @@ def _stands_beside(chain: LimbChain, pair: list[LimbChain], up: Array) -> bool:
     hip, _, _, toe = np.mean([leg.points for leg in pair], axis=0)
     span, first = pair[0].span, pair[0].points
     heights = (chain.points - toe) @ up
-    if not (chain.twins or chain.region == Region.LEG) or chain.span < 0.45 * span:
+    if not (chain.twins or chain.region == Region.LEG) or chain.span < _SHORTEST_LEG * span:
         return False
-    if heights[2:].min() > 0.3 * span or heights[:2].max() - heights[3] < 0.2 * span:
+    if heights[2:].min() > _NEAR_GROUND * span or heights[:2].max() - heights[3] < _LEAST_DROP * span:
         return False
-    sprawls = (first[0] - first[3]) @ up < 0.7 * length(first[0] - first[3])
+    sprawls = (first[0] - first[3]) @ up < HANGING * length(first[0] - first[3])
     apart = length(rejection(chain.points[0] - hip, up))
     steep = (chain.points[0] - hip) @ up > apart
     if steep and chain.region != Region.LEG:
         return False
-    return bool(sprawls or apart > 0.4 * span or chain.bones[0] in pair[0].twins)
+    return bool(sprawls or apart > _OWN_HIP * span or chain.bones[0] in pair[0].twins)
 
 
 def _could_be_arm(figure: StickFigure, chain: LimbChain, legs: list[LimbChain], leg: float) -> bool:
     """Long enough, and further up the trunk than any leg; on a beast, with a neck still to come."""
     carrier = figure.parent(chain.bones[0])
-    if chain.span < 0.3 * leg or any(carrier in figure.tree.lineage(other.upper) for other in legs):
+    if chain.span < _SHORTEST_ARM * leg or any(carrier in figure.tree.lineage(other.upper) for other in legs):
         return False
     neck = [child for child in figure.children(carrier) if child not in (chain.bones[0], *chain.twins)]
-    return len(legs) <= 2 or (chain.region is None and chain.misfit < 0.5 and bool(neck and chain.end))
+    return len(legs) <= 2 or (chain.region is None and chain.misfit < _LIMB_LIKE and bool(neck and chain.end))
 
 
 def _arm_score(figure: StickFigure, chain: LimbChain, leg: float) -> float:
     fingers = bool(chain.end) and has_digits(figure, chain.end)
-    proportion = abs(np.log(chain.span / max(0.7 * leg, TINY)))
+    proportion = abs(np.log(chain.span / max(_USUAL_ARM * leg, TINY)))
     return float(0.5 * fingers - proportion - chain.misfit - 2.0 * (chain.region == Region.WING))

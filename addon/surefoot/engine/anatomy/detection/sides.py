@@ -10,6 +10,7 @@ from ...pose.skeleton import OBJECT
 from ..body import Side
 from ..bone_names import Region
 from .chains import LimbChain
+from .limbs import HANGING
 from .stick_figure import StickFigure
 
 # How much each sign counts. Toes and knees together outvote names, which some riggers mirror.
@@ -20,6 +21,10 @@ _KNEES = 0.6
 _HEAD = 2.0
 _TRUNK = 1.0
 _CONVENTION = 0.02
+_BIPED_TRUNK = 0.25
+"""The share of its vote that a head keeps above two legs."""
+_CENTRAL = 0.03
+"""Of a limb's span; one that is no further to a side is in the middle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,7 @@ def side_of(figure: StickFigure, chain: LimbChain, axes: Axes) -> Side:
     else:
         offset = chain.points[:2].mean(axis=0) - axes.centre
     leftward = float(offset @ axes.left)
-    if abs(leftward) < 0.03 * chain.span:
+    if abs(leftward) < _CENTRAL * chain.span:
         return figure.hint(chain.upper).side or Side.CENTRE
     return Side.LEFT if leftward > 0.0 else Side.RIGHT
 
@@ -91,7 +96,7 @@ def _trunk_vote(figure: StickFigure, legs: list[LimbChain], axes: Axes) -> float
     heads = [bone for bone in sorted(figure.members) if figure.hint(bone).region == Region.HEAD]
     vote = _HEAD * float(unit(figure.heads[heads[0]] - axes.centre) @ axes.forward) if heads else 0.0
     if len(legs) <= 2:
-        return 0.25 * vote
+        return _BIPED_TRUNK * vote
     carriers = sorted(
         {figure.parent(leg.bones[0]) for leg in legs}, key=lambda b: len(figure.tree.lineage(b))
     )
@@ -101,7 +106,7 @@ def _trunk_vote(figure: StickFigure, legs: list[LimbChain], axes: Axes) -> float
 def _leg_vote(figure: StickFigure, leg: LimbChain, axes: Axes) -> float:
     """Toes turn forward from the shin and knees fold backward, in any pose. Legs that sprawl say nothing."""
     thigh, shin, foot = unit(np.diff(leg.points, axis=0))
-    if -unit(leg.points[3] - leg.points[0]) @ axes.up < 0.7:
+    if -unit(leg.points[3] - leg.points[0]) @ axes.up < HANGING:
         return 0.0
     if leg.end == leg.bones[-1]:
         foot = _GUESSED_TOES / _TOES * unit(figure.far_end(leg.end) - figure.heads[leg.end])

@@ -15,6 +15,8 @@ from .wiring import Pull, Wiring
 _SAME_PLACE = 2e-3
 """Of the figure's size."""
 _FEWEST_LAYERED = 4
+_REAL_TAIL = 0.2
+"""A real tail misses the next joint by less than this share of the way there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,7 @@ class StickFigure:
     def far_end(self, bone: int) -> Array:
         """Where a leaf ends: its tail, if its parent's shows that tails are real; else as far again."""
         parent = self.parent(bone)
-        if parent == OBJECT or length(self.tails[parent] - self.heads[bone]) < 0.2 * self.distance(
+        if parent == OBJECT or length(self.tails[parent] - self.heads[bone]) < _REAL_TAIL * self.distance(
             bone, parent
         ):
             return np.asarray(self.tails[bone])

@@ -12,6 +12,10 @@ from .sides import Axes
 from .stick_figure import StickFigure
 
 _NOT_NECK = (Region.ACCESSORY, Region.HELPER, Region.WING, Region.ARM, Region.LEG)
+_MUCH_NEARER = 0.25
+"""A bone whose distance from the thighs is this share of their carrier's is the true hips."""
+_LEAST_LEAD = 0.3
+"""The score that a bone needs to carry a neck on."""
 
 
 class Trunk(NamedTuple):
@@ -43,7 +47,7 @@ def _true_hips(figure: StickFigure, carrier: int, legs: list[LimbChain]) -> int:
     if parent == OBJECT or len(legs) < 2 or figure.hint(carrier).region == Region.HIPS:
         return carrier
     own, above = length(figure.heads[[carrier, parent]] - np.mean([leg.points[0] for leg in legs], axis=0))
-    return parent if figure.hint(parent).region == Region.HIPS or above < 0.25 * own else carrier
+    return parent if figure.hint(parent).region == Region.HIPS or above < _MUCH_NEARER * own else carrier
 
 
 def _carrier(figure: StickFigure, limbs: list[LimbChain]) -> int:
@@ -92,7 +96,7 @@ def _climb(figure: StickFigure, bone: int, onward: Array, taken: set[int]) -> li
     while True:
         free = [child for child in figure.children(bone) if child not in taken]
         scores = {c: _lead(figure, c, onward) for c in free if figure.hint(c).region not in _NOT_NECK}
-        if not scores or max(scores.values()) < 0.3:
+        if not scores or max(scores.values()) < _LEAST_LEAD:
             return found
         bone = max(scores, key=scores.__getitem__)
         found.append(bone)

@@ -17,6 +17,10 @@ from ...pose.skeleton import OBJECT
 
 _ON_THE_LINE = 0.06
 """How far a twist bone may lie from its segment, of the segment's length."""
+_CENTRAL = 0.1
+"""A tail's distances to the two hips differ by less than this share of their sum."""
+_AT_A_JOINT = 0.1
+"""The share of a limb's part, at either end, in which a bone belongs to the joint."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +113,7 @@ class Parts:
         left, right = (figure.distance(chain[1], self.bone(leg.upper)) for leg in self.body.legs[:2])
         chest = [self.hips, *self.spine][-1]
         leaves = figure.distance(chain[-1], chest) > figure.distance(chain[0], chest)
-        return leaves and abs(left - right) < 0.1 * (left + right)
+        return leaves and abs(left - right) < _CENTRAL * (left + right)
 
     def girdle(self, limb: Limb) -> list[int]:
         """Collar bones or hip stubs: what lies between the trunk and the limb."""
@@ -143,7 +147,8 @@ class Parts:
         for bone in (bone for top in (start, *self.doubles[start]) for bone in figure.tree.branch(top)[1:]):
             offset, said = figure.heads[bone] - figure.heads[start], figure.hint(bone)
             along = float(offset @ way) / span**2
-            lies_on = 0.1 < along < 0.9 and length(rejection(offset, unit(way))) < _ON_THE_LINE * span
+            between = _AT_A_JOINT < along < 1.0 - _AT_A_JOINT
+            lies_on = between and length(rejection(offset, unit(way))) < _ON_THE_LINE * span
             is_plain = said.joint != JointName.MARKER and said.region not in (Region.HELPER, Region.ACCESSORY)
             if bone not in beyond and (
                 said.joint == JointName.TWIST or (lies_on and (is_plain or bone in links))
