@@ -7,7 +7,7 @@ from ..anatomy.stance import OVER_ORIGIN
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, dot, length
 from ..pose.clip import Clip
-from ..pose.editing import carry, move_bone, move_object_alone
+from ..pose.editing import move_bone, move_object_alone
 from ..pose.kinematics import head, location_axes
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -94,7 +94,7 @@ def _bring_home(figure: Rig, poses: Poses) -> None:
     turn = rotations.about(UP, -heading)
     start = rotations.rotate(turn, figure.centre(joints)[0])
     keys_object = np.ptp(poses.location[:, OBJECT], axis=0).any()
-    carry(poses, (figure.centre(figure.standing)[0] - start) * LEVEL - floor * UP, turn)
+    poses.carry((figure.centre(figure.standing)[0] - start) * LEVEL - floor * UP, turn)
     if not keys_object:
         reference = figure.reference
         move_object_alone(

@@ -15,7 +15,7 @@ from ..maths import rotations
 from ..maths.arrays import TINY, UP, Array, length
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
-from ..pose.editing import carry, move_bone, turn_bone
+from ..pose.editing import move_bone, turn_bone
 from ..pose.kinematics import head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -63,7 +63,7 @@ def _finished(figure: Rig, loop: Poses, travel: Array, count: int, root_motion: 
     way = round(float(yaw_of(travel)) / (0.5 * np.pi))
     turn = rotations.about(UP, way * 0.5 * np.pi - yaw_of(travel))
     travel = rotations.rotate(turn, travel)
-    carry(loop, np.zeros(3), turn)
+    loop.carry(np.zeros(3), turn)
     floor = _stand_on_floor(figure, loop)
     _hand_to_hips(figure, loop, np.zeros((len(loop), 3)))
     loop = _closed(figure, loop)
@@ -86,7 +86,7 @@ def _straighten(figure: Rig, loop: Poses) -> Array:
     path = np.vstack([np.zeros(3), np.cumsum(steps, axis=0)])
     sway = path - np.linspace(0.0, path[-1], len(loop))
     sway += centre[:, 2].mean() * UP - sway.mean(axis=0)
-    carry(loop, sway - rotations.rotate(turn, centre), turn)
+    loop.carry(sway - rotations.rotate(turn, centre), turn)
     if length(path[-1] * LEVEL) > LEAST_TRAVEL * figure.leg:
         return path[-1] * LEVEL
     joints = figure.lower_joints(loop)
@@ -100,7 +100,7 @@ def _stand_on_floor(figure: Rig, loop: Poses) -> float:
     origin, sole = float(figure.reference.location[0, OBJECT, 2]), SOLE * figure.leg
     on_origin = abs(origin) > 2.0 * sole and abs(now - origin) < abs(now)
     floor = float(np.clip(now, origin, origin + sole)) if on_origin else 0.0
-    carry(loop, figure.centre(figure.standing)[0] * LEVEL + (floor - now) * UP, rotations.IDENTITY)
+    loop.carry(figure.centre(figure.standing)[0] * LEVEL + (floor - now) * UP, rotations.IDENTITY)
     return floor
 
 
@@ -110,7 +110,7 @@ def _hand_to_hips(figure: Rig, loop: Poses, travel: Array) -> None:
     root = figure.number(figure.body.root)
     carriers = {*skeleton.lineage(hips), *skeleton.lineage(root)} - {*skeleton.branch(hips)}
     loose = _loose_bones(figure, loop, carriers)
-    carry(loop, travel, rotations.IDENTITY)
+    loop.carry(travel, rotations.IDENTITY)
     if hips == OBJECT:
         return
     wanted = figure.kinematics(loop, [hips, *loose])

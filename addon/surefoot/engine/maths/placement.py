@@ -1,17 +1,26 @@
 """Character space: the soles at the origin, facing −Y. A placement puts it in the world."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from ..pose.editing import carry
-from ..pose.poses import Poses
 from . import rotations
 from .arrays import UP, Array
 
 FORWARD = np.array([0.0, -1.0, 0.0])
 LEFT = np.array([1.0, 0.0, 0.0])
+
+
+class Placeable(Protocol):
+    """What a placement can move as a whole, such as a rig's poses."""
+
+    def copy(self) -> Self: ...
+
+    def carry(self, offset: Array, turn: Array) -> None: ...
+
+
+P = TypeVar("P", bound=Placeable)
 
 
 class Placement(NamedTuple):
@@ -30,12 +39,12 @@ class Placement(NamedTuple):
     def points(self, points: Array) -> Array:
         return rotations.rotate(self.rotation, points) + self.position
 
-    def poses(self, poses: Poses) -> Poses:
+    def poses(self, poses: P) -> P:
         return self.place(poses.copy())
 
-    def place(self, poses: Poses) -> Poses:
+    def place(self, poses: P) -> P:
         """Changes `poses` in place, and returns them."""
-        carry(poses, self.position, self.rotation)
+        poses.carry(self.position, self.rotation)
         return poses
 
 

@@ -53,14 +53,8 @@ def move_object_alone(skeleton: Skeleton, poses: Poses, location: Array, rotatio
         turn_bone(poses, after, root, turn)
 
 
-def carry(poses: Poses, offset: Array, turn: Array) -> None:
-    """Turns the whole rig about the origin, then moves it."""
-    poses.location[:, OBJECT] = rotations.rotate(turn, poses.location[:, OBJECT]) + offset
-    poses.rotation[:, OBJECT] = rotations.multiply(turn, poses.rotation[:, OBJECT])
-
-
 def carry_bones(skeleton: Skeleton, poses: Poses, offset: Array, turn: Array) -> None:
-    """As `carry`, but on the root bones: the object stays."""
+    """As `Poses.carry`, but on the root bones: the object stays."""
     location, rotation = poses.location[:, OBJECT].copy(), poses.rotation[:, OBJECT].copy()
-    carry(poses, offset, turn)
+    poses.carry(offset, turn)
     move_object_alone(skeleton, poses, location, rotation)

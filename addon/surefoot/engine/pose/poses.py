@@ -7,6 +7,7 @@ import numpy as np
 
 from ..maths import rotations
 from ..maths.arrays import Array, length
+from .skeleton import OBJECT
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,11 @@ class Poses:
     def repeated(self, count: int) -> "Poses":
         """One pose, laid out as `by_channel` does."""
         return Poses(*(np.moveaxis(np.repeat(np.moveaxis(a, 0, -1), count, -1), -1, 0) for a in self.arrays))
+
+    def carry(self, offset: Array, turn: Array) -> None:
+        """Turns the whole rig about the origin, then moves it."""
+        self.location[:, OBJECT] = rotations.rotate(turn, self.location[:, OBJECT]) + offset
+        self.rotation[:, OBJECT] = rotations.multiply(turn, self.rotation[:, OBJECT])
 
     def basis(self, bones: int | list[int]) -> Array:
         """The channels of a bone, or several, as 4×4 matrices."""

@@ -11,7 +11,7 @@ from ..clips.in_place import LEVEL, take_away
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
 from ..model.retargeting import RootMotion
-from ..pose.editing import carry, move_object_alone
+from ..pose.editing import move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -122,7 +122,7 @@ def move_travel(figure: Rig, poses: Poses, where: RootMotion, rate: float, skip:
     path[skip:] = blurred(path[skip:], round(TRAVEL_SECONDS * rate))
     take_away(figure, poses, path)
     if where is not RootMotion.REMOVE:
-        carry(poses, path, rotations.IDENTITY)
+        poses.carry(path, rotations.IDENTITY)
     if where is RootMotion.ROOT_BONE:
         reference = figure.reference
         move_object_alone(
