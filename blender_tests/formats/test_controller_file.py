@@ -10,9 +10,9 @@ from surefoot.engine.errors import SurefootError
 from surefoot.engine.model.controller import Controller
 from surefoot.engine.model.skills import Skill, as_child, resolve_skills
 from surefoot.formats.controller_file import laid_out, read_controller_file, write_controller
-from surefoot.formats.json_schema import controller_schema
 
 from ..test_shipping import ROOT
+from .json_schema import controller_schema
 from .strategies import groups, json_values
 
 SKILLS = groups(Skill, extends=st.just(""), own=st.just(()))

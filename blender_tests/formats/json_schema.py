@@ -1,10 +1,10 @@
-"""The JSON Schema of controller files, made from the settings."""
+"""Makes docs/controller.schema.json from the settings."""
 
 from typing import Any
 
-from ..engine.model.controller import FORMAT, Controller
-from ..engine.schema import Kind, Setting, settings_of, stored_name
-from .values import setting_to_json
+from surefoot.engine.model.controller import FORMAT, Controller
+from surefoot.engine.schema import Kind, Setting, settings_of, stored_name
+from surefoot.formats.values import setting_to_json
 
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
