@@ -42,7 +42,7 @@ class Travel(Choice):
 
 @stored_as("Output")
 @dataclass(frozen=True)
-class Output:
+class OutputSettings:
     travel: Travel = setting(Travel.OBJECT, "Travel On", "What carries the character through the scene")
     plant_feet: bool = setting(True, "Plant Feet", "Lock planted feet, and fit them to the ground")
     reduce_keys: bool = setting(False, "Reduce Keys", "Write few, smooth keys in place of one on every frame")
@@ -60,7 +60,7 @@ class Controller:
     body: Body = setting(Body(), "Body", "Which bones are which")
     stance: Stance = setting(Stance(), "Stance", "Where the soles are, and the front")
     motor: MotorSettings = setting(MotorSettings(), "Motor", "The capsule and how it moves")
-    output: Output = setting(Output(), "Bake", "What a bake writes")
+    output: OutputSettings = setting(OutputSettings(), "Bake", "What a bake writes")
     camera: CameraSettings = setting(CameraSettings(), "Camera", "How the camera follows the character")
     clip_rate: float = setting(
         24.0, "Clip Frame Rate", "The frames per second at which the clips were made or imported", low=1.0
