@@ -16,6 +16,7 @@ from surefoot.engine.model.retargeting import Retargeting
 from surefoot.engine.model.take import Take
 from surefoot.engine.model.upgrades import STEPS
 from surefoot.engine.schema import Kind, setting, settings_of
+from surefoot.scene.data.store import read_controller
 
 from .support import readback, shots
 from .test_shipping import ROOT
@@ -65,6 +66,18 @@ def test_a_released_file_bakes_again_with_no_warning_and_no_spare_action(take):
         assert path[:, axis] == pytest.approx(
             np.interp(frames, *np.array(saved["location", axis]).T), abs=0.01
         )
+
+
+def test_an_upgraded_file_keeps_its_data_when_it_is_saved(tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_1.blend"), load_ui=False)
+    controller = read_controller(bpy.context.object)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"), load_ui=False)
+    assert (read_controller(bpy.context.object), controller.jump) == (controller, "leap")
+    assert [record.bake.name for record in bpy.context.object.surefoot.takes] == [
+        "Biped Take 1",
+        "Biped shot",
+    ]
 
 
 def every_setting(group):

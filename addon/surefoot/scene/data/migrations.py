@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object
+from idprop.types import IDPropertyGroup
 
 from ...engine.model.controller import FORMAT
 from ...engine.model.upgrades import FIRST_FORMAT, upgraded
@@ -25,10 +26,11 @@ def newest_format(store: Any) -> int:
 
 
 def migrate(rig: Any) -> None:
-    """Changes nothing of a rig that is up to date, linked, or from a newer format."""
+    """Upgrades a rig's store, unless it is linked or from a newer format."""
     store = rig.surefoot
     if newest_format(store) > FORMAT or not _can_be_written(rig):
         return
+    _drop_stale_copy(rig)
     if store.format and _is_old(store.format):
         # `generated` stays as it is, so Set Up Character keeps the upgrade as it keeps the user's edits.
         _upgrade(rig, store.controller, store.format)
@@ -59,6 +61,19 @@ def _is_old(stored_format: int) -> bool:
 
 def _can_be_written(rig: Object) -> bool:
     return not rig.library and not (rig.override_library and rig.override_library.is_system_override)
+
+
+def _drop_stale_copy(rig: Object) -> None:
+    """Blender 5 opens a file of Blender 4 with the store twice: also as a custom property that nothing reads.
+
+    That copy would keep every bake that it names from being replaced.
+    """
+    if (
+        bpy.app.version >= (5, 0, 0)
+        and not rig.override_library
+        and isinstance(rig.get("surefoot"), IDPropertyGroup)
+    ):
+        del rig["surefoot"]
 
 
 def _upgrade(rig: Object, group: Any, stored_format: int) -> None:
