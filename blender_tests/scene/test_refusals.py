@@ -117,7 +117,7 @@ REFUSALS = {
     "play_clip": (lose_prop, {"clip": "Walk"}, 'no bone "Gone"'),
     "follow_path": (lose_prop, {"path": "Way"}, 'no bone "Gone"'),
     "bake_camera": (tie_camera, {}, "A constraint"),
-    "reach": (as_it_is, {"bone": "Gone", "target": "Ball"}, "no bone"),
+    "reach": (tweak_pin_strip, {"bone": "head", "target": "Ball", "spine": True}, "no hand on a spine"),
     "look_at": (tweak_pin_strip, {"target": "Ball", "end": 300_000}, "span more than"),
     "update_pins": (stretch_pin, {}, "span more than"),
     "remove_pin": (stretch_two_pins, {"index": 0}, "span more than"),

@@ -93,8 +93,7 @@ def set_pins(session: Session, pins: Sequence[FramePin]) -> list[str]:
             sound.append(pin)
         except SurefootError as error:
             messages.append(f'The pin on "{pin.bone}" is left out. {error}')
-    if sound and max(pin.end for pin in sound) - min(pin.start for pin in sound) > LONGEST_SPAN:
-        raise SurefootError(f"The pins span more than {LONGEST_SPAN:,} frames: shorten them")
+    _check_solvable(session, sound)
     with overlays.replacing(rig, session.scene, Made.PINS) as notes:
         action = _pinned_action(session, sound, messages) if sound else None
         properties.write(readable_store(rig).pinning, Pinning(tuple(pins)))
@@ -128,6 +127,15 @@ def _check(session: Session, pin: FramePin) -> None:
         raise SurefootError(f'"{session.rig.name}" has no bone called "{pin.bone}": choose another')
     if pin.end < pin.start:
         raise SurefootError(f"It ends on frame {pin.end}, before it starts on {pin.start}: move one of them")
+
+
+def _check_solvable(session: Session, pins: Sequence[FramePin]) -> None:
+    """Refuses what the solvers would, before the old pins are taken out: it applies them with no weight."""
+    if pins and max(pin.end for pin in pins) - min(pin.start for pin in pins) > LONGEST_SPAN:
+        raise SurefootError(f"The pins span more than {LONGEST_SPAN:,} frames: shorten them")
+    figure = session.cast.character.figure
+    holds = [Hold(pin, np.zeros(1), np.zeros((1, 3)), None) for pin in pins]
+    apply_pins(figure, figure.reference.copy(), holds, session.fps)
 
 
 def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[str]) -> Action | None:
