@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clips.library import Library
-from ..maths.arrays import Array, ease
+from ..maths.arrays import Array, fade_in
 from ..model.jump import AirLoop
 from ..model.skills import Repeat, SkillKind
 from ..pose.clip import Clip
@@ -61,12 +61,6 @@ def clip_samples(
         clip_times = instance.trim[0] + fractions * max(clip.duration - sum(instance.trim), 0.0)
         found.append(ClipSample(clip, clip_times, weights, instance.skill.loops, 1.0 - steps))
     return found
-
-
-def fade_in(times: Array, start: float, fade: float, linear: bool = False) -> Array:
-    if fade <= 0.0:
-        return (times >= start - 1e-9).astype(float)
-    return np.clip((times - start) / fade, 0.0, 1.0) if linear else ease((times - start) / fade)
 
 
 def _clip_weights(instance: SkillRecord, times: Array) -> dict[str, Array]:

@@ -7,14 +7,14 @@ import numpy as np
 
 from ..clips.masks import bone_mask
 from ..maths import rotations
-from ..maths.arrays import Array, dot
+from ..maths.arrays import Array, dot, fade_in
 from ..model.layers import Layer, LayerMode
 from ..model.skills import Fade
 from ..pose.clip import Clip
 from ..pose.poses import Poses
 from ..runtime.character import Character
 from ..runtime.trace import LayerTransition, Trace
-from .clip_samples import ClipSample, clip_samples, fade_in
+from .clip_samples import ClipSample, clip_samples
 from .overlay import lay_over
 
 OPENING_FADE = 0.15

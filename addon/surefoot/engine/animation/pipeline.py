@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Quaternion, Vector
 
 from ..anatomy.rig import Rig
-from ..clips.contacts import LOW
+from ..clips.contacts import BEARING
 from ..maths import rotations
 from ..maths.arrays import Array, length
 from ..maths.placement import Placement
@@ -92,7 +92,7 @@ class LivePoses:
 def _opening_clip(figure: Rig, pose: Poses) -> Clip:
     pose, reference = pose.copy(), figure.reference
     move_object_alone(figure.skeleton, pose, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
-    return Clip(pose, 0.0, figure.clearance(figure.lower_joints(pose)) < LOW * figure.leg)
+    return Clip(pose, 0.0, BEARING.is_low(figure.clearance(figure.lower_joints(pose)), figure.leg))
 
 
 def _keep_object_offset(figure: Rig, poses: Poses, first: Poses) -> None:

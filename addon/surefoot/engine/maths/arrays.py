@@ -113,3 +113,9 @@ def envelope(values: Array, radius: int) -> Array:
 def _bell(radius: int) -> Array:
     weights = np.hanning(2 * radius + 3)[1:-1]
     return weights / weights.sum()
+
+
+def fade_in(times: Array, start: float, fade: float, linear: bool = False) -> Array:
+    if fade <= 0.0:
+        return (times >= start - 1e-9).astype(float)
+    return np.clip((times - start) / fade, 0.0, 1.0) if linear else ease((times - start) / fade)

@@ -24,7 +24,7 @@ from ..rig.posing import Poser
 from ..rig.silence import silenced
 from .baking import bake
 from .requests import start_here
-from .takes import apply_marker_moves, new_take_name
+from .takes import new_take_name, retimed_take
 
 
 class Live:
@@ -92,10 +92,9 @@ class Live:
 
 def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRecord | None]:
     """Within the take that is playing, all up to this frame is kept. Anywhere else a new take begins."""
-    apply_marker_moves(session.scene, session.rig)
     record = current_record(session.rig)
     if record and record.bake in playing_actions(session.rig):
-        take = properties.read(record.take, Take)
+        take = retimed_take(session.scene, session.rig, record)
         time = (session.scene.frame_current - take.start.frame) / session.fps
         if 0.0 < time <= take.duration + 1.0 / session.fps and not take.path and not practice:
             return replace(take, keys=tuple(key for key in take.keys if key.time < time)), record

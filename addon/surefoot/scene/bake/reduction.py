@@ -15,25 +15,10 @@ from ...engine.pose.skeleton import OBJECT, Extra, Skeleton
 from ...engine.reduction.fitting import Tolerance, fit
 from ...engine.reduction.tracks import Track, TrackSet
 from .. import nla
-from ..actions.channels import (
-    SIZES,
-    find_extras,
-    holder_of,
-    read_extra,
-    to_quaternions,
-    transform_channels,
-)
+from ..actions.channels import SIZES, find_extras, holder_of, read_extra, to_quaternions, transform_channels
 from ..actions.ownership import drafting
 from ..actions.read import CONSTANT, playing, sample_curves
-from ..actions.slots import (
-    Slot,
-    assign,
-    best_slot,
-    curves_for,
-    frame_span,
-    remove_curve,
-    slot_curves,
-)
+from ..actions.slots import Slot, assign, best_slot, curves_for, frame_span, remove_curve, slot_curves
 from ..actions.write import JUST_WRITTEN, STILL, write_keys, write_smooth_keys
 from ..nla import overlays
 from ..rig.armature import read_skeleton

@@ -6,14 +6,12 @@ from pathlib import Path
 from bpy.types import Object, Scene
 
 from ...engine.authoring.check import problems, raise_if_fatal
-from ...engine.model.take import Take
 from ...engine.schema import Link, linked
 from ...formats.take_file import read_take, write_take
 from ..bake.requests import add_take, start_here
-from ..bake.takes import apply_marker_moves, require_record
+from ..bake.takes import require_record, retimed_take
 from ..character.bound import find_action
 from ..character.sessions import Session
-from ..data import properties
 from ..data.store import read_controller
 from ..world.query import find_object
 
@@ -32,5 +30,4 @@ def import_take(session: Session, path: Path) -> None:
 
 
 def export_take(scene: Scene, rig: Object, path: Path) -> None:
-    apply_marker_moves(scene, rig)
-    write_take(path, properties.read(require_record(rig).take, Take), read_controller(rig))
+    write_take(path, retimed_take(scene, rig, require_record(rig)), read_controller(rig))

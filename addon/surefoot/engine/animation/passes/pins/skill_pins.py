@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ....errors import SurefootError
-from ....maths.arrays import Array
+from ....maths.arrays import Array, fade_in
 from ....model.pins import SkillPin
 from ....runtime.clock import TICK
 from ....runtime.trace import SkillRecord, Trace
-from ...clip_samples import fade_in
 from .holds import Hold, weights_of
 
 
