@@ -203,7 +203,7 @@ def test_the_object_moves_alone_or_carries_all(seed, mirrored, location, turn):
     editing.move_object_alone(skeleton, poses, location, turn)
     assert poses.location[0, OBJECT] == pytest.approx(location)
     assert forward(skeleton, poses, [3])[3] == pytest.approx(before[3], abs=1e-8)
-    editing.carry(poses, location, turn)
+    poses.carry(location, turn)
     after = forward(skeleton, poses, [3])
     assert_turned(before[3], after[3], turn)
     assert head(after, 3) == pytest.approx(rotations.rotate(turn, head(before, 3)) + location, abs=1e-8)

@@ -116,7 +116,7 @@ def test_hands_stay_together_while_they_clear_a_broad_chest():
 def test_a_rig_with_no_mesh_gets_a_torso_from_its_joints():
     rig, view_layer = corpus.character(WALK), bpy.context.view_layer
     with open_retarget_rig(rig, view_layer) as performer:
-        figure = performer.party.figure
+        figure = performer.role.rig
         torso, arm = measure_torso(rig, figure, view_layer), figure.arms[0]
         shoulder, wrist = head(figure.standing, arm.upper), head(figure.standing, arm.end)
         belly = figure.centre(figure.standing) + 0.03 * figure.leg * FORWARD

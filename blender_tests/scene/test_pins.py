@@ -294,7 +294,7 @@ def test_a_pin_in_a_skill_holds_over_its_share_of_the_skill():
 
 def test_a_hock_opens_only_when_two_bones_cannot_reach():
     with open_session(shots.character("fox"), bpy.context.scene, bpy.context.view_layer) as session:
-        figure = session.cast.character.figure
+        figure = session.bound.character.rig
         leg, joints = figure.legs[0], figure.lower_joints(figure.reference.repeated(40))
     hip, hock, ball = (head(joints, bone) for bone in (leg.upper, leg.end, leg.ball))
     instep, longest = hock - ball, leg.length(joints)
@@ -310,5 +310,5 @@ def test_a_hock_opens_only_when_two_bones_cannot_reach():
 @pytest.mark.parametrize(("name", "hocks"), [("fox", 2), ("quaternius", 0), ("knight", 0), ("rigify", 0)])
 def test_only_legs_that_stand_on_their_toes_have_hocks(name, hocks):
     with open_session(shots.character(name), bpy.context.scene, bpy.context.view_layer) as session:
-        figure = session.cast.character.figure
+        figure = session.bound.character.rig
         assert sum(has_hock(figure, leg) for leg in figure.legs) == hocks

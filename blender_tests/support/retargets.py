@@ -122,7 +122,7 @@ def figures(source, target, standing, fps):
 
 def standing_heights(rig):
     with open_retarget_rig(rig, bpy.context.view_layer) as performer:
-        return performer.party.figure.foot_heights[0] + performer.home.position[2]
+        return performer.role.rig.foot_heights[0] + performer.home.position[2]
 
 
 def retargeted(rig, source, **settings):

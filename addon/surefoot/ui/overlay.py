@@ -38,7 +38,7 @@ def _wanted(context: Any) -> Any:
     playing = any(window.screen.is_animation_playing for window in context.window_manager.windows)
     if not rig or playing or overlay.paused or not context.window_manager.surefoot_overlay:
         return None
-    return rig if store_of(rig).format == FORMAT and context.mode in ("OBJECT", "POSE") else None
+    return rig if 0 < store_of(rig).format <= FORMAT and context.mode in ("OBJECT", "POSE") else None
 
 
 @_handlers.draws("POST_VIEW")

@@ -83,7 +83,7 @@ def _is_on(context: Any) -> bool:
 
 def _pictures(context: Any) -> Iterator[tuple[Any, MachinePicture | MotionPicture]]:
     rig = active_rig(context) if _is_on(context) else None
-    if rig is None or store_of(rig).format != FORMAT:
+    if rig is None or not 0 < store_of(rig).format <= FORMAT:
         return
     manager, controller = context.window_manager, store_of(rig).controller
     if manager.surefoot_machine_picture and (stored := active_item(controller, "machines")):

@@ -92,31 +92,31 @@ def _snapped(yaw: float, candidates: Array | None, within: float) -> float:
     return float(candidates[errors.argmin()]) if errors.min() < within else yaw
 
 
-def locate(figure: Rig, history: Poses) -> Placement:
+def locate(rig: Rig, history: Poses) -> Placement:
     """Where the character is in each of some world-space poses that lead up to the last.
 
     That is where its object is, unless its bones have carried it off.
     """
-    joints = figure.lower_joints(history)
+    joints = rig.lower_joints(history)
     turn = rotations.multiply(
-        history.rotation[:, OBJECT], rotations.inverse(figure.reference.rotation[:, OBJECT])
+        history.rotation[:, OBJECT], rotations.inverse(rig.reference.rotation[:, OBJECT])
     )
     yaw = yaw_of(rotations.rotate(turn, FORWARD))
     position = history.location[:, OBJECT] - Placement(np.zeros(3), yaw).points(
-        figure.reference.location[:, OBJECT]
+        rig.reference.location[:, OBJECT]
     )
 
-    strayed = figure.centre(joints) - Placement(position, yaw).points(figure.centre(figure.standing))
-    carried_off = length(strayed[:, :2]).max() > OVER_ORIGIN * figure.leg
+    strayed = rig.centre(joints) - Placement(position, yaw).points(rig.centre(rig.standing))
+    carried_off = length(strayed[:, :2]).max() > OVER_ORIGIN * rig.leg
     if carried_off:
         position[:, :2] += strayed[:, :2]
-    facing = figure.facing(joints)
+    facing = rig.facing(joints)
     if facing is not None and abs(rotations.wrapped(facing - yaw)[-1]) > BLADED:
         yaw = facing
-    if figure.legs:
-        lifts = (figure.clearance(joints).min(axis=1) - position[:, 2]) / figure.leg
+    if rig.legs:
+        lifts = (rig.clearance(joints).min(axis=1) - position[:, 2]) / rig.leg
         # A foot that dips for a moment does not move the floor, unless bones carry the body anyway.
         sunk = lifts.min() < -SUNK if carried_off else np.median(lifts) < -OFF_FLOOR
         if sunk or lifts.min() > OFF_FLOOR:
-            position[:, 2] += lifts.min() * figure.leg
+            position[:, 2] += lifts.min() * rig.leg
     return Placement(position, yaw)

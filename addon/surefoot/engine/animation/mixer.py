@@ -39,10 +39,10 @@ class _Sum:
     """A weighted sum of packed poses, in which rotations take the shortest path."""
 
     def __init__(self, frames: int, character: Character) -> None:
-        skeleton = character.figure.skeleton
+        skeleton = character.rig.skeleton
         self.bones = len(skeleton)
         self.values = np.zeros((frames, 10 * self.bones + len(skeleton.extras)))
-        self.notes = np.zeros((frames, 2 + len(character.figure.legs)))
+        self.notes = np.zeros((frames, 2 + len(character.rig.legs)))
 
     def add(self, sample: ClipSample, span: slice, weights: Array) -> None:
         values = sample.clip.sample(sample.times, weights)
@@ -98,7 +98,7 @@ def mix(
 def _cover(
     character: Character, trace: Trace, layer: Layer, times: Array, weights: Array, below: Mix
 ) -> None:
-    figure, transitions = character.figure, trace.transitions[layer.name]
+    rig, transitions = character.rig, trace.transitions[layer.name]
     seen = weights > 0.0
     if layer is character.layers[1] and layer.mode is LayerMode.OVERRIDE:
         seen &= _differ(transitions, trace.transitions[character.layers[0].name], times)
@@ -108,16 +108,14 @@ def _cover(
     total = _layer_sum(character, trace, transitions, times[frames])
     fades, weights = np.clip(total.notes[:, WEIGHT], 0.0, 1.0), weights[frames]
     base = (
-        character.library.clip(layer.base_clip, cyclic=False).poses[:1]
-        if layer.base_clip
-        else figure.reference
+        character.library.clip(layer.base_clip, cyclic=False).poses[:1] if layer.base_clip else rig.reference
     )
     poses = below.poses[frames]
-    lay_over(figure, layer, poses, total.poses(), fades * weights, base)
+    lay_over(rig, layer, poses, total.poses(), fades * weights, base)
     for whole, part in zip(below.poses.arrays, poses.arrays, strict=True):
         whole[frames] = part
-    if layer.mode is LayerMode.OVERRIDE and figure.legs:
-        legs = bone_mask(layer, figure)[[leg.controls[0] for leg in figure.legs]] * weights[:, None]
+    if layer.mode is LayerMode.OVERRIDE and rig.legs:
+        legs = bone_mask(layer, rig)[[leg.controls[0] for leg in rig.legs]] * weights[:, None]
         below.contacts[frames] += (total.notes[:, CONTACTS] - below.contacts[frames] * fades[:, None]) * legs
         below.resting[frames] += (total.notes[:, RESTING] - below.resting[frames] * fades) * legs.max(axis=1)
 

@@ -44,10 +44,10 @@ def evaluate_poses(
 ) -> PosedTake:
     """The poses at evenly spaced `times`. They go on from `opening`, a pose in character space."""
     character, trace = agent.character, agent.trace
-    figure, output = character.figure, character.controller.output
+    rig, output = character.rig, character.controller.output
     soles, yaws, in_flight = agent.motor.sample_path(trace.path, TICK, times)
     mixed, contacts, resting = mix(
-        character, trace, times, _opening_clip(figure, opening) if opening else None, layer_weights
+        character, trace, times, _opening_clip(rig, opening) if opening else None, layer_weights
     )
     path = Placement(soles, yaws)
     poses = path.place(mixed.by_channel())
@@ -60,10 +60,10 @@ def evaluate_poses(
         one.apply(frames)
     slide = next(one for one in passes if isinstance(one, PlantingPass)).slide(poses)
     if opening:
-        _keep_object_offset(figure, poses, opening)
+        _keep_object_offset(rig, poses, opening)
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
-        move_object_alone(figure.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
+        move_object_alone(rig.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
     return PosedTake(poses, in_flight, slide, frames.messages)
 
 
@@ -89,18 +89,18 @@ class LivePoses:
         return pose
 
 
-def _opening_clip(figure: Rig, pose: Poses) -> Clip:
-    pose, reference = pose.copy(), figure.reference
-    move_object_alone(figure.skeleton, pose, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
-    return Clip(pose, 0.0, BEARING.is_low(figure.clearance(figure.lower_joints(pose)), figure.leg))
+def _opening_clip(rig: Rig, pose: Poses) -> Clip:
+    pose, reference = pose.copy(), rig.reference
+    move_object_alone(rig.skeleton, pose, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+    return Clip(pose, 0.0, BEARING.is_low(rig.clearance(rig.lower_joints(pose)), rig.leg))
 
 
-def _keep_object_offset(figure: Rig, poses: Poses, first: Poses) -> None:
+def _keep_object_offset(rig: Rig, poses: Poses, first: Poses) -> None:
     """Where bones had carried the body away from its object, the object goes on from where it was."""
-    usual = rotations.inverse(figure.reference.rotation[:, OBJECT])
-    offset = rotations.rotate(usual, first.location[:, OBJECT] - figure.reference.location[:, OBJECT])
+    usual = rotations.inverse(rig.reference.rotation[:, OBJECT])
+    offset = rotations.rotate(usual, first.location[:, OBJECT] - rig.reference.location[:, OBJECT])
     turn = rotations.multiply(usual, first.rotation[:, OBJECT])
-    if length(offset)[0] > 1e-4 * figure.leg or length(turn[:, 1:])[0] > 1e-5:
+    if length(offset)[0] > 1e-4 * rig.leg or length(turn[:, 1:])[0] > 1e-5:
         location, rotation = poses.location[:, OBJECT], poses.rotation[:, OBJECT]
         moved = location + rotations.rotate(rotation, offset)
-        move_object_alone(figure.skeleton, poses, moved, rotations.multiply(rotation, turn))
+        move_object_alone(rig.skeleton, poses, moved, rotations.multiply(rotation, turn))

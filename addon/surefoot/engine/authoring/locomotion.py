@@ -37,7 +37,7 @@ class Locomotion(NamedTuple):
 
 def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
     def speed_of(clip: str, guess: float) -> float:
-        speed = math.hypot(*library.clip(clip, cyclic=True).velocity) or guess * library.figure.leg
+        speed = math.hypot(*library.clip(clip, cyclic=True).velocity) or guess * library.rig.leg
         return _rounded(speed)
 
     lines: dict[tuple[int, int], dict[str, float]] = {}

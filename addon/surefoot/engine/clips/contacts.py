@@ -29,8 +29,7 @@ class ContactProfile(NamedTuple):
         return self.is_low(clearance - clearance.min(axis=0), leg)
 
 
-LOW = 0.05
-BEARING = ContactProfile(height=LOW, speed=0.45, seconds=0.06)
+BEARING = ContactProfile(height=0.05, speed=0.45, seconds=0.06)
 """A foot that may bear weight, in a pose or a clip."""
 MID_STANCE = ContactProfile(height=0.02)
 """The lowest part of a stance."""

@@ -22,55 +22,55 @@ CYCLE_TRAVEL = 0.4
 """A cycle travels if it moves this share of what another clip has to."""
 
 
-def make_clip(figure: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
+def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
     """From character-space `poses`, which it changes. Their travel is kept apart."""
     step = duration / (len(poses) - 1) if len(poses) > 1 else 1.0
-    joints = figure.lower_joints(poses)
-    if length((figure.centre(joints)[0] - figure.centre(figure.standing)[0]) * LEVEL) > FOREIGN * figure.leg:
-        _bring_home(figure, poses)
-        joints = figure.lower_joints(poses)
-    feet, clearance = figure.feet(joints), figure.clearance(joints)
-    path = figure.centre(joints) * LEVEL
+    joints = rig.lower_joints(poses)
+    if length((rig.centre(joints)[0] - rig.centre(rig.standing)[0]) * LEVEL) > FOREIGN * rig.leg:
+        _bring_home(rig, poses)
+        joints = rig.lower_joints(poses)
+    feet, clearance = rig.feet(joints), rig.clearance(joints)
+    path = rig.centre(joints) * LEVEL
     path -= path[0]
 
     moved = length(np.concatenate([(feet[-1] - feet[0])[:, 1] * LEVEL, path[-1:]])).min()
     # Without a root bone to say so, a short move may be only a lunge.
-    root = figure.number(figure.body.root)
-    rooted = root in joints and root != figure.hips_mover
+    root = rig.number(rig.body.root)
+    rooted = root in joints and root != rig.hips_mover
     carried = (
         min(length(np.diff(head(joints, root)[[0, -1]], axis=0) * LEVEL)[0], length(path[-1]))
         if rooted
         else 0.0
     )
-    travels = max(moved / (CYCLE_TRAVEL if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * figure.leg
+    travels = max(moved / (CYCLE_TRAVEL if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * rig.leg
     travel = None
     if travels:
         steady = np.linspace(0.0, path[-1], len(path))
         travel = steady if cyclic else blurred(path, round(SWAY_SECONDS / step))
-        take_away(figure, poses, travel)
+        take_away(rig, poses, travel)
 
     velocity = np.zeros(3)
     if cyclic and travel is not None:
         velocity, feet = travel[-1] / duration, feet - travel[:, None, None]
-    elif cyclic and figure.legs:
-        velocity = stride_velocity(feet, clearance, step, figure.leg)
-    if velocity.any() and figure.legs:
-        contacts = gait_contacts(feet, clearance, velocity, step, figure.leg)
+    elif cyclic and rig.legs:
+        velocity = stride_velocity(feet, clearance, step, rig.leg)
+    if velocity.any() and rig.legs:
+        contacts = gait_contacts(feet, clearance, velocity, step, rig.leg)
     else:
-        contacts = still_contacts(feet, clearance, step, figure.leg)
+        contacts = still_contacts(feet, clearance, step, rig.leg)
     return Clip(poses, duration, contacts, None if cyclic else travel, velocity)
 
 
-def take_away(figure: Rig, poses: Poses, offset: Array) -> None:
+def take_away(rig: Rig, poses: Poses, offset: Array) -> None:
     """Moves the whole body back by `offset` [frame, 3], on the bones that the clip moved it with."""
-    skeleton = figure.skeleton
+    skeleton = rig.skeleton
     furthest = int(length(offset).argmax())
     whole = offset[furthest]
-    if length(whole) < 1e-6 * figure.leg:
+    if length(whole) < 1e-6 * rig.leg:
         return
-    shifts = poses.location[furthest] - figure.reference.location[0]
+    shifts = poses.location[furthest] - rig.reference.location[0]
     shifted = [int(bone) for bone in np.flatnonzero(shifts.any(axis=1)) if not skeleton.bones[bone].connected]
-    joints = figure.kinematics(poses, [figure.hips_mover, *shifted])
+    joints = rig.kinematics(poses, [rig.hips_mover, *shifted])
 
     carriers: list[int] = []
     for bone in shifted:
@@ -79,24 +79,22 @@ def take_away(figure: Rig, poses: Poses, offset: Array) -> None:
         carries = dot(axes @ shifts[bone], whole) > 0.5 * dot(whole, whole)
         if carries and not set(carriers) & set(skeleton.lineage(bone)):
             carriers.append(bone)
-    if not set(carriers) & {*skeleton.lineage(figure.hips_mover), figure.number(figure.body.root)}:
-        carriers.append(figure.hips_mover)
+    if not set(carriers) & {*skeleton.lineage(rig.hips_mover), rig.number(rig.body.root)}:
+        carriers.append(rig.hips_mover)
     for bone in carriers:
         move_bone(skeleton, poses, joints, bone, -offset)
 
 
-def _bring_home(figure: Rig, poses: Poses) -> None:
+def _bring_home(rig: Rig, poses: Poses) -> None:
     """Starts the clip at the origin, on the floor and facing forward."""
-    joints = figure.lower_joints(poses)
-    facing = figure.facing(joints)
+    joints = rig.lower_joints(poses)
+    facing = rig.facing(joints)
     heading = 0.0 if facing is None else float(np.angle(np.exp(1j * facing).mean()))
-    floor = np.percentile(figure.clearance(joints).min(axis=1), 25) if figure.legs else 0.0
+    floor = np.percentile(rig.clearance(joints).min(axis=1), 25) if rig.legs else 0.0
     turn = rotations.about(UP, -heading)
-    start = rotations.rotate(turn, figure.centre(joints)[0])
+    start = rotations.rotate(turn, rig.centre(joints)[0])
     keys_object = np.ptp(poses.location[:, OBJECT], axis=0).any()
-    poses.carry((figure.centre(figure.standing)[0] - start) * LEVEL - floor * UP, turn)
+    poses.carry((rig.centre(rig.standing)[0] - start) * LEVEL - floor * UP, turn)
     if not keys_object:
-        reference = figure.reference
-        move_object_alone(
-            figure.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT]
-        )
+        reference = rig.reference
+        move_object_alone(rig.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT])

@@ -36,39 +36,39 @@ class JumpClips(NamedTuple):
     """When the feet meet the ground in `landing`."""
 
 
-def as_take_off(figure: Rig, clip: Clip) -> tuple[Clip, float]:
-    heights, clearance = _heights(figure, clip)
-    if heights[0] < -CROUCHED * figure.leg:
+def as_take_off(rig: Rig, clip: Clip) -> tuple[Clip, float]:
+    heights, clearance = _heights(rig, clip)
+    if heights[0] < -CROUCHED * rig.leg:
         clip = _held_at_first(clip)
-        heights, clearance = _heights(figure, clip)
-    aloft = [first for first, _ in flights(clearance, figure.leg) if first > 0]
+        heights, clearance = _heights(rig, clip)
+    aloft = [first for first, _ in flights(clearance, rig.leg) if first > 0]
     # In a clip that stays in place, the feet leave by pushing on down through the floor.
-    pushed = np.flatnonzero(clearance.min(axis=1) < -CLEAR.height * figure.leg)
+    pushed = np.flatnonzero(clearance.min(axis=1) < -CLEAR.height * rig.leg)
     lift = min([*aloft[-1:], *pushed[pushed > heights.argmin()][:1].tolist(), len(heights)]) - 1
     in_air = np.arange(len(heights)) > lift
     rise = np.maximum(heights - max(heights[lift], 0.0), 0.0) * in_air
-    return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[lift])
+    return _grounded(rig, clip, rise, clearance, in_air), float(clip.times[lift])
 
 
-def as_landing(figure: Rig, clip: Clip) -> tuple[Clip, float]:
-    heights, clearance = _heights(figure, clip)
-    aloft = [span for span in flights(clearance, figure.leg) if span[1] < len(heights)]
+def as_landing(rig: Rig, clip: Clip) -> tuple[Clip, float]:
+    heights, clearance = _heights(rig, clip)
+    aloft = [span for span in flights(clearance, rig.leg) if span[1] < len(heights)]
     touch = aloft[0][1] if aloft and clip.times[aloft[0][0]] < OPENING * clip.duration else 0
     in_air = np.arange(len(heights)) < touch
     rise = np.maximum(heights - max(heights[touch], 0.0), 0.0) * in_air
-    return _grounded(figure, clip, rise, clearance, in_air), float(clip.times[touch])
+    return _grounded(rig, clip, rise, clearance, in_air), float(clip.times[touch])
 
 
-def as_air(figure: Rig, clip: Clip) -> Clip:
-    heights, clearance = _heights(figure, clip)
+def as_air(rig: Rig, clip: Clip) -> Clip:
+    heights, clearance = _heights(rig, clip)
     rise = max(heights.mean(), 0.0)
-    return _grounded(figure, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
+    return _grounded(rig, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
 
 
-def split_whole(figure: Rig, clip: Clip, name: str) -> JumpClips:
+def split_whole(rig: Rig, clip: Clip, name: str) -> JumpClips:
     """Cuts at the foot contacts round the highest flight, and removes the clip's own rise."""
-    heights, clearance = _heights(figure, clip)
-    aloft = [span for span in flights(clearance, figure.leg) if span[0] > 0 and span[1] < len(heights)]
+    heights, clearance = _heights(rig, clip)
+    aloft = [span for span in flights(clearance, rig.leg) if span[0] > 0 and span[1] < len(heights)]
     if not aloft:
         raise SurefootError(
             f'"{name}" is no whole jump: its feet never leave the ground and come back. '
@@ -82,24 +82,24 @@ def split_whole(figure: Rig, clip: Clip, name: str) -> JumpClips:
     # Some clips lift the feet while still crouched. Straightening up from there is no part of the rise.
     from_ground = np.minimum(np.arange(len(heights)) - lift, touch - np.arange(len(heights))) / (touch - lift)
     baseline -= np.minimum(baseline, 0.0) * ease(from_ground / STRAIGHTENING)
-    clip = _grounded(figure, clip, (heights - baseline) * in_air, clearance, in_air)
+    clip = _grounded(rig, clip, (heights - baseline) * in_air, clearance, in_air)
 
     earlier = max((end for _, end in aloft if end <= lift), default=0)
     later = min((start - 1 for start, _ in aloft if start > touch), default=len(heights) - 1)
     start = max(earlier, int(np.searchsorted(clip.times, clip.times[lift] - LONGEST_WIND_UP)))
     end = min(later, int(np.searchsorted(clip.times, clip.times[touch] + LONGEST_RECOVERY)))
-    take_off = _centred(figure, clip.part(start, lift), 0)
-    landing = _centred(figure, clip.part(touch, end), -1)
+    take_off = _centred(rig, clip.part(start, lift), 0)
+    landing = _centred(rig, clip.part(touch, end), -1)
     return JumpClips(
-        take_off, take_off.duration, _centred(figure, clip.part(lift, touch), None), True, landing, 0.0
+        take_off, take_off.duration, _centred(rig, clip.part(lift, touch), None), True, landing, 0.0
     )
 
 
-def _heights(figure: Rig, clip: Clip) -> tuple[Array, Array]:
+def _heights(rig: Rig, clip: Clip) -> tuple[Array, Array]:
     """Above standing: of the hips, and of each foot. With no legs, the whole body counts as one foot."""
-    joints = figure.lower_joints(clip.poses)
-    hips = figure.centre(joints)[:, 2] - figure.centre(figure.standing)[0, 2]
-    return hips, figure.clearance(joints) if figure.legs else hips[:, None]
+    joints = rig.lower_joints(clip.poses)
+    hips = rig.centre(joints)[:, 2] - rig.centre(rig.standing)[0, 2]
+    return hips, rig.clearance(joints) if rig.legs else hips[:, None]
 
 
 def _held_at_first(clip: Clip) -> Clip:
@@ -110,17 +110,17 @@ def _held_at_first(clip: Clip) -> Clip:
     return Clip(clip.poses[samples], clip.duration + extra * float(clip.times[1]), clip.contacts[samples])
 
 
-def _grounded(figure: Rig, clip: Clip, rise: Array, clearance: Array, in_air: Array) -> Clip:
+def _grounded(rig: Rig, clip: Clip, rise: Array, clearance: Array, in_air: Array) -> Clip:
     """Without its `rise`, and with the feet held whenever the body is on the ground."""
     poses = clip.poses.copy()
-    take_away(figure, poses, rise[:, None] * UP)
-    contacts = SHUFFLING.is_low(clearance, figure.leg) & ~in_air[:, None]
-    return replace(clip, poses=poses, contacts=contacts[:, : len(figure.legs)], travel=None)
+    take_away(rig, poses, rise[:, None] * UP)
+    contacts = SHUFFLING.is_low(clearance, rig.leg) & ~in_air[:, None]
+    return replace(clip, poses=poses, contacts=contacts[:, : len(rig.legs)], travel=None)
 
 
-def _centred(figure: Rig, clip: Clip, sample: int | None) -> Clip:
+def _centred(rig: Rig, clip: Clip, sample: int | None) -> Clip:
     """With the hips over the origin at that sample, or at all of them. A long clip wanders between jumps."""
     poses = clip.poses.copy()
-    strayed = (figure.centre(figure.lower_joints(poses)) - figure.centre(figure.standing)) * LEVEL
-    take_away(figure, poses, strayed if sample is None else np.broadcast_to(strayed[sample], strayed.shape))
+    strayed = (rig.centre(rig.lower_joints(poses)) - rig.centre(rig.standing)) * LEVEL
+    take_away(rig, poses, strayed if sample is None else np.broadcast_to(strayed[sample], strayed.shape))
     return replace(clip, poses=poses)

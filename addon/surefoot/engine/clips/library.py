@@ -30,10 +30,10 @@ class Sampled(NamedTuple):
 
 class Library:
     def __init__(
-        self, figure: Rig, load: Callable[[str], Sampled], notes: Iterable[ClipNote], upper_body: Array
+        self, rig: Rig, load: Callable[[str], Sampled], notes: Iterable[ClipNote], upper_body: Array
     ) -> None:
         """`upper_body` flags the bones on which a clip's upper-body partner plays."""
-        self.figure = figure
+        self.rig = rig
         self._load = load
         self._notes = {note.clip: note for note in notes}
         self._upper_body = upper_body
@@ -55,7 +55,7 @@ class Library:
     def found_contacts(self, name: str, cyclic: bool) -> tuple[Contact, ...]:
         """As they are without corrections, for the user to start from."""
         poses, frames, duration = self._load(name)
-        contacts = make_clip(self.figure, poses, duration, cyclic).contacts
+        contacts = make_clip(self.rig, poses, duration, cyclic).contacts
         return tuple(
             Contact(leg + 1, round(float(frames[first]), 2), round(float(frames[last - 1]), 2))
             for leg, flags in enumerate(contacts.T)
@@ -63,17 +63,17 @@ class Library:
         )
 
     def _prepared(self, name: str, cyclic: bool) -> Clip:
-        if name in GAITS and self.figure.legs:
-            return made_gait(self.figure, GAITS[name])
+        if name in GAITS and self.rig.legs:
+            return made_gait(self.rig, GAITS[name])
         if not name or name in GAITS:
-            return made_clips.made_clip(self.figure, (made_clips.STANDING,), grounded=True)
+            return made_clips.made_clip(self.rig, (made_clips.STANDING,), grounded=True)
         poses, frames, duration = self._load(name)
         note = self._notes.get(name, ClipNote())
         if note.upper:
             self._pair(poses, duration, self._load(note.upper))
-        clip = make_clip(self.figure, poses, duration, cyclic)
+        clip = make_clip(self.rig, poses, duration, cyclic)
         if note.own_contacts:
-            return replace(clip, contacts=_given_contacts(note.contacts, frames, len(self.figure.legs)))
+            return replace(clip, contacts=_given_contacts(note.contacts, frames, len(self.rig.legs)))
         return clip
 
     def _pair(self, poses: Poses, duration: float, upper: Sampled) -> None:
@@ -85,13 +85,13 @@ class Library:
             mine[:, self._upper_body] = theirs[:, self._upper_body]
 
     def _jump_clips(self, jump: Jump) -> JumpClips:
-        figure = self.figure
+        rig = self.rig
         if jump.whole and not (jump.take_off and jump.air and jump.landing):
-            spare = jump_clips.split_whole(figure, self.clip(jump.whole, cyclic=False), jump.whole)
+            spare = jump_clips.split_whole(rig, self.clip(jump.whole, cyclic=False), jump.whole)
             take_off, air, landing = spare.take_off, spare.air, spare.landing
         else:
             take_off, air, landing = (
-                self.clip(name, cyclic=False) if name else made_clips.made_clip(figure, shapes, grounded)
+                self.clip(name, cyclic=False) if name else made_clips.made_clip(rig, shapes, grounded)
                 for name, shapes, grounded in (
                     (jump.take_off, made_clips.TAKE_OFF, True),
                     (jump.air, made_clips.AIR, False),
@@ -100,11 +100,11 @@ class Library:
             )
         lift, touch = take_off.duration, 0.0
         if jump.take_off:
-            take_off, lift = jump_clips.as_take_off(figure, self.clip(jump.take_off, cyclic=False))
+            take_off, lift = jump_clips.as_take_off(rig, self.clip(jump.take_off, cyclic=False))
         if jump.air:
-            air = jump_clips.as_air(figure, self.clip(jump.air, cyclic=False))
+            air = jump_clips.as_air(rig, self.clip(jump.air, cyclic=False))
         if jump.landing:
-            landing, touch = jump_clips.as_landing(figure, self.clip(jump.landing, cyclic=False))
+            landing, touch = jump_clips.as_landing(rig, self.clip(jump.landing, cyclic=False))
         return JumpClips(take_off, lift, air, not jump.air, landing, touch)
 
 

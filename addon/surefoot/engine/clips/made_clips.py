@@ -54,11 +54,11 @@ AIR = (
 LANDING = (TOUCH, KeyPose(0.15, crouch=0.32, lean=30, swing=30, reach=0.82), STANDING._replace(time=0.62))
 
 
-def made_clip(figure: Rig, shapes: tuple[KeyPose, ...], grounded: bool) -> Clip:
+def made_clip(rig: Rig, shapes: tuple[KeyPose, ...], grounded: bool) -> Clip:
     duration = shapes[-1].time
     times = np.linspace(0.0, duration, round(duration * SAMPLES_PER_SECOND) + 1)
-    contacts = np.full((len(times), len(figure.legs)), grounded)
-    return Clip(posed(figure, KeyPose(*_through(shapes, times))), duration, contacts)
+    contacts = np.full((len(times), len(rig.legs)), grounded)
+    return Clip(posed(rig, KeyPose(*_through(shapes, times))), duration, contacts)
 
 
 def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
@@ -75,50 +75,46 @@ def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
     return np.asarray((start + (end - start) * progress[:, None]).T)
 
 
-def posed(figure: Rig, shape: KeyPose) -> Poses:
+def posed(rig: Rig, shape: KeyPose) -> Poses:
     crouch, lean = shape.crouch, shape.lean
     tuck, heel, ahead = (
-        np.broadcast_to(part, (len(figure.legs), len(crouch)))
+        np.broadcast_to(part, (len(rig.legs), len(crouch)))
         for part in (shape.tuck, np.radians(shape.heel), shape.ahead)
     )
-    poses = figure.reference.repeated(len(crouch))
-    if not figure.legs:
+    poses = rig.reference.repeated(len(crouch))
+    if not rig.legs:
         return poses
-    before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in figure.standing.items()}
-    upright = len(figure.legs) <= 2
-    feet = [_foot(figure, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(figure.legs)]
+    before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in rig.standing.items()}
+    upright = len(rig.legs) <= 2
+    feet = [_foot(rig, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(rig.legs)]
 
     # Hips go back as they go down, which keeps the weight over the feet.
-    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * figure.leg)[:, None]
-    shift[:, 2] -= _out_of_reach(figure, shift, [ankle for ankle, _ in feet])
-    move_bone(figure.skeleton, poses, before, figure.hips_mover, shift)
+    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * rig.leg)[:, None]
+    shift[:, 2] -= _out_of_reach(rig, shift, [ankle for ankle, _ in feet])
+    move_bone(rig.skeleton, poses, before, rig.hips_mover, shift)
     if upright:
-        body = figure.body
+        body = rig.body
         for names, share in (((body.spine_control, body.spine), 1.0), ((body.head_control, body.head), -0.5)):
             if any(names):
-                turn_bone(
-                    poses, before, figure.number(*names), rotations.about(LEFT, share * np.radians(lean))
-                )
+                turn_bone(poses, before, rig.number(*names), rotations.about(LEFT, share * np.radians(lean)))
 
-    joints = figure.kinematics(poses, [bone for limb in (*figure.legs, *figure.arms) for bone in limb.bones])
-    for number, (leg, (ankle, turned)) in enumerate(zip(figure.legs, feet, strict=True)):
-        pole = knee_direction(figure, leg, before)
-        place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
+    joints = rig.kinematics(poses, [bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones])
+    for number, (leg, (ankle, turned)) in enumerate(zip(rig.legs, feet, strict=True)):
+        pole = knee_direction(rig, leg, before)
+        place_limb(rig, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
         if leg.ball != leg.end and not leg.goal:
             toes_flat = heel[number] * (1.0 - ease(tuck[number] / 0.04))
             turn_bone(poses, joints, leg.ball, rotations.about(LEFT, -toes_flat))
-    swings = np.broadcast_to(np.radians(shape.swing), (len(figure.arms), len(crouch)))
-    for arm, swing in zip(figure.arms, swings, strict=True):
-        _swing_arm(
-            figure, poses, arm, joints, wrist_of(arm, before, joints), (swing, shape.reach, shape.arms)
-        )
+    swings = np.broadcast_to(np.radians(shape.swing), (len(rig.arms), len(crouch)))
+    for arm, swing in zip(rig.arms, swings, strict=True):
+        _swing_arm(rig, poses, arm, joints, wrist_of(arm, before, joints), (swing, shape.reach, shape.arms))
     return poses
 
 
-def _foot(figure: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> tuple[Array, Array]:
+def _foot(rig: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> tuple[Array, Array]:
     """The ankle's place and orientation. A foot that the reference pose has lifted is put down."""
-    standing = figure.standing
-    flat = figure.flat_feet[figure.legs.index(leg)]
+    standing = rig.standing
+    flat = rig.flat_feet[rig.legs.index(leg)]
     ankle, ball = head(standing, leg.end), head(standing, leg.ball)
     level = rotations.IDENTITY
     if flat != leg:
@@ -129,27 +125,25 @@ def _foot(figure: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -
         ankle[:, 2] = head(standing, flat.end)[:, 2]
         ball = ankle + instep
     # A foot with no ball has nothing to roll over, and neither has a paw.
-    rolls = leg.ball != leg.end and len(figure.legs) <= 2
+    rolls = leg.ball != leg.end and len(rig.legs) <= 2
     pitch = rotations.about(LEFT, heel if rolls else heel * ease(tuck / 0.2))
-    ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * figure.leg)[:, None]
-    ankle += FORWARD * (ahead * figure.leg)[:, None]
+    ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * rig.leg)[:, None]
+    ankle += FORWARD * (ahead * rig.leg)[:, None]
     return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
 
 
-def _out_of_reach(figure: Rig, shift: Array, ankles: list[Array]) -> Array:
+def _out_of_reach(rig: Rig, shift: Array, ankles: list[Array]) -> Array:
     """How much lower the hips have to be for every leg to reach its ankle."""
     excess = np.zeros(len(shift))
-    for leg, ankle in zip(figure.legs, ankles, strict=True):
-        hip = head(figure.standing, leg.upper)
-        longest = np.maximum(
-            0.995 * leg.length(figure.standing), length(hip - head(figure.standing, leg.end))
-        )
+    for leg, ankle in zip(rig.legs, ankles, strict=True):
+        hip = head(rig.standing, leg.upper)
+        longest = np.maximum(0.995 * leg.length(rig.standing), length(hip - head(rig.standing, leg.end)))
         excess = np.maximum(excess, length(hip + shift - ankle) - longest)
     return excess
 
 
 def _swing_arm(
-    figure: Rig, poses: Poses, arm: LimbBones, joints: Joints, wrist: Array, shape: tuple[Array, Array, Array]
+    rig: Rig, poses: Poses, arm: LimbBones, joints: Joints, wrist: Array, shape: tuple[Array, Array, Array]
 ) -> None:
     swing, reach, weight = (part[:, None] for part in shape)
     outward = LEFT if arm.side is Side.LEFT else -LEFT
@@ -162,4 +156,4 @@ def _swing_arm(
     distance = length(current)[:, None] * (1 - weight) + reach * arm.length(joints)[:, None] * weight
     target = shoulder + unit(unit(current) * (1 - weight) + direction * weight) * distance
     bent = unit(head(joints, arm.lower) - 0.5 * (shoulder + wrist))
-    place_limb(figure, poses, arm, joints, wrist, target, bent * (1 - weight) ** 4 + elbow * weight)
+    place_limb(rig, poses, arm, joints, wrist, target, bent * (1 - weight) ** 4 + elbow * weight)

@@ -37,19 +37,17 @@ GAITS = {
 }
 
 
-def made_gait(figure: Rig, gait: MadeGait) -> Clip:
+def made_gait(rig: Rig, gait: MadeGait) -> Clip:
     cycle = np.linspace(0.0, 1.0, SAMPLES)
     # Left and right take turns, and each pair of legs starts on the other side from the last.
-    starts = np.array(
-        [0.5 * ((leg.side is Side.RIGHT) + number // 2) for number, leg in enumerate(figure.legs)]
-    )
+    starts = np.array([0.5 * ((leg.side is Side.RIGHT) + number // 2) for number, leg in enumerate(rig.legs)])
     phases = (cycle[:, None] + starts + 0.5 * gait.stance) % 1.0
     swing = np.maximum(phases - gait.stance, 0.0) / (1.0 - gait.stance)
     ahead = gait.stride * (0.5 * gait.stance - phases + ease(swing))
     lift = gait.lift * np.sin(np.pi * swing**0.8) ** 2
     heel = 30.0 * ease((phases / gait.stance - 0.55) / 0.45) * (1.0 - ease(swing / 0.7))
 
-    arms = np.array([1.0 if arm.side is Side.LEFT else -1.0 for arm in figure.arms])
+    arms = np.array([1.0 if arm.side is Side.LEFT else -1.0 for arm in rig.arms])
     shape = KeyPose(
         time=cycle,
         crouch=gait.crouch + gait.bounce * np.cos(4.0 * np.pi * cycle),
@@ -61,5 +59,5 @@ def made_gait(figure: Rig, gait: MadeGait) -> Clip:
         arms=np.ones(SAMPLES),
         ahead=ahead.T,
     )
-    velocity = FORWARD * gait.stride * figure.leg / gait.period
-    return Clip(posed(figure, shape), gait.period, phases <= gait.stance, None, velocity)
+    velocity = FORWARD * gait.stride * rig.leg / gait.period
+    return Clip(posed(rig, shape), gait.period, phases <= gait.stance, None, velocity)

@@ -43,43 +43,43 @@ class Cycle(NamedTuple):
     stride: Stride
 
 
-def make_cycle(figure: Rig, poses: Poses, root_motion: bool, stretch: float = 1.0) -> Cycle:
+def make_cycle(rig: Rig, poses: Poses, root_motion: bool, stretch: float = 1.0) -> Cycle:
     """From evenly spaced poses in character space. `stretch` is the cycle's frames for each of theirs."""
-    if not figure.legs:
+    if not rig.legs:
         raise SurefootError("No legs were found, so there is no stride: set the character up and add them")
-    for stride in find_strides(figure, poses)[:TRIES]:
+    for stride in find_strides(rig, poses)[:TRIES]:
         loop = poses[stride.first : stride.last + 1].copy()
-        travel = _straighten(figure, loop)
-        if length(travel) > LEAST_TRAVEL * figure.leg:
+        travel = _straighten(rig, loop)
+        if length(travel) > LEAST_TRAVEL * rig.leg:
             count = max(round((stride.last - stride.first) * stretch), SHORTEST)
-            return Cycle(*_finished(figure, loop, travel, count, root_motion), stride)
+            return Cycle(*_finished(rig, loop, travel, count, root_motion), stride)
     raise SurefootError(
         "No stride was found: choose frames in which the character walks or runs for more than two steps"
     )
 
 
-def _finished(figure: Rig, loop: Poses, travel: Array, count: int, root_motion: bool) -> tuple[Poses, str]:
+def _finished(rig: Rig, loop: Poses, travel: Array, count: int, root_motion: bool) -> tuple[Poses, str]:
     """A straightened stride as a loop of `count` frames, and its gait."""
     way = round(float(yaw_of(travel)) / (0.5 * np.pi))
     turn = rotations.about(UP, way * 0.5 * np.pi - yaw_of(travel))
     travel = rotations.rotate(turn, travel)
     loop.carry(np.zeros(3), turn)
-    floor = _stand_on_floor(figure, loop)
-    _hand_to_hips(figure, loop, np.zeros((len(loop), 3)))
-    loop = _closed(figure, loop)
-    runs = loop_runs(figure.feet(figure.lower_joints(loop)), travel)
+    floor = _stand_on_floor(rig, loop)
+    _hand_to_hips(rig, loop, np.zeros((len(loop), 3)))
+    loop = _closed(rig, loop)
+    runs = loop_runs(rig.feet(rig.lower_joints(loop)), travel)
     gait = f"{'Run' if runs else 'Walk'} {WAYS[way % 4]}".strip()
     loop = Clip(loop, 1.0, np.empty(0)).posed(np.linspace(0.0, 1.0, count + 1))
-    loop = _from_calmest(figure, _planted(figure, loop, travel, floor), travel)
+    loop = _from_calmest(rig, _planted(rig, loop, travel, floor), travel)
     if root_motion:
-        _hand_to_hips(figure, loop, np.linspace(0.0, travel, len(loop)))
+        _hand_to_hips(rig, loop, np.linspace(0.0, travel, len(loop)))
     return loop, gait
 
 
-def _straighten(figure: Rig, loop: Poses) -> Array:
+def _straighten(rig: Rig, loop: Poses) -> Array:
     """Unbends the path, faces forward and stays over the origin. Returns the ground that is covered."""
-    joints = figure.lower_joints(loop)
-    yaws, centre = headings(figure, joints), figure.centre(joints)
+    joints = rig.lower_joints(loop)
+    yaws, centre = headings(rig, joints), rig.centre(joints)
     drift = np.linspace(0.0, yaws[-1] - yaws[0], len(loop))
     turn = rotations.about(UP, -drift - (yaws - drift).mean())
     steps = rotations.rotate(rotations.mix(turn[:-1], turn[1:], np.array(0.5)), np.diff(centre, axis=0))
@@ -87,57 +87,57 @@ def _straighten(figure: Rig, loop: Poses) -> Array:
     sway = path - np.linspace(0.0, path[-1], len(loop))
     sway += centre[:, 2].mean() * UP - sway.mean(axis=0)
     loop.carry(sway - rotations.rotate(turn, centre), turn)
-    if length(path[-1] * LEVEL) > LEAST_TRAVEL * figure.leg:
+    if length(path[-1] * LEVEL) > LEAST_TRAVEL * rig.leg:
         return path[-1] * LEVEL
-    joints = figure.lower_joints(loop)
-    feet, clearance = figure.feet(joints), figure.clearance(joints)
-    return stride_velocity(feet, clearance, _step(loop), figure.leg) * STRIDE_SECONDS
+    joints = rig.lower_joints(loop)
+    feet, clearance = rig.feet(joints), rig.clearance(joints)
+    return stride_velocity(feet, clearance, _step(loop), rig.leg) * STRIDE_SECONDS
 
 
-def _stand_on_floor(figure: Rig, loop: Poses) -> float:
+def _stand_on_floor(rig: Rig, loop: Poses) -> float:
     """Returns its height: where the rig stands at rest, or its origin if it rests with the hips there."""
-    now = float(np.percentile(figure.clearance(figure.lower_joints(loop)).min(axis=1), 25))
-    origin, sole = float(figure.reference.location[0, OBJECT, 2]), SOLE * figure.leg
+    now = float(np.percentile(rig.clearance(rig.lower_joints(loop)).min(axis=1), 25))
+    origin, sole = float(rig.reference.location[0, OBJECT, 2]), SOLE * rig.leg
     on_origin = abs(origin) > 2.0 * sole and abs(now - origin) < abs(now)
     floor = float(np.clip(now, origin, origin + sole)) if on_origin else 0.0
-    loop.carry(figure.centre(figure.standing)[0] * LEVEL + (floor - now) * UP, rotations.IDENTITY)
+    loop.carry(rig.centre(rig.standing)[0] * LEVEL + (floor - now) * UP, rotations.IDENTITY)
     return floor
 
 
-def _hand_to_hips(figure: Rig, loop: Poses, travel: Array) -> None:
+def _hand_to_hips(rig: Rig, loop: Poses, travel: Array) -> None:
     """Adds `travel` on the top bone. Whatever else moved above the hips, they now do by themselves."""
-    skeleton, hips = figure.skeleton, figure.hips_mover
-    root = figure.number(figure.body.root)
+    skeleton, hips = rig.skeleton, rig.hips_mover
+    root = rig.number(rig.body.root)
     carriers = {*skeleton.lineage(hips), *skeleton.lineage(root)} - {*skeleton.branch(hips)}
-    loose = _loose_bones(figure, loop, carriers)
+    loose = _loose_bones(rig, loop, carriers)
     loop.carry(travel, rotations.IDENTITY)
     if hips == OBJECT:
         return
-    wanted = figure.kinematics(loop, [hips, *loose])
-    for mine, standing in zip(loop.arrays[:2], figure.reference.arrays[:2], strict=True):
+    wanted = rig.kinematics(loop, [hips, *loose])
+    for mine, standing in zip(loop.arrays[:2], rig.reference.arrays[:2], strict=True):
         mine[:, list(carriers)] = standing[:, list(carriers)]
     if root in carriers - {OBJECT}:
-        move_bone(skeleton, loop, figure.kinematics(loop, [root]), root, travel)
+        move_bone(skeleton, loop, rig.kinematics(loop, [root]), root, travel)
     # The hips go first, since constraints may make the others follow them.
     for bones in ([hips], loose):
-        joints = figure.kinematics(loop, bones)
+        joints = rig.kinematics(loop, bones)
         for bone in bones:
             move_bone(skeleton, loop, joints, bone, head(wanted, bone) - head(joints, bone))
             turn = rotations.multiply(orientation(wanted, bone), rotations.inverse(orientation(joints, bone)))
             turn_bone(loop, joints, bone, turn)
 
 
-def _loose_bones(figure: Rig, loop: Poses, carriers: set[int]) -> list[int]:
+def _loose_bones(rig: Rig, loop: Poses, carriers: set[int]) -> list[int]:
     """The topmost moving bones that do not hang from the hips, such as IK goals."""
-    skeleton = figure.skeleton
+    skeleton = rig.skeleton
     change = np.ptp(np.concatenate(loop.arrays[:2], axis=-1), axis=0).max(axis=-1)
     moving = {bone for bone in np.flatnonzero(change > 1e-5).tolist() if not skeleton.bones[bone].constrained}
-    moving = (moving - carriers) | {figure.hips_mover}
+    moving = (moving - carriers) | {rig.hips_mover}
     tops = [bone for bone in sorted(moving) if moving.isdisjoint(skeleton.lineage(bone)[1:])]
-    return [bone for bone in tops if bone != figure.hips_mover]
+    return [bone for bone in tops if bone != rig.hips_mover]
 
 
-def _closed(figure: Rig, loop: Poses) -> Poses:
+def _closed(rig: Rig, loop: Poses) -> Poses:
     """The gap in pose is spread over the whole stride, and the gap in velocity around the seam."""
     values = replace(loop, rotation=rotations.continuous(loop.rotation)).packed()
     values -= np.linspace(0.0, values[-1] - values[0], len(values))
@@ -147,39 +147,39 @@ def _closed(figure: Rig, loop: Poses) -> Poses:
     away = np.minimum(frames, frames[::-1])
     bump = away * np.maximum(1.0 - away / max(SEAM * len(values), 3.0), 0.0) ** 2
     values -= np.outer(bump / (2.0 * bump[1]), kink - beside)
-    closed = Poses.unpacked(values, len(figure.skeleton))
+    closed = Poses.unpacked(values, len(rig.skeleton))
     rotations.normalize(closed.rotation)
-    stepped = [number for number, extra in enumerate(figure.skeleton.extras) if extra.stepped]
+    stepped = [number for number, extra in enumerate(rig.skeleton.extras) if extra.stepped]
     closed.extras[:, stepped] = loop.extras[:, stepped]
     return closed
 
 
-def _planted(figure: Rig, loop: Poses, travel: Array, floor: float) -> Poses:
+def _planted(rig: Rig, loop: Poses, travel: Array, floor: float) -> Poses:
     """Locks the feet over several loops and keeps one from the middle."""
     count, step = len(loop) - 1, _step(loop)
-    joints = figure.lower_joints(loop)
-    contacts = loop_contacts(figure.feet(joints), figure.clearance(joints), travel, figure.leg)
+    joints = rig.lower_joints(loop)
+    contacts = loop_contacts(rig.feet(joints), rig.clearance(joints), travel, rig.leg)
     frames = np.arange(LOOPS * count)
     path = Placement(np.outer(frames / count, travel), 0.0)
     walked = path.poses(loop[frames % count])
     zeros = np.zeros(len(frames))
     work = Footwork(frames * step, contacts[frames % count], zeros + floor, zeros, zeros == 0.0, zeros > 0.0)
-    plant_feet(figure, walked, work)
+    plant_feet(rig, walked, work)
 
     return path.inverse().poses(walked)[(LOOPS // 2) * count + np.arange(count + 1) % count]
 
 
-def _from_calmest(figure: Rig, loop: Poses, travel: Array) -> Poses:
+def _from_calmest(rig: Rig, loop: Poses, travel: Array) -> Poses:
     """Starts with a foot on the floor and no joint at its fastest, where a cut or a blend shows least."""
     count = len(loop) - 1
-    limbs = [bone for limb in (*figure.legs, *figure.arms) for bone in limb.bones[:4]]
-    joints = figure.kinematics(loop[:count], limbs)
+    limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones[:4]]
+    joints = rig.kinematics(loop[:count], limbs)
     points = np.stack([head(joints, bone) for bone in limbs], axis=1)
     steps = np.roll(points, -1, axis=0) - points
     changes = length(np.hstack([steps, steps + travel / count, steps - np.roll(steps, 1, axis=0)]))
     shares = (changes / np.maximum(changes.max(axis=0), TINY)).max(axis=1)
-    lowest = figure.clearance(joints).min(axis=1)
-    aloft = ~BEARING.is_near_lowest(lowest, figure.leg)
+    lowest = rig.clearance(joints).min(axis=1)
+    aloft = ~BEARING.is_near_lowest(lowest, rig.leg)
     first = int((np.maximum(shares, np.roll(shares, 1)) + aloft).argmin())
     return loop[(first + np.arange(count + 1)) % count]
 

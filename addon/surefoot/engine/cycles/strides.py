@@ -33,17 +33,17 @@ class Stride(NamedTuple):
     """The frame that repeats the first."""
 
 
-def find_strides(figure: Rig, poses: Poses) -> list[Stride]:
+def find_strides(rig: Rig, poses: Poses) -> list[Stride]:
     """The best first; none if the legs do not step."""
-    if len(poses) <= SHORTEST or not figure.legs:
+    if len(poses) <= SHORTEST or not rig.legs:
         return []
-    limbs = [bone for limb in (*figure.legs, *figure.arms) for bone in (limb.lower, limb.end)]
-    joints = figure.kinematics(poses, [figure.hips, *limbs])
-    yaws = headings(figure, joints)
-    points = np.stack([head(joints, bone) - figure.centre(joints) for bone in limbs], axis=1)
-    points = rotations.rotate(rotations.about(UP, -yaws)[:, None], points) / figure.leg
-    ankles = points[:, 1 : 2 * len(figure.legs) : 2, :2]
-    points[:, 2 * len(figure.legs) :] *= ARM_WEIGHT  # Arms gesture; it is the legs that have to repeat.
+    limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in (limb.lower, limb.end)]
+    joints = rig.kinematics(poses, [rig.hips, *limbs])
+    yaws = headings(rig, joints)
+    points = np.stack([head(joints, bone) - rig.centre(joints) for bone in limbs], axis=1)
+    points = rotations.rotate(rotations.about(UP, -yaws)[:, None], points) / rig.leg
+    ankles = points[:, 1 : 2 * len(rig.legs) : 2, :2]
+    points[:, 2 * len(rig.legs) :] *= ARM_WEIGHT  # Arms gesture; it is the legs that have to repeat.
 
     skipped = lead_in(points, leg=1.0)
     states = _with_velocities(points.reshape(len(poses), -1)[skipped:])
@@ -56,10 +56,10 @@ def find_strides(figure: Rig, poses: Poses) -> list[Stride]:
     return sorted(strides)
 
 
-def headings(figure: Rig, joints: Joints) -> Array:
+def headings(rig: Rig, joints: Joints) -> Array:
     """The hips' yaw, with no wraps; zero without a pair of legs."""
-    facing = figure.facing(joints)
-    return np.zeros(len(figure.centre(joints))) if facing is None else np.unwrap(facing)
+    facing = rig.facing(joints)
+    return np.zeros(len(rig.centre(joints))) if facing is None else np.unwrap(facing)
 
 
 def _with_velocities(shapes: Array) -> Array:

@@ -24,7 +24,7 @@ ADDED_ROOT = 0.3
 
 @dataclass(frozen=True, eq=False)
 class GameBones:
-    figure: Rig
+    rig: Rig
     skeleton: Skeleton
     """At rest in character space."""
     sources: dict[int, int]
@@ -37,14 +37,14 @@ class GameBones:
 
     def posed(self, joints: Joints, travel: Placement | None) -> Poses:
         """The rig's character-space `joints` on these bones, carried along `travel` by the root."""
-        figure, skeleton, frames = self.figure, self.skeleton, len(joints[OBJECT])
+        rig, skeleton, frames = self.rig, self.skeleton, len(joints[OBJECT])
         carried = np.eye(4) if travel is None else compose(travel.position, travel.rotation)
         result = Poses.at_rest(len(skeleton)).repeated(frames)
         reached = {OBJECT: np.eye(4)}
         for number, bone in enumerate(skeleton.bones[ROOT:], start=ROOT):
             wanted = np.broadcast_to(bone.rest, (frames, 4, 4))
             if (source := self.sources.get(number)) is not None:
-                wanted = joints[source] @ np.linalg.inv(_rest(figure, source)) @ bone.rest
+                wanted = joints[source] @ np.linalg.inv(_rest(rig, source)) @ bone.rest
             # Channels hold no shear. Starting from what the parent reached keeps that from piling up.
             space = reached[bone.parent] @ skeleton.offsets[number]
             result.set_basis(number, np.linalg.pinv(space) @ carried @ wanted)
@@ -52,50 +52,50 @@ class GameBones:
         return result
 
 
-def own_root(figure: Rig) -> int | None:
+def own_root(rig: Rig) -> int | None:
     """The bone near the ground that carries the whole body, if the rig has one. A pelvis is none."""
-    root = figure.number(figure.body.root)
-    if OBJECT in (root, figure.hips) or root in (figure.hips, figure.hips_mover):
+    root = rig.number(rig.body.root)
+    if OBJECT in (root, rig.hips) or root in (rig.hips, rig.hips_mover):
         return None
-    is_low = head(figure.standing, root)[0, 2] < LOW_ROOT * figure.centre(figure.standing)[0, 2]
+    is_low = head(rig.standing, root)[0, 2] < LOW_ROOT * rig.centre(rig.standing)[0, 2]
     return root if is_low else None
 
 
-def game_bones(figure: Rig, holders: Iterable[int]) -> GameBones:
+def game_bones(rig: Rig, holders: Iterable[int]) -> GameBones:
     """`holders` are bones that meshes hang from: they stay even if they do not deform."""
-    rig, root = figure.skeleton, own_root(figure)
-    kept = {number for number, bone in enumerate(rig.bones) if bone.deforms} | set(holders)
-    kept = kept | {OBJECT} if figure.hips == OBJECT else kept - {OBJECT}
+    skeleton, root = rig.skeleton, own_root(rig)
+    kept = {number for number, bone in enumerate(skeleton.bones) if bone.deforms} | set(holders)
+    kept = kept | {OBJECT} if rig.hips == OBJECT else kept - {OBJECT}
     bones = [Bone("", -1, np.eye(4))]
     numbers: dict[int, int] = {}
 
     def add(source: int, parent: int) -> None:
-        rest, bone = _rest(figure, source), rig.bones[source]
-        size = max(bone.length * float(length(rest[:3, 1])), SHORTEST_BONE * figure.leg)
+        rest, bone = _rest(rig, source), skeleton.bones[source]
+        size = max(bone.length * float(length(rest[:3, 1])), SHORTEST_BONE * rig.leg)
         numbers[source] = len(bones)
         unscaled = compose(rest[:3, 3], rotations.from_matrix(rest))
-        bones.append(Bone(bone.name or _free_name("hips", rig), parent, unscaled, size))
+        bones.append(Bone(bone.name or _free_name("hips", skeleton), parent, unscaled, size))
 
     def place(source: int, below: frozenset[int]) -> int:
         if source not in numbers:
             above = (
-                bone for bone in _ancestors(rig, source) if bone in kept and bone not in below | {source}
+                bone for bone in _ancestors(skeleton, source) if bone in kept and bone not in below | {source}
             )
             parent = next(above, None)
             add(source, ROOT if parent is None else place(parent, below | {source}))
         return numbers[source]
 
     if root is None:
-        bones.append(Bone(_free_name("root", rig), OBJECT, np.eye(4), ADDED_ROOT * figure.leg))
+        bones.append(Bone(_free_name("root", skeleton), OBJECT, np.eye(4), ADDED_ROOT * rig.leg))
     else:
         add(root, OBJECT)
     for source in sorted(kept):
         place(source, frozenset())
-    return GameBones(figure, Skeleton(tuple(bones)), {number: bone for bone, number in numbers.items()})
+    return GameBones(rig, Skeleton(tuple(bones)), {number: bone for bone, number in numbers.items()})
 
 
-def _rest(figure: Rig, bone: int) -> Array:
-    return figure.reference.basis(OBJECT)[0] @ figure.skeleton.bones[bone].rest
+def _rest(rig: Rig, bone: int) -> Array:
+    return rig.reference.basis(OBJECT)[0] @ rig.skeleton.bones[bone].rest
 
 
 def _ancestors(rig: Skeleton, bone: int) -> list[int]:

@@ -13,7 +13,7 @@ from .two_bone import CLEARLY_BENT, solve_two_bone
 
 
 def place_limb(
-    figure: Rig,
+    rig: Rig,
     poses: Poses,
     limb: LimbBones,
     joints: Joints,
@@ -28,11 +28,11 @@ def place_limb(
     Both the FK controls and the IK goal are posed, so it works whichever of them the rig is switched to.
     """
     turns = solve_two_bone(head(joints, limb.upper), head(joints, limb.lower), wrist, target, pole, softness)
-    turn_limb(figure, poses, limb, joints, wrist, target, turns, end_orientation)
+    turn_limb(rig, poses, limb, joints, wrist, target, turns, end_orientation)
 
 
 def turn_limb(
-    figure: Rig,
+    rig: Rig,
     poses: Poses,
     limb: LimbBones,
     joints: Joints,
@@ -48,7 +48,7 @@ def turn_limb(
         end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
     turns = upper_turn, lower_turn, end_turn
     # Blender's own IK starts from the pose of the bones that it solves, so those are left as they are.
-    if limb.goal is None or not figure.skeleton.bones[limb.controls[1]].constrained:
+    if limb.goal is None or not rig.skeleton.bones[limb.controls[1]].constrained:
         chain = [(bone, turn) for bone, turn in zip(limb.controls, turns, strict=True) if bone != limb.goal]
         turn_chain(poses, joints, chain)
     for doubles, inherited, turn in zip(limb.doubles, (rotations.IDENTITY, *turns), turns, strict=False):
@@ -61,7 +61,7 @@ def turn_limb(
     reached = target if limb.end == limb.goal else reached + rotations.rotate(lower_turn, wrist - knee)
     goal = head(joints, limb.goal)
     lever = rotations.rotate(end_turn, goal - head(joints, limb.end))
-    move_bone(figure.skeleton, poses, joints, limb.goal, reached + lever - goal)
+    move_bone(rig.skeleton, poses, joints, limb.goal, reached + lever - goal)
     turn_bone(poses, joints, limb.goal, end_turn)
 
 
@@ -72,14 +72,14 @@ def wrist_of(limb: LimbBones, before: Joints, after: Joints) -> Array:
     return transform(after[limb.lower] @ np.linalg.inv(before[limb.lower]), head(before, limb.end))
 
 
-def knee_direction(figure: Rig, leg: LimbBones, joints: Joints) -> Array:
+def knee_direction(rig: Rig, leg: LimbBones, joints: Joints) -> Array:
     """The way a knee or elbow points: as it is bent, or where it is straight, as it was made to bend."""
-    standing = _bend(leg, figure.standing)
-    is_hind = leg in figure.legs[:2]
+    standing = _bend(leg, rig.standing)
+    is_hind = leg in rig.legs[:2]
     made = np.where(
         length(standing)[:, None] > CLEARLY_BENT, unit(standing), FORWARD if is_hind else -FORWARD
     )
-    local = np.linalg.solve(figure.standing[leg.upper][0, :3, :3], made[0])
+    local = np.linalg.solve(rig.standing[leg.upper][0, :3, :3], made[0])
     bend = _bend(leg, joints)
     doubt = 1.0 - ease(length(bend) / CLEARLY_BENT)
     return unit(bend + unit(joints[leg.upper][:, :3, :3] @ local) * (doubt * 2.0 * CLEARLY_BENT)[:, None])

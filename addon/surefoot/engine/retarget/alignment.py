@@ -23,29 +23,29 @@ PLAUSIBLE_SOLE = 0.85
 """The cosine of the most that a foot's plants may tilt its sole from the first guess."""
 
 
-def departures(figure: Rig, skinned: bool, motion: Joints | None = None, flat: Array | None = None) -> Array:
+def departures(rig: Rig, skinned: bool, motion: Joints | None = None, flat: Array | None = None) -> Array:
     """[bone, 4]: the turn from the common stance to the calibration pose.
 
     A bare skeleton's rest pose is only a convention, so its `motion` is asked how knees and elbows hinge, and
     how feet stand on the frames that `flat` [frame, leg] flags.
     """
-    known = _trunk(figure)
+    known = _trunk(rig)
     motion = None if skinned else motion
-    for number, limb in enumerate([*figure.legs, *figure.arms]):
-        is_leg, is_hind = number < len(figure.legs), number < min(len(figure.legs), 2)
-        upper, lower = _segments(limb, figure.standing)
+    for number, limb in enumerate([*rig.legs, *rig.arms]):
+        is_leg, is_hind = number < len(rig.legs), number < min(len(rig.legs), 2)
+        upper, lower = _segments(limb, rig.standing)
         by_rest = _rest_hinge(upper[0], lower[0], is_hind)
-        hinge = _moving_hinge(figure, limb, motion, is_hind) if motion else None
+        hinge = _moving_hinge(rig, limb, motion, is_hind) if motion else None
         hinge = by_rest if hinge is None else hinge
         known[limb.upper] = _frame(upper[0], hinge)
         # A forearm's twist belongs with the hand, whose rest pose does follow the convention.
         known[limb.lower] = _frame(lower[0], hinge if is_leg else by_rest)
-        known[limb.end] = _foot(figure, number, skinned, known[limb.lower]) if is_leg else known[limb.lower]
+        known[limb.end] = _foot(rig, number, skinned, known[limb.lower]) if is_leg else known[limb.lower]
         if is_leg and motion and flat is not None and flat[:, number].sum() > 2:
-            known[limb.end] = _levelled(figure, limb, known[limb.end], motion, flat[:, number])
+            known[limb.end] = _levelled(rig, limb, known[limb.end], motion, flat[:, number])
         known[limb.ball] = known[limb.end]
-    turns = np.tile(rotations.IDENTITY, (len(figure.skeleton), 1))
-    for number, bone in enumerate(figure.skeleton.bones[1:], start=1):
+    turns = np.tile(rotations.IDENTITY, (len(rig.skeleton), 1))
+    for number, bone in enumerate(rig.skeleton.bones[1:], start=1):
         turns[number] = known.get(number, turns[bone.parent])
     return turns
 
@@ -53,29 +53,26 @@ def departures(figure: Rig, skinned: bool, motion: Joints | None = None, flat: A
 def are_twins(source: Rig, target: Rig, pairs: Sequence[tuple[int, int]]) -> bool:
     """Whether the paired (source, target) joints make the same shape, so that nothing needs matching."""
     shapes = [
-        np.array([head(figure.standing, bone)[0] - figure.centre(figure.standing)[0] for bone in bones])
-        / figure.leg
-        for figure, bones in zip((source, target), zip(*pairs, strict=True), strict=True)
+        np.array([head(rig.standing, bone)[0] - rig.centre(rig.standing)[0] for bone in bones]) / rig.leg
+        for rig, bones in zip((source, target), zip(*pairs, strict=True), strict=True)
     ]
     return bool(length(shapes[0] - shapes[1]).max() < SAME)
 
 
-def _trunk(figure: Rig) -> dict[int, Array]:
+def _trunk(rig: Rig) -> dict[int, Array]:
     """Spines differ too much in shape to be matched joint by joint: a rest pose counts as upright."""
-    standing, body = figure.standing, figure.body
-    if len(figure.legs) != 2 or not body.chest or figure.flat_feet == figure.legs:
+    standing, body = rig.standing, rig.body
+    if len(rig.legs) != 2 or not body.chest or rig.flat_feet == rig.legs:
         return {}
     # Mid-stride, the hips and shoulders are turned against each other, and the back leans.
-    chest = figure.number(body.chest)
-    lean = rotations.between(UP, (head(standing, chest) - figure.centre(standing))[0])
-    pelvis, shoulders = (
-        rotations.between(LEFT, _across(limbs, standing)) for limbs in (figure.legs, figure.arms)
-    )
-    back = figure.skeleton.lineage(chest)
-    back = back[: back.index(figure.hips) + 1][::-1] if figure.hips in back else [figure.hips, chest]
+    chest = rig.number(body.chest)
+    lean = rotations.between(UP, (head(standing, chest) - rig.centre(standing))[0])
+    pelvis, shoulders = (rotations.between(LEFT, _across(limbs, standing)) for limbs in (rig.legs, rig.arms))
+    back = rig.skeleton.lineage(chest)
+    back = back[: back.index(rig.hips) + 1][::-1] if rig.hips in back else [rig.hips, chest]
     shares = np.linspace(0.0, 1.0, len(back))
     turns = dict(zip(back, rotations.multiply(lean, rotations.mix(pelvis, shoulders, shares)), strict=True))
-    return turns | ({figure.number(body.head): rotations.IDENTITY} if body.head else {})
+    return turns | ({rig.number(body.head): rotations.IDENTITY} if body.head else {})
 
 
 def _across(limbs: Sequence[LimbBones], joints: Joints) -> Array:
@@ -96,14 +93,14 @@ def _rest_hinge(upper: Array, lower: Array, is_knee: bool) -> Array:
     return unit(hinge) if length(hinge) > BENT and hinge @ usual > -0.5 * length(hinge) else usual
 
 
-def _moving_hinge(figure: Rig, limb: LimbBones, motion: Joints, is_knee: bool) -> Array | None:
+def _moving_hinge(rig: Rig, limb: LimbBones, motion: Joints, is_knee: bool) -> Array | None:
     hinges = cross(*_segments(limb, motion)) * (1.0 if is_knee else -1.0)
     if length(hinges).max() < BENT:
         return None
     local = rotations.rotate(
         rotations.inverse(orientation(motion, limb.upper)), hinges * length(hinges)[:, None]
     )
-    return rotations.rotate(orientation(figure.standing, limb.upper)[0], unit(local.sum(axis=0)))
+    return rotations.rotate(orientation(rig.standing, limb.upper)[0], unit(local.sum(axis=0)))
 
 
 def _frame(down: Array, left: Array) -> Array:
@@ -111,10 +108,10 @@ def _frame(down: Array, left: Array) -> Array:
     return rotations.from_matrix(np.column_stack([left, cross(-down, left), -down]))
 
 
-def _foot(figure: Rig, number: int, skinned: bool, shin: Array) -> Array:
-    leg, flat, standing = figure.legs[number], figure.flat_feet[number], figure.standing
+def _foot(rig: Rig, number: int, skinned: bool, shin: Array) -> Array:
+    leg, flat, standing = rig.legs[number], rig.flat_feet[number], rig.standing
     instep, flat_instep = ((head(standing, foot.ball) - head(standing, foot.end))[0] for foot in (leg, flat))
-    if leg.ball == leg.end or len(figure.legs) > 2:
+    if leg.ball == leg.end or len(rig.legs) > 2:
         return rotations.IDENTITY if flat == leg else shin
     if flat != leg:
         level = FORWARD * length(flat_instep[:2]) + UP * flat_instep[2]
@@ -127,9 +124,9 @@ def _foot(figure: Rig, number: int, skinned: bool, shin: Array) -> Array:
     return rotations.multiply(splay, rotations.about(UP, toe_out))
 
 
-def _levelled(figure: Rig, leg: LimbBones, guess: Array, motion: Joints, flat: Array) -> Array:
+def _levelled(rig: Rig, leg: LimbBones, guess: Array, motion: Joints, flat: Array) -> Array:
     local = rotations.rotate(rotations.inverse(rotations.from_matrix(motion[leg.end][flat])), UP)
-    up = rotations.rotate(orientation(figure.standing, leg.end)[0], unit(np.median(local, axis=0)))
+    up = rotations.rotate(orientation(rig.standing, leg.end)[0], unit(np.median(local, axis=0)))
     guessed = rotations.rotate(guess, UP)
     return (
         rotations.multiply(rotations.between(guessed, up), guess)

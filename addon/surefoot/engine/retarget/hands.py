@@ -34,14 +34,14 @@ def meet_hands(source: Rig, source_poses: Poses, target: Rig, poses: Poses, step
         hold_gap(target, poses, gap, nearness(gap), max(round(0.5 * EASING_SECONDS / step), 1))
 
 
-def arm_pair(figure: Rig) -> list[LimbBones]:
+def arm_pair(rig: Rig) -> list[LimbBones]:
     """The left and the right arm, or none."""
-    sides = [[arm for arm in figure.arms if arm.side is side] for side in (Side.LEFT, Side.RIGHT)]
+    sides = [[arm for arm in rig.arms if arm.side is side] for side in (Side.LEFT, Side.RIGHT)]
     return [arms[0] for arms in sides] if all(sides) else []
 
 
-def arm_joints(figure: Rig, poses: Poses) -> Joints:
-    return figure.kinematics(poses, [bone for arm in figure.arms for bone in arm.bones])
+def arm_joints(rig: Rig, poses: Poses) -> Joints:
+    return rig.kinematics(poses, [bone for arm in rig.arms for bone in arm.bones])
 
 
 def wrist_gap(arms: list[LimbBones], joints: Joints) -> Array:
@@ -53,12 +53,12 @@ def nearness(gap: Array) -> Array:
     return ease((FAR - length(gap)) / (FAR - NEAR))
 
 
-def hold_gap(figure: Rig, poses: Poses, gap: Array, weight: Array, easing: int = 0) -> None:
+def hold_gap(rig: Rig, poses: Poses, gap: Array, weight: Array, easing: int = 0) -> None:
     """Moves both wrists, by `weight`, to `gap` arms apart around the nearest point that both can reach.
 
     The move starts twice `easing` frames before the weight does, and ends as much later.
     """
-    arms, joints = arm_pair(figure), arm_joints(figure, poses)
+    arms, joints = arm_pair(rig), arm_joints(rig, poses)
     size = _arm_length(arms, joints)[:, None]
     shoulders = [head(joints, arm.upper) for arm in arms]
     wrists = [head(joints, arm.end) for arm in arms]
@@ -78,17 +78,17 @@ def hold_gap(figure: Rig, poses: Poses, gap: Array, weight: Array, easing: int =
         swing = rotations.from_vector(move[:, :3])
         distance = np.maximum(length(now) + move[:, 3], np.minimum(length(now), FOLDED * size[:, 0]))
         goal = shoulder + rotations.rotate(swing, unit(now)) * distance[:, None]
-        move_wrist(figure, poses, arm, joints, goal, swing, orientation(joints, arm.end))
+        move_wrist(rig, poses, arm, joints, goal, swing, orientation(joints, arm.end))
 
 
 def move_wrist(
-    figure: Rig, poses: Poses, arm: LimbBones, joints: Joints, goal: Array, swing: Array, hand: Array
+    rig: Rig, poses: Poses, arm: LimbBones, joints: Joints, goal: Array, swing: Array, hand: Array
 ) -> None:
     """The elbow goes the way that `swing` takes it. Frames on which the wrist stays are not touched."""
     shoulder, wrist = head(joints, arm.upper), head(joints, arm.end)
     pole = rotations.rotate(swing, rejection(head(joints, arm.lower) - shoulder, unit(wrist - shoulder)))
     moved = poses.copy()
-    place_limb(figure, moved, arm, joints, wrist, goal, pole, hand, SOFTNESS)
+    place_limb(rig, moved, arm, joints, wrist, goal, pole, hand, SOFTNESS)
     changed = length(goal - wrist) > 1e-7 * arm.length(joints)
     for mine, new in zip(poses.arrays, moved.arrays, strict=True):
         mine[changed] = new[changed]

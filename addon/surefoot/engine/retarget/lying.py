@@ -28,26 +28,23 @@ class Posture(NamedTuple):
     """[frame]: from 0 to 1 as it lies or swims instead."""
 
 
-def trunk_top(figure: Rig) -> int:
-    return figure.number(figure.body.head, figure.body.chest, figure.body.hips)
+def trunk_top(rig: Rig) -> int:
+    return rig.number(rig.body.head, rig.body.chest, rig.body.hips)
 
 
-def trunk_length(figure: Rig) -> float:
-    trunk = head(figure.standing, trunk_top(figure)) - figure.centre(figure.standing)
+def trunk_length(rig: Rig) -> float:
+    trunk = head(rig.standing, trunk_top(rig)) - rig.centre(rig.standing)
     return max(float(length(trunk)[0]), TINY)
 
 
-def find_posture(figure: Rig, motion: Joints) -> Posture:
+def find_posture(rig: Rig, motion: Joints) -> Posture:
     """Only a biped is ever taken to be off its feet."""
-    centre = figure.centre(motion)
-    top = trunk_top(figure)
-    if (
-        len(figure.legs) != 2
-        or unit(head(figure.standing, top) - figure.centre(figure.standing))[0, 2] < UPRIGHT
-    ):
+    centre = rig.centre(motion)
+    top = trunk_top(rig)
+    if len(rig.legs) != 2 or unit(head(rig.standing, top) - rig.centre(rig.standing))[0, 2] < UPRIGHT:
         return Posture(np.ones(len(centre), dtype=bool), np.zeros(len(centre)))
     flat = ease((LEANING - unit(head(motion, top) - centre)[:, 2]) / LEANING_SPAN)
-    ankles = (centre[:, None] - figure.feet(motion)[:, :, 0]) / figure.leg
+    ankles = (centre[:, None] - rig.feet(motion)[:, :, 0]) / rig.leg
     # However far it bends, a body with a foot under it is squatting.
     stretched = ease(length(ankles[..., :2]).min(axis=1) / UNDER - 1.0)
     over = ankles[..., 2].max(axis=1)
@@ -55,10 +52,10 @@ def find_posture(figure: Rig, motion: Joints) -> Posture:
     return Posture(over > needed, flat * ease((needed - over) / LYING_SPAN))
 
 
-def lying_rise(source: Rig, figure: Rig, heights: Array) -> Array:
+def lying_rise(source: Rig, rig: Rig, heights: Array) -> Array:
     """What to add to the hips' height, scaled by the legs, for a trunk on the floor to be scaled as a trunk.
 
     `heights` are those of the source's hips above its floor.
     """
     near_floor = 1.0 - ease(heights / (NEAR_FLOOR * trunk_length(source)) - 1.0)
-    return heights * near_floor * (trunk_length(figure) / trunk_length(source) - figure.leg / source.leg)
+    return heights * near_floor * (trunk_length(rig) / trunk_length(source) - rig.leg / source.leg)

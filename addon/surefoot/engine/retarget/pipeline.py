@@ -35,7 +35,7 @@ IK_LEAD = 0.22
 class RetargetRig:
     """The source or the target."""
 
-    figure: Rig
+    rig: Rig
     skinned: bool
     swivels: Mapping[int, Swivel] = field(default_factory=dict)
 
@@ -62,8 +62,8 @@ def retarget_poses(
     settings: Retargeting,
 ) -> RetargetResult:
     """`theirs` are in the source's character space, `rate` to a second. Their start moves to the origin."""
-    donor, figure, plant = source.figure, target.figure, settings.plant_feet
-    links = transfer.link_up(donor, figure, pairs)
+    donor, rig, plant = source.rig, target.rig, settings.plant_feet
+    links = transfer.link_up(donor, rig, pairs)
     limbs = [bone for limb in (*donor.legs, *donor.arms) for bone in limb.bones]
     followed = [bone for link in links for bone in (link.source, link.toward)]
     motion = donor.kinematics(theirs, [donor.hips, trunk_top(donor), *limbs, *followed])
@@ -73,58 +73,56 @@ def retarget_poses(
     falls = find_footfalls(
         donor.feet(real), donor.clearance(real), posture.afoot, rate, donor.leg, bool(settings.source_rate)
     )
-    legs = _leg_numbers(donor, figure, links)
-    feet = _feet(donor, real, falls, legs, figure)
+    legs = _leg_numbers(donor, rig, links)
+    feet = _feet(donor, real, falls, legs, rig)
 
-    twins = are_twins(donor, figure, [(link.source, link.target) for link in links])
+    twins = are_twins(donor, rig, [(link.source, link.target) for link in links])
     matched = (
         None
         if twins
-        else (departures(donor, source.skinned, real, falls.flat), departures(figure, target.skinned))
+        else (departures(donor, source.skinned, real, falls.flat), departures(rig, target.skinned))
     )
-    turns = transfer.matched_turns(donor, figure, links, motion, matched)
+    turns = transfer.matched_turns(donor, rig, links, motion, matched)
     if plant and not twins:
-        _soften_rolls(donor, figure, legs, turns, falls.rate)
-        turns[figure.hips] = steadied(turns[figure.hips], 0.5, falls.rate)
-        if len(donor.legs) == len(figure.legs) == 2:
-            turns[figure.hips] = gentler_sway(donor, figure, turns[figure.hips])
+        _soften_rolls(donor, rig, legs, turns, falls.rate)
+        turns[rig.hips] = steadied(turns[rig.hips], 0.5, falls.rate)
+        if len(donor.legs) == len(rig.legs) == 2:
+            turns[rig.hips] = gentler_sway(donor, rig, turns[rig.hips])
 
-    poses, controls = figure.reference.repeated(len(theirs)), _controls(target, links, turns)
-    rigging = transfer.Rigging(figure, controls)
+    poses, controls = rig.reference.repeated(len(theirs)), _controls(target, links, turns)
+    rigging = transfer.Rigging(rig, controls)
     rigging.pose(poses)
-    keyed = {(control, "rotation") for control in controls} | {(figure.hips_mover, "location")}
+    keyed = {(control, "rotation") for control in controls} | {(rig.hips_mover, "location")}
     for link in links:
-        moves = (twins or link.pair.follow is Follow.ALL) and link.control not in _placed(figure)
+        moves = (twins or link.pair.follow is Follow.ALL) and link.control not in _placed(rig)
         keyed |= {
-            (link.control, part) for part in transfer.carry_over(donor, theirs, figure, poses, link, moves)
+            (link.control, part) for part in transfer.carry_over(donor, theirs, rig, poses, link, moves)
         }
-    centre = _scaled_centre(donor, figure, motion, skip, falls.floor)
-    centre[skip:, 2] += posture.level * lying_rise(donor, figure, donor.centre(real)[:, 2] - falls.floor)
+    centre = _scaled_centre(donor, rig, motion, skip, falls.floor)
+    centre[skip:, 2] += posture.level * lying_rise(donor, rig, donor.centre(real)[:, 2] - falls.floor)
     if feet:
         later = {bone: turn[skip:] for bone, turn in turns.items()}
-        centre[skip:] += fitted_centre(figure, centre[skip:], later, feet, posture.level, falls.rate, plant)
-    _place_hips(figure, poses, centre, turns[figure.hips])
-    if goals := transfer.place_goals(figure, poses, turns, target.swivels):
+        centre[skip:] += fitted_centre(rig, centre[skip:], later, feet, posture.level, falls.rate, plant)
+    _place_hips(rig, poses, centre, turns[rig.hips])
+    if goals := transfer.place_goals(rig, poses, turns, target.swivels):
         keyed |= {(bone, "location") for bone in goals}
         rigging.refine(poses)
 
     work = _footwork(feet, falls.rate) if feet and len(theirs) - skip > 1 else None
-    plants = plant_feet(figure, poses[skip:], work, lock=plant) if work else []
-    joints = figure.kinematics(
-        poses[skip:], [bone for limb in (*figure.arms, *figure.legs) for bone in limb.bones]
-    )
-    slide = measure_slide(figure, joints, plants, work) if work else Slide()
-    return RetargetResult(poses, keyed, skip, falls.rate, slide, *_limb_errors(figure, joints, links, real))
+    plants = plant_feet(rig, poses[skip:], work, lock=plant) if work else []
+    joints = rig.kinematics(poses[skip:], [bone for limb in (*rig.arms, *rig.legs) for bone in limb.bones])
+    slide = measure_slide(rig, joints, plants, work) if work else Slide()
+    return RetargetResult(poses, keyed, skip, falls.rate, slide, *_limb_errors(rig, joints, links, real))
 
 
 def _controls(target: RetargetRig, links: Sequence[BoneLink], turns: dict[int, Array]) -> dict[int, Array]:
     """A limb's FK and IK controls both get its turns, so that it follows whichever the rig is switched to."""
     controls = {link.control: turns[link.target] for link in reversed(links)}
-    for limb in (*target.figure.legs, *target.figure.arms):
+    for limb in (*target.rig.legs, *target.rig.arms):
         for joint, doubles in zip((limb.upper, limb.lower, limb.end), limb.doubles, strict=True):
             controls |= {bone: turns[joint] for bone in doubles if joint in turns and bone not in controls}
         aim, pole = target.swivels.get(limb.upper, Swivel())
-        if pole and target.figure.skeleton.bones[limb.controls[1]].constrained:
+        if pole and target.rig.skeleton.bones[limb.controls[1]].constrained:
             # Blender's IK poses these itself, and can lose its way if they start out straight.
             aim = None
             for bone in limb.controls[:2]:
@@ -132,14 +130,14 @@ def _controls(target: RetargetRig, links: Sequence[BoneLink], turns: dict[int, A
         if limb.goal and limb.end in turns:
             controls[limb.goal] = turns[limb.end]
         if aim and limb.upper in turns:
-            share = np.array(IK_LEAD * (limb in target.figure.legs))
+            share = np.array(IK_LEAD * (limb in target.rig.legs))
             controls[aim] = rotations.mix(turns[limb.upper], turns.get(limb.lower, turns[limb.upper]), share)
     return controls
 
 
-def _placed(figure: Rig) -> set[int]:
+def _placed(rig: Rig) -> set[int]:
     """The bones whose location comes from the body's travel."""
-    return {figure.hips_mover, *(limb.goal for limb in (*figure.legs, *figure.arms) if limb.goal)}
+    return {rig.hips_mover, *(limb.goal for limb in (*rig.legs, *rig.arms) if limb.goal)}
 
 
 def _leg_numbers(source: Rig, target: Rig, links: Sequence[BoneLink]) -> list[int | None]:
@@ -153,11 +151,11 @@ def _leg_numbers(source: Rig, target: Rig, links: Sequence[BoneLink]) -> list[in
     return numbers if any(number is not None for number in numbers) else []
 
 
-def _feet(source: Rig, motion: Joints, falls: Footfalls, legs: list[int | None], figure: Rig) -> Feet | None:
+def _feet(source: Rig, motion: Joints, falls: Footfalls, legs: list[int | None], rig: Rig) -> Feet | None:
     if not legs:
         return None
     followed, numbers = np.array([leg is not None for leg in legs]), [leg or 0 for leg in legs]
-    scale, toeless = figure.leg / source.leg, np.array([leg.ball == leg.end for leg in figure.legs])
+    scale, toeless = rig.leg / source.leg, np.array([leg.ball == leg.end for leg in rig.legs])
     ankles, balls = np.moveaxis((source.feet(motion)[..., 2] - source.foot_heights)[:, numbers], -1, 0)
     return Feet(
         falls.planted[:, numbers] & followed,
@@ -168,31 +166,29 @@ def _feet(source: Rig, motion: Joints, falls: Footfalls, legs: list[int | None],
 
 
 def _soften_rolls(
-    source: Rig, figure: Rig, legs: list[int | None], turns: dict[int, Array], rate: float
+    source: Rig, rig: Rig, legs: list[int | None], turns: dict[int, Array], rate: float
 ) -> None:
-    for number, (leg, followed) in enumerate(zip(figure.legs, legs, strict=False)):
-        if followed is not None and leg.end in turns and figure.flat_feet[number] == leg:
+    for number, (leg, followed) in enumerate(zip(rig.legs, legs, strict=False)):
+        if followed is not None and leg.end in turns and rig.flat_feet[number] == leg:
             theirs = source.legs[followed]
             instep = length(head(source.standing, theirs.ball) - head(source.standing, theirs.end))[0]
-            turns[leg.end] = gentler_roll(
-                figure, number, turns[leg.end], instep * figure.leg / source.leg, rate
-            )
+            turns[leg.end] = gentler_roll(rig, number, turns[leg.end], instep * rig.leg / source.leg, rate)
 
 
-def _scaled_centre(source: Rig, figure: Rig, motion: Joints, skip: int, floor: float) -> Array:
+def _scaled_centre(source: Rig, rig: Rig, motion: Joints, skip: int, floor: float) -> Array:
     travel = source.centre(motion) - source.centre(source.standing) - floor * UP
     origins = head(motion, OBJECT)
     away = max(length((source.centre(motion)[skip] - spot) * LEVEL) for spot in (origins[skip], np.zeros(3)))
     # Only a clip that was made round its rig's own origin keeps its offset from it.
     if away > OVER_ORIGIN * source.leg or np.ptp(origins, axis=0).max() > 1e-4 * source.leg:
         travel -= travel[skip] * LEVEL
-    return figure.centre(figure.standing) + travel * figure.leg / source.leg
+    return rig.centre(rig.standing) + travel * rig.leg / source.leg
 
 
-def _place_hips(figure: Rig, poses: Poses, centre: Array, turn: Array) -> None:
-    pivot = head(figure.standing, figure.number(figure.body.hips_control, figure.body.hips))
-    place = centre + rotations.rotate(turn, pivot - figure.centre(figure.standing))
-    move_bone(figure.skeleton, poses, figure.standing, figure.hips_mover, place - pivot)
+def _place_hips(rig: Rig, poses: Poses, centre: Array, turn: Array) -> None:
+    pivot = head(rig.standing, rig.number(rig.body.hips_control, rig.body.hips))
+    place = centre + rotations.rotate(turn, pivot - rig.centre(rig.standing))
+    move_bone(rig.skeleton, poses, rig.standing, rig.hips_mover, place - pivot)
 
 
 def _footwork(feet: Feet, rate: float) -> Footwork:
@@ -211,7 +207,7 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
     )
 
 
-def _limb_errors(figure: Rig, joints: Joints, links: Sequence[BoneLink], motion: Joints) -> list[float]:
+def _limb_errors(rig: Rig, joints: Joints, links: Sequence[BoneLink], motion: Joints) -> list[float]:
     followed = {link.target: link.source for link in links}
 
     def error(limbs: Sequence[LimbBones]) -> float:
@@ -225,4 +221,4 @@ def _limb_errors(figure: Rig, joints: Joints, links: Sequence[BoneLink], motion:
                 angles.append(np.arccos(np.clip(dot(ours, theirs), -1.0, 1.0)).mean())
         return float(np.mean(angles)) if angles else 0.0
 
-    return [error(figure.arms), error(figure.legs)]
+    return [error(rig.arms), error(rig.legs)]

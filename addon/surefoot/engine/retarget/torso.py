@@ -74,39 +74,39 @@ def depths(torso: Torso, joints: Joints, points: Array) -> tuple[Array, Array]:
     return deepest, unit(outward)
 
 
-def arm_points(figure: Rig, arm: LimbBones, joints: Joints) -> Array:
+def arm_points(rig: Rig, arm: LimbBones, joints: Joints) -> Array:
     """[frame, point, 3]: from the elbow to the palm."""
     elbow, wrist = head(joints, arm.lower), head(joints, arm.end)
-    standing = figure.standing
+    standing = rig.standing
     onward = unit(head(standing, arm.end) - head(standing, arm.lower)) * PALM * arm.length(standing)
     palm = transform(np.linalg.pinv(standing[arm.end]), head(standing, arm.end) + onward)
     forearm = elbow[:, None] + (wrist - elbow)[:, None] * ALONG_FOREARM[:, None]
     return np.concatenate([forearm, transform(joints[arm.end], palm)[:, None]], axis=1)
 
 
-def _joints(figure: Rig, poses: Poses, torso: Torso) -> Joints:
-    arms = [bone for arm in figure.arms for bone in arm.bones]
-    return figure.kinematics(poses, [*arms, *(section.bone for section in torso.sections)])
+def _joints(rig: Rig, poses: Poses, torso: Torso) -> Joints:
+    arms = [bone for arm in rig.arms for bone in arm.bones]
+    return rig.kinematics(poses, [*arms, *(section.bone for section in torso.sections)])
 
 
-def _turn_out(figure: Rig, poses: Poses, joints: Joints, torso: Torso, step: float) -> Array:
+def _turn_out(rig: Rig, poses: Poses, joints: Joints, torso: Torso, step: float) -> Array:
     """Returns the frames on which an arm turned."""
     turned = np.zeros(len(poses), dtype=bool)
-    for arm in figure.arms:
-        amount = _least_turn(figure, arm, joints, torso, step)
+    for arm in rig.arms:
+        amount = _least_turn(rig, arm, joints, torso, step)
         turned |= amount.any(axis=1)
         turn, shoulder = rotations.from_vector(amount), head(joints, arm.upper)
         goal = shoulder + rotations.rotate(turn, head(joints, arm.end) - shoulder)
         move_wrist(
-            figure, poses, arm, joints, goal, turn, rotations.multiply(turn, orientation(joints, arm.end))
+            rig, poses, arm, joints, goal, turn, rotations.multiply(turn, orientation(joints, arm.end))
         )
     return turned
 
 
-def _least_turn(figure: Rig, arm: LimbBones, joints: Joints, torso: Torso, step: float) -> Array:
+def _least_turn(rig: Rig, arm: LimbBones, joints: Joints, torso: Torso, step: float) -> Array:
     """Axis × angle, as a sum of small nudges that are each smooth in time."""
     shoulder, size = head(joints, arm.upper)[:, None], arm.length(joints)[:, None]
-    posed = arm_points(figure, arm, joints) - shoulder
+    posed = arm_points(rig, arm, joints) - shoulder
     total, radius = np.zeros((len(posed), 3)), max(round(EASING_SECONDS / step), 1)
     for _ in range(NUDGES):
         levers = rotations.rotate(rotations.from_vector(total)[:, None], posed)

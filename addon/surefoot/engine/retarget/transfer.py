@@ -100,27 +100,27 @@ def matched_turns(
 class Rigging:
     """Gives each control its whole turn from the calibration pose."""
 
-    def __init__(self, figure: Rig, turns: Mapping[int, Array]) -> None:
-        bones = figure.skeleton.bones
-        self._figure = figure
+    def __init__(self, rig: Rig, turns: Mapping[int, Array]) -> None:
+        bones = rig.skeleton.bones
+        self._rig = rig
         self._turns = turns
-        self._leaders = _leaders(figure, list(turns))
-        self._indirect = any(bones[bone].constrained for bone in figure.skeleton.with_ancestors(turns))
+        self._leaders = _leaders(rig, list(turns))
+        self._indirect = any(bones[bone].constrained for bone in rig.skeleton.with_ancestors(turns))
 
     def pose(self, poses: Poses) -> None:
         """`poses` start as the calibration pose."""
-        self._turn(poses, self._figure.standing, self._turns)
+        self._turn(poses, self._rig.standing, self._turns)
         self.refine(poses)
 
     def refine(self, poses: Poses) -> None:
         """Constraints may pass on only a part of a turn; what is left shows when they are evaluated."""
         if not self._indirect:
             return
-        figure, left = self._figure, {}
-        joints = figure.kinematics(poses, self._turns)
+        rig, left = self._rig, {}
+        joints = rig.kinematics(poses, self._turns)
         for control, turn in self._turns.items():
-            if not figure.skeleton.bones[control].constrained:
-                wanted = rotations.multiply(turn, orientation(figure.standing, control))
+            if not rig.skeleton.bones[control].constrained:
+                wanted = rotations.multiply(turn, orientation(rig.standing, control))
                 left[control] = rotations.multiply(wanted, rotations.inverse(orientation(joints, control)))
         self._turn(poses, joints, left)
 

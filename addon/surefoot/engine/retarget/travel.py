@@ -41,10 +41,10 @@ def steadied(turn: Array, strength: float, rate: float) -> Array:
     return rotations.normalized(blurred(rotations.continuous(turn), int(JITTER_SECONDS * strength * rate)))
 
 
-def gentler_roll(figure: Rig, number: int, turn: Array, instep: float, rate: float) -> Array:
+def gentler_roll(rig: Rig, number: int, turn: Array, instep: float, rate: float) -> Array:
     """A foot larger than its source's `instep` tips less, so that the ankle travels as the source's does."""
-    leg = figure.legs[number]
-    own = float(length(head(figure.standing, leg.ball) - head(figure.standing, leg.end))[0])
+    leg = rig.legs[number]
+    own = float(length(head(rig.standing, leg.ball) - head(rig.standing, leg.end))[0])
     if own <= instep or not instep:
         return turn
     turn = steadied(turn, 1.0 - instep / own, rate)
@@ -52,11 +52,11 @@ def gentler_roll(figure: Rig, number: int, turn: Array, instep: float, rate: flo
     return _tipped_less(turn, tipped, instep / own, STEEPEST_FOOT)
 
 
-def gentler_sway(source: Rig, figure: Rig, turn: Array) -> Array:
+def gentler_sway(source: Rig, rig: Rig, turn: Array) -> Array:
     """Hips wider than their source's tilt less, so that the tops of the legs rise and fall as its do."""
     theirs, ours = (
         (head(one.standing, one.legs[0].upper) - head(one.standing, one.legs[1].upper))[0] * LEVEL / one.leg
-        for one in (source, figure)
+        for one in (source, rig)
     )
     if length(ours) <= length(theirs):
         return turn
@@ -72,7 +72,7 @@ def _tipped_less(turn: Array, tipped: Array, share: float, steepest: float) -> A
 
 
 def fitted_centre(
-    figure: Rig,
+    rig: Rig,
     centre: Array,
     turns: Mapping[int, Array],
     feet: Feet,
@@ -84,16 +84,15 @@ def fitted_centre(
 
     Height is solved from the feet, as hips differ too much to go by. Horizontally the body only surges.
     """
-    home = figure.centre(figure.standing)
+    home = rig.centre(rig.standing)
     tops = [
-        centre + rotations.rotate(turns[figure.hips], head(figure.standing, leg.upper) - home)
-        for leg in figure.legs
+        centre + rotations.rotate(turns[rig.hips], head(rig.standing, leg.upper) - home) for leg in rig.legs
     ]
     joints = np.array(
-        [limb_joints(figure, leg, top, turns)[2:] for leg, top in zip(figure.legs, tops, strict=True)]
+        [limb_joints(rig, leg, top, turns)[2:] for leg, top in zip(rig.legs, tops, strict=True)]
     )
-    clearance = (np.moveaxis(joints[..., 2], 2, 0) - figure.foot_heights).min(axis=-1)
-    bearing = np.asfortranarray(feet.planted | BEARING.is_low(feet.clearance, figure.leg))
+    clearance = (np.moveaxis(joints[..., 2], 2, 0) - rig.foot_heights).min(axis=-1)
+    bearing = np.asfortranarray(feet.planted | BEARING.is_low(feet.clearance, rig.leg))
     wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
     wanted = wanted + feet.heels
     radius = max(round(FIT_SECONDS * rate), 1)
@@ -102,7 +101,7 @@ def fitted_centre(
     for _ in range(FIT_ROUNDS):
         # The lower foot bears the body; the other may be rolling off the ground.
         gaps = wanted - clearance - offset[:, 2:]
-        rise = np.where(bearing | (gaps > 0.0), gaps, -figure.leg).max(axis=1)
+        rise = np.where(bearing | (gaps > 0.0), gaps, -rig.leg).max(axis=1)
         x, y = (_slips(balls[..., axis] + offset[:, axis], feet.planted.T & lock) for axis in (0, 1))
         count = np.maximum(bearing.sum(axis=1), 1)
         offset += blurred(_bridged([x.sum(axis=0) / count, y.sum(axis=0) / count, rise], bearing), radius)
@@ -114,20 +113,18 @@ def fitted_centre(
     return offset
 
 
-def move_travel(figure: Rig, poses: Poses, where: RootMotion, rate: float, skip: int) -> None:
+def move_travel(rig: Rig, poses: Poses, where: RootMotion, rate: float, skip: int) -> None:
     """Takes the body's slow drift off the hips, and gives it to the root bone, the object or nothing."""
     if where is RootMotion.HIPS:
         return
-    path = (figure.centre(figure.lower_joints(poses)) - figure.centre(figure.standing)) * LEVEL
+    path = (rig.centre(rig.lower_joints(poses)) - rig.centre(rig.standing)) * LEVEL
     path[skip:] = blurred(path[skip:], round(TRAVEL_SECONDS * rate))
-    take_away(figure, poses, path)
+    take_away(rig, poses, path)
     if where is not RootMotion.REMOVE:
         poses.carry(path, rotations.IDENTITY)
     if where is RootMotion.ROOT_BONE:
-        reference = figure.reference
-        move_object_alone(
-            figure.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT]
-        )
+        reference = rig.reference
+        move_object_alone(rig.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
 
 
 def _slips(places: Array, planted: Array) -> Array:

@@ -18,8 +18,8 @@ class Character:
     library: Library
 
     @property
-    def figure(self) -> Rig:
-        return self.library.figure
+    def rig(self) -> Rig:
+        return self.library.rig
 
     @cached_property
     def skills(self) -> dict[str, Skill]:

@@ -72,7 +72,7 @@ class Jumper:
         if not grounded or skill.kind is SkillKind.FALL:
             wind_up = 0.0
         elif jump.launch_at_lift and speed:
-            wind_up = min(launch, LONGEST_RUN_UP * self._library.figure.leg / speed)
+            wind_up = min(launch, LONGEST_RUN_UP * self._library.rig.leg / speed)
         else:
             wind_up = launch
         entry = clips.lift * (1.0 - wind_up / launch) if launch else clips.lift

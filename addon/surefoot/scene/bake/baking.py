@@ -110,13 +110,13 @@ def _store(simulated: SimulatedTake) -> SurefootRecord:
     record = simulated.record or add_record(session.rig)
     properties.write(record.take, take)
     record.objects = "\n".join(sorted(linked(take, Link.OBJECT)))
-    record.opening = pose_to_text(opening, session.cast.skeleton) if opening else ""
+    record.opening = pose_to_text(opening, session.bound.skeleton) if opening else ""
     return record
 
 
 def _remember_extras(session: Session) -> None:
     """An extra that a clip has brought in since set-up would otherwise start from what this bake shows."""
-    store, figure = store_of(session.rig), session.cast.character.figure
+    store, figure = store_of(session.rig), session.bound.character.rig
     if figure.skeleton.extras:
         pose = pose_from_text(store.pose, figure.skeleton, figure.reference)
         store.pose = pose_to_text(pose, figure.skeleton)
@@ -127,9 +127,9 @@ def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Pos
     bake = record.bake if record else None
     if not nla.actions_below(session.rig, bake, take.start.frame):
         return None
-    _, pose = read_start(session.cast, session.scene, bake, take.start.frame)
+    _, pose = read_start(session.bound, session.scene, bake, take.start.frame)
     if pose and record and record.opening:
-        stored = pose_from_text(record.opening, session.cast.skeleton, pose)
+        stored = pose_from_text(record.opening, session.bound.skeleton, pose)
         if np.allclose(stored.packed(), pose.packed(), rtol=SAME_POSE_RELATIVE, atol=SAME_POSE):
             return stored
     return pose

@@ -38,7 +38,7 @@ class Live:
             take, self._record = _take_from_here(self.session, practice)
             agent = opened.enter_context(self.session.agent(take))
             finish(Simulation([agent]).run((scene.frame_current - take.start.frame) / self.session.fps))
-            self._poser = Poser(rig, self.session.cast.skeleton)
+            self._poser = Poser(rig, self.session.bound.skeleton)
             opened.enter_context(self._poser.restoring())
             opened.enter_context(silenced(rig))
             self._begin(agent)

@@ -57,7 +57,7 @@ def chosen_pin(session: Session, kind: PinKind, chosen: Any, selected: Sequence[
     pin = replace(default_pin(session.rig, session.scene, kind, selected), **given)
     if pin.bone or kind is PinKind.REACH:
         return pin
-    return replace(pin, bone=session.cast.character.figure.body.head or _active_bone(session.rig))
+    return replace(pin, bone=session.bound.character.rig.body.head or _active_bone(session.rig))
 
 
 def add_pin(session: Session, pin: FramePin) -> list[str]:
@@ -123,7 +123,7 @@ def _check(session: Session, pin: FramePin) -> None:
     for name in linked(pin, Link.OBJECT):
         if find_object(name, session.scene) == session.rig:
             raise SurefootError(f'"{name}" cannot be its own target: choose another object')
-    if pin.bone and pin.bone not in session.cast.skeleton.index:
+    if pin.bone and pin.bone not in session.bound.skeleton.index:
         raise SurefootError(f'"{session.rig.name}" has no bone called "{pin.bone}": choose another')
     if pin.end < pin.start:
         raise SurefootError(f"It ends on frame {pin.end}, before it starts on {pin.start}: move one of them")
@@ -133,21 +133,21 @@ def _check_solvable(session: Session, pins: Sequence[FramePin]) -> None:
     """Refuses what the solvers would, before the old pins are taken out: it applies them with no weight."""
     if pins and max(pin.end for pin in pins) - min(pin.start for pin in pins) > LONGEST_SPAN:
         raise SurefootError(f"The pins span more than {LONGEST_SPAN:,} frames: shorten them")
-    figure = session.cast.character.figure
+    figure = session.bound.character.rig
     holds = [Hold(pin, np.zeros(1), np.zeros((1, 3)), None) for pin in pins]
     apply_pins(figure, figure.reference.copy(), holds, session.fps)
 
 
 def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[str]) -> Action | None:
     """With just the channels that the pins change; None if there are none."""
-    rig, skeleton = session.rig, session.cast.skeleton
+    rig, skeleton = session.rig, session.bound.skeleton
     first, last = min(pin.start for pin in pins), max(pin.end for pin in pins)
     # A strip cannot be shorter than a frame.
     frames = np.arange(first, max(last, first + 1) + 1, dtype=float)
     played, places = _sampled(session, frames, linked(Pinning(tuple(pins)), Link.OBJECT))
     poses = played.copy()
     holds = [Hold(pin, weights_of(pin, frames), places[pin.target], places.get(pin.pole)) for pin in pins]
-    messages += apply_pins(session.cast.character.figure, poses, holds, session.fps)
+    messages += apply_pins(session.bound.character.rig, poses, holds, session.fps)
     paths = changed_paths(skeleton, poses, played)
     return write_action(f"{rig.name} Pins", rig, skeleton, poses, frames, paths=paths) if paths else None
 
@@ -160,7 +160,7 @@ def _sampled(session: Session, frames: Array, names: list[str]) -> tuple[Poses, 
     def read() -> tuple[Poses, list[Any]]:
         graph = bpy.context.evaluated_depsgraph_get()
         places = [found.evaluated_get(graph).matrix_world.translation[:] for found in objects]
-        return world_pose(rig, session.cast.skeleton), places
+        return world_pose(rig, session.bound.skeleton), places
 
     # A polish layer adds to the pins, so they must not take it in.
     with returning(scene), only_below(rig, None, np.inf):

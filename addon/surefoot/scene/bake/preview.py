@@ -48,7 +48,7 @@ class Previewer:
     def preview(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Preview:
         try:
             session = self._session(rig, scene, view_layer)
-            with closing(session.cast.kinematics):
+            with closing(session.bound.kinematics):
                 return _simulated(session)
         except SurefootError as error:
             return Preview(np.zeros(3), 0.0, 0.0, np.empty((0, 3)), False, str(error))
@@ -63,9 +63,9 @@ class Previewer:
         if session.pending:
             self._kept = None
             return session
-        character = Character(controller, session.cast.character.library)
-        cast = replace(session.cast, character=character, mount=read_mount(rig))
-        return replace(session, scene=scene, view_layer=view_layer, cast=cast)
+        character = Character(controller, session.bound.character.library)
+        bound = replace(session.bound, character=character, mount=read_mount(rig))
+        return replace(session, scene=scene, view_layer=view_layer, bound=bound)
 
 
 def _build_of(rig: Object) -> tuple[object, ...]:

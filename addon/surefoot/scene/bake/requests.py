@@ -27,7 +27,7 @@ AFTER_KEY = 1.0
 
 
 def jump_skill(session: Session) -> Skill:
-    character = session.cast.character
+    character = session.bound.character
     skill = character.skills.get(character.controller.jump)
     if skill is None or skill.kind is not SkillKind.JUMP:
         raise SurefootError(
@@ -91,7 +91,7 @@ def request_here(session: Session, key: Key) -> Job[Report]:
 def play_clip_here(session: Session, key: Key) -> Job[Report]:
     if find_action(key.clip) not in fitting_actions(session.rig, any_origin=True):
         raise SurefootError(f'"{key.clip}" is for another skeleton: retarget it first')
-    duration = session.cast.character.library.clip(key.clip, cyclic=False).duration
+    duration = session.bound.character.library.clip(key.clip, cyclic=False).duration
     if duration and key.trim_start + key.trim_end >= duration:
         raise SurefootError(f'"{key.clip}" lasts only {duration:.2f} s: trim less')
     return (yield from request_here(session, key))
@@ -105,9 +105,9 @@ def bake_current(session: Session) -> Job[Report]:
 def start_here(session: Session, record: SurefootRecord | None = None, frozen: bool = False) -> Start:
     """The start that the rig has on the current frame, leaving out the bake of `record`."""
     if not frozen:
-        accept_hand_move(session.cast, session.scene)
+        accept_hand_move(session.bound, session.scene)
     frame = float(session.scene.frame_current)
-    return read_start(session.cast, session.scene, record.bake if record else None, frame, frozen)[0]
+    return read_start(session.bound, session.scene, record.bake if record else None, frame, frozen)[0]
 
 
 def add_take(session: Session, take: Take, starts_at_rig: bool) -> SurefootRecord:

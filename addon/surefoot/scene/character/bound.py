@@ -41,7 +41,7 @@ class BoundCharacter:
 
     @property
     def skeleton(self) -> Skeleton:
-        return self.character.figure.skeleton
+        return self.character.rig.skeleton
 
 
 @contextmanager

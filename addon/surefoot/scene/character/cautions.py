@@ -33,15 +33,15 @@ FAINTEST_GRAVITY = 0.5
 
 
 def cautions(session: Session, take: Take, record: SurefootRecord | None) -> Iterator[str]:
-    yield from _about_rig(session.cast)
+    yield from _about_rig(session.bound)
     yield from _about_sizes(session)
     yield from _about_take(session.rig, take, record)
 
 
 def _about_sizes(session: Session) -> Iterator[str]:
-    character, scene = session.cast.character, session.scene
-    motor, leg = character.controller.motor, character.figure.leg
-    if character.figure.legs and motor.walk_speed > FASTEST_WALK * leg:
+    character, scene = session.bound.character, session.scene
+    motor, leg = character.controller.motor, character.rig.leg
+    if character.rig.legs and motor.walk_speed > FASTEST_WALK * leg:
         yield (
             f"It walks {motor.walk_speed / leg:.0f} leg lengths a second: if you applied the rig's scale, "
             "undo that or add its clips again"

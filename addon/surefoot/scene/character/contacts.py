@@ -16,7 +16,7 @@ def fill_in_contacts(session: Session) -> int:
     stored = active_item(store_of(session.rig).controller, "clips")
     if stored is None or stored.clip is None:
         raise SurefootError("Choose the clip in a clip note first")
-    note, character = properties.read(stored, ClipNote), session.cast.character
+    note, character = properties.read(stored, ClipNote), session.bound.character
     cycles = [skill.clip for skill in character.skills.values() if skill.repeat is Repeat.LOOP]
     cycles += [clip for motion in character.controller.motions for clip in linked(motion, Link.ACTION)]
     contacts = character.library.found_contacts(note.clip, cyclic=note.clip in cycles)

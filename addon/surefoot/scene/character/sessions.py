@@ -27,7 +27,7 @@ class Session:
     rig: Object
     scene: Scene
     view_layer: ViewLayer
-    cast: BoundCharacter
+    bound: BoundCharacter
     pending: tuple[Controller, Controller, str] | None
     """A set-up that has yet to be stored."""
 
@@ -41,8 +41,8 @@ class Session:
 
     @contextmanager
     def agent(self, take: Take, frozen: bool = False) -> Iterator[Agent]:
-        character, targets = self.cast.character, linked(take, Link.OBJECT)
-        raise_if_fatal(problems(character.controller, self.cast.skeleton.index, take))
+        character, targets = self.bound.character, linked(take, Link.OBJECT)
+        raise_if_fatal(problems(character.controller, self.bound.skeleton.index, take))
         colliders = character.controller.motor.colliders
         with open_query(
             self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
@@ -63,8 +63,8 @@ def open_session(
     record = current_record(rig)
     placed = [key.clip for key in record.take.keys if key.clip] if record else []
     playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
-    with bind_character(rig, controller, pose, [*playing, *placed, *map(find_action, clips)]) as cast:
-        yield Session(rig, scene, view_layer, cast, pending)
+    with bind_character(rig, controller, pose, [*playing, *placed, *map(find_action, clips)]) as bound:
+        yield Session(rig, scene, view_layer, bound, pending)
 
 
 def find_problems(rig: Object, scene: Scene, view_layer: ViewLayer) -> list[Problem]:

@@ -128,7 +128,7 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as bound:
         size = _size(bound, view_layer)
         gaits = locomotion(clips, bound.character.library)
-        motor = _motor(size, bound.character.figure.leg, gaits)
+        motor = _motor(size, bound.character.rig.leg, gaits)
         pose = pose_to_text(
             pose_from_text(pose, bound.skeleton, read_pose(rig, bound.skeleton)), bound.skeleton
         )
@@ -188,7 +188,7 @@ def _pose_to_store(rig: Object, earlier: str) -> str:
 
 def _size(bound: BoundCharacter, view_layer: ViewLayer) -> Size:
     """The character must be bound with a sole depth of zero."""
-    figure = bound.character.figure
+    figure = bound.character.rig
     parent_level = bound.mount.parent[2, 3] - bound.home.position[2]
     return measure_size(figure, posed_skin(bound.rig, figure, view_layer), parent_level)
 

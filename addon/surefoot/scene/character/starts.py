@@ -42,7 +42,7 @@ def read_start(
     else:
         history = _evaluated(bound, scene, bake, frames if below else frames[-1:])
 
-    figure = bound.character.figure
+    figure = bound.character.rig
     positions, yaws = locate(figure, history)
     velocity = (positions[-1] - positions[-2]) * fps if below else np.zeros(3)
     if not STANDING * figure.leg < length(velocity) < TELEPORT * figure.leg:

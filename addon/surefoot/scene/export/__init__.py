@@ -49,7 +49,7 @@ def export_game(
     bakes = [record.bake.name_full for record in readable_store(rig).takes if record.bake]
     with drafting(path) as draft, ExitStack() as undo:
         with open_session(rig, scene, view_layer, bakes) as session:
-            figure, rate = session.cast.character.figure, max(round(session.fps), 1)
+            figure, rate = session.bound.character.rig, max(round(session.fps), 1)
             meshes, animations = exported_meshes(rig, view_layer), gather(session, rate)
             bones = game_bones(figure, (figure.skeleton.index.get(b or "", OBJECT) for b in meshes.values()))
             poses = [
@@ -67,7 +67,7 @@ def export_game(
         exported.borrow_names()
         write_scene(draft / path.name)
 
-        described = controller_to_json(session.cast.character.controller)
+        described = controller_to_json(session.bound.character.controller)
         described["export"] = {
             "model": path.name,
             "root_motion": root_motion.lower(),

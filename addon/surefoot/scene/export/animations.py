@@ -74,7 +74,7 @@ class GameAnimation:
 
 def gather(session: Session, rate: int) -> list[GameAnimation]:
     """At `rate` frames a second, each stretched to a whole number of frames."""
-    character, rig = session.cast.character, session.rig
+    character, rig = session.bound.character, session.rig
     clips, takes = linked(character.controller, Link.ACTION), [r for r in store_of(rig).takes if r.bake]
     # What has just been retargeted is meant too, and so is a capture's only motion.
     playing = playing_actions(rig)
@@ -122,7 +122,7 @@ def _clip(character: Character, name: str, rate: int) -> GameAnimation:
     events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
     travel = Placement(path, np.zeros(len(times)))
     poses, contacts = clip.posed(times), clip.contacts_at(times)
-    joints = character.figure.kinematics(poses, range(len(character.figure.skeleton)))
+    joints = character.rig.kinematics(poses, range(len(character.rig.skeleton)))
     return GameAnimation(
         name, name, "clip", cyclic or hovers, seconds, joints, poses.extras, travel, contacts, events
     )
@@ -130,7 +130,7 @@ def _clip(character: Character, name: str, rate: int) -> GameAnimation:
 
 def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
     assert record.bake
-    bound, figure = session.cast, session.cast.character.figure
+    bound, figure = session.bound, session.bound.character.rig
     first, last = frame_span(record.bake)
     times, seconds = _times((last - first) / session.fps, rate)
     poses, joints = played(bound, record.bake, first + times * session.fps)

@@ -59,7 +59,7 @@ class ExportScene:
 
     def add_mesh(self, mesh: Any, holder: str | None) -> None:
         """One that hangs from a bone is skinned to it, which every format and engine reads alike."""
-        rig, figure = self._original, self._bones.figure
+        rig, figure = self._original, self._bones.rig
         placed = np.linalg.inv(np.array(rig.matrix_world)) @ np.array(mesh.matrix_world)
         if holder:
             posed = rig.pose.bones[holder]
@@ -115,7 +115,7 @@ class ExportScene:
         action = self._scratch.own(bpy.data.actions.new("Surefoot Export"))
         write_bones(action, self.rig, self._bones.skeleton, channels, poses, keyed)
         self._add_track(self.rig, name, action)
-        extras = self._bones.figure.skeleton.extras
+        extras = self._bones.rig.skeleton.extras
         for mesh in sorted({extra.owner for extra in extras} & self._copies.keys()):
             keys = self._copies[mesh].data.shape_keys
             own = {n: (extra.path, extra.component) for n, extra in enumerate(extras) if extra.owner == mesh}

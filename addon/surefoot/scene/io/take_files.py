@@ -18,13 +18,13 @@ from ..world.query import find_object
 
 def import_take(session: Session, path: Path) -> None:
     """What the file does not say of the start comes from the rig, on the current frame."""
-    controller = session.cast.character.controller
+    controller = session.bound.character.controller
     take, has_start, given = read_take(path, controller)
     for name in linked(take, Link.ACTION):
         find_action(name)
     for name in linked(take, Link.OBJECT):
         find_object(name, session.scene)
-    raise_if_fatal(problems(controller, session.cast.skeleton.index, take))
+    raise_if_fatal(problems(controller, session.bound.skeleton.index, take))
     start = replace(start_here(session), **{name: getattr(take.start, name) for name in given})
     add_take(session, replace(take, start=start), starts_at_rig=not has_start)
 

@@ -90,4 +90,4 @@ def _generated(rig: Object) -> Controller:
 
 def _leg(rig: Object, view_layer: ViewLayer) -> float:
     with open_retarget_rig(rig, view_layer) as bound:
-        return bound.party.figure.leg
+        return bound.role.rig.leg

@@ -89,23 +89,23 @@ def retarget(
         open_retarget_rig(source, view_layer, [action]) as bound_source,
         open_retarget_rig(target, view_layer) as bound_target,
     ):
-        figure = bound_target.party.figure
-        pairs = pairs_for(target, source, figure.body, bound_source.party.figure.body)
+        figure = bound_target.role.rig
+        pairs = pairs_for(target, source, figure.body, bound_source.role.rig.body)
         sampled = sample_action(
             action,
             source,
-            bound_source.party.figure.skeleton,
+            bound_source.role.rig.skeleton,
             frames[0] + (frames - frames[0]) * pace,
             bound_source.shown,
         )
         theirs = bound_source.home.inverse().place(bound_source.mount.to_world(sampled))
         result = retarget_poses(
-            bound_source.party, theirs, bound_target.party, pairs, frame_rate(scene), settings
+            bound_source.role, theirs, bound_target.role, pairs, frame_rate(scene), settings
         )
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
         if settings.meet_hands:
-            meet_hands(bound_source.party.figure, theirs[moving], figure, result.poses[moving], step)
+            meet_hands(bound_source.role.rig, theirs[moving], figure, result.poses[moving], step)
         if settings.clear_torso:
             clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
         move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
@@ -145,7 +145,7 @@ def _write(
     bound_target: BoundRetargetRig, result: RetargetResult, frames: Array, travel: RootMotion
 ) -> Action:
     """Bones with no source stay unkeyed, unless the mapped ones hang from them and they are not at rest."""
-    skeleton = bound_target.party.figure.skeleton
+    skeleton = bound_target.role.rig.skeleton
     poses = bound_target.mount.to_local(bound_target.home.place(result.poses))
     needed = skeleton.with_ancestors({*(bone for bone, _ in result.keyed), *skeleton.roots[:1]})
     rest = Poses.at_rest(len(skeleton))
@@ -167,7 +167,7 @@ def _write(
 def _outcome(
     made: Action, result: RetargetResult, bound_target: BoundRetargetRig, pairs: tuple[Pair, ...], fps: float
 ) -> Retargeted:
-    figure = bound_target.party.figure
+    figure = bound_target.role.rig
     mapped = mapped_bones(figure, pairs, result)
     slow = result.true_rate > fps
     messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
@@ -189,7 +189,7 @@ def _show(bound_target: BoundRetargetRig, made: Action, scene: Scene) -> None:
     elif earlier and earlier.get(ORIGIN):
         earlier.use_fake_user = True
     nla.blend_active(animation, "REPLACE")
-    for _ in Poser(rig, bound_target.party.figure.skeleton).each(bound_target.shown):
+    for _ in Poser(rig, bound_target.role.rig.skeleton).each(bound_target.shown):
         rig.location = bound_target.shown.location[0, OBJECT].tolist()
     scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
 

@@ -29,7 +29,7 @@ SAME_JOINT = 0.05
 @dataclass(frozen=True, eq=False)
 class BoundRetargetRig:
     rig: Object
-    party: RetargetRig
+    role: RetargetRig
     mount: Mount
     home: Placement
     shown: Poses
@@ -38,7 +38,7 @@ class BoundRetargetRig:
     def remember(self) -> None:
         store = readable_store(self.rig)
         if not store.standing and not self.rig.library:
-            store.standing = pose_to_text(self.shown, self.party.figure.skeleton)
+            store.standing = pose_to_text(self.shown, self.role.rig.skeleton)
 
 
 @contextmanager

@@ -74,7 +74,7 @@ def add_cycle(
     frames = np.linspace(first, last, math.ceil(last - first - FRAME_ROUNDING) + 1)
     controller = _bare_controller(rig, scene)
     with bind_character(rig, controller, _resting(rig, source), [source]) as bound:
-        figure = bound.character.figure
+        figure = bound.character.rig
         resting = bound.mount.to_local(bound.home.poses(figure.reference))
         played = bound.mount.to_world(sample_action(source, rig, bound.skeleton, frames, resting))
         stretch = controller.clip_rate / max(source_rate, 1.0) if source_rate else 1.0

@@ -102,7 +102,7 @@ def travel_of(character: Character, skill: Skill) -> Array | None:
 
 
 def _agility(character: Character) -> Agility:
-    motor, leg = character.controller.motor, character.figure.leg
+    motor, leg = character.controller.motor, character.rig.leg
     return Agility(
         cut=0.7 * ON_MARK * min(leg, 1.0),
         turning_room=0.7 * leg,

@@ -47,7 +47,7 @@ class ArmatureOutput:
 
 def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ArmatureOutput:
     session, frames = simulated.session, simulated.frames
-    rig, skeleton, settings = session.rig, session.cast.skeleton, session.cast.character.controller.output
+    rig, skeleton, settings = session.rig, session.bound.skeleton, session.bound.character.controller.output
     poses = _mount(session, frames).to_local(simulated.posed.poses)
     paths = _keyed_paths(session, poses, simulated.record.bake if simulated.record else None)
     action = nla.tag(write_action("Surefoot Bake", rig, skeleton, poses, frames, True, paths), Made.BAKE)
@@ -65,14 +65,14 @@ def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ArmatureOutput:
 def _mount(session: Session, frames: Array) -> Mount:
     """The rig's mount, with its parent's space on each frame if that moves."""
     if not mount_moves(session.rig):
-        return session.cast.mount
+        return session.bound.mount
     spaces = sample_frames(session.scene, frames, lambda: parent_space(session.rig))
-    return replace(session.cast.mount, parent=np.array(spaces))
+    return replace(session.bound.mount, parent=np.array(spaces))
 
 
 def _keyed_paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
     """The channels to key: the travel, all that a clip or the last bake keys, and all that would change."""
-    rig, skeleton = session.rig, session.cast.skeleton
-    paths = session.cast.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
+    rig, skeleton = session.rig, session.bound.skeleton
+    paths = session.bound.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
     paths |= {c.path for c in transform_channels(skeleton) if c.bone == OBJECT and c.part != "scale"}
     return paths | changed_paths(skeleton, poses, overlays.pose_beneath(rig, skeleton))

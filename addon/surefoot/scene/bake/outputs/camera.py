@@ -42,7 +42,7 @@ class CameraOutput:
 
     def commit(self, record: SurefootRecord) -> list[str]:
         session, scene = self.session, self.session.scene
-        height = session.cast.character.controller.motor.height
+        height = session.bound.character.controller.motor.height
         camera = store_of(session.rig).camera = self.camera or _new_camera(session, height)
         action = _write(camera, self.views, self.frames)
         action[FILMED_RIG] = session.rig.name

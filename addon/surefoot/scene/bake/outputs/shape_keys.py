@@ -26,7 +26,7 @@ class ShapeKeysOutput:
 
 
 def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ShapeKeysOutput:
-    rig, extras = simulated.session.rig, simulated.session.cast.skeleton.extras
+    rig, extras = simulated.session.rig, simulated.session.bound.skeleton.extras
     actions = {}
     for mesh, keys in shaped_meshes(rig).items():
         columns = [number for number, extra in enumerate(extras) if extra.owner == mesh]

@@ -26,27 +26,27 @@ PASSES = 3
 """Turning moves the head, which then sees the target from somewhere else."""
 
 
-def look_at(figure: Rig, poses: Poses, hold: Hold, spine_freedom: Array, fps: float) -> None:
+def look_at(rig: Rig, poses: Poses, hold: Hold, spine_freedom: Array, fps: float) -> None:
     """Changes world-space `poses` in place, fully. `spine_freedom` [frame] is 0 where it must not turn."""
-    bones, shares, face = _chain(figure, hold.pin, spine_freedom)
+    bones, shares, face = _chain(rig, hold.pin, spine_freedom)
     eye = bones[-1]
-    base = figure.hips_mover if is_head(figure, eye) else figure.skeleton.bones[bones[0]].parent
-    before, unturned = figure.kinematics(poses, [*bones, base]), poses.rotation.copy()
-    rest = rotations.from_matrix(np.array([figure.skeleton.bones[bone].rest for bone in (base, eye)]))
+    base = rig.hips_mover if is_head(rig, eye) else rig.skeleton.bones[bones[0]].parent
+    before, unturned = rig.kinematics(poses, [*bones, base]), poses.rotation.copy()
+    rest = rotations.from_matrix(np.array([rig.skeleton.bones[bone].rest for bone in (base, eye)]))
     body, facing = (
         rotations.multiply(orientation(before, bone), rotations.multiply(rotations.inverse(rested), face))
         for bone, rested in zip((base, eye), rest, strict=True)
     )
-    if is_head(figure, eye):
+    if is_head(rig, eye):
         body = _levelled(body)
     posed = _bearing(body, rotations.rotate(facing, FORWARD))
     joints = [
-        bone_joint(figure, poses, before, bone, number - 1, head(before, eye), FREE)
+        bone_joint(rig, poses, before, bone, number - 1, head(before, eye), FREE)
         for number, bone in enumerate(bones)
     ]
     linkage = Linkage.of(joints, [Goal(len(bones) - 1, head(before, eye), hold.target)])
     for _ in range(PASSES):
-        seen = _bearing(body, hold.target - head(figure.kinematics(poses, [eye]), eye))
+        seen = _bearing(body, hold.target - head(rig.kinematics(poses, [eye]), eye))
         change = _within_reach(seen, hold.pin.widest, round(SWING_SECONDS * fps)) - posed
         turns = [
             rotations.multiply(
@@ -55,45 +55,45 @@ def look_at(figure: Rig, poses: Poses, hold: Hold, spine_freedom: Array, fps: fl
             for share in shares
         ]
         poses.rotation[:] = unturned
-        turn_bones(figure, poses, before, bones, linkage.place(linkage.angles_for(turns)).turns)
+        turn_bones(rig, poses, before, bones, linkage.place(linkage.angles_for(turns)).turns)
 
 
-def _chain(figure: Rig, pin: Pin, spine_freedom: Array) -> tuple[list[int], Array, Array]:
+def _chain(rig: Rig, pin: Pin, spine_freedom: Array) -> tuple[list[int], Array, Array]:
     """The bones; how much of the turn is done by each one [bone, frame]; how the last one faces at rest."""
-    if not (pin.bone or figure.body.head):
+    if not (pin.bone or rig.body.head):
         raise SurefootError("This armature has no head that can be found: choose the bone that should look")
-    bone = bone_number(figure.skeleton, pin.bone or figure.body.head)
-    if is_head(figure, bone):
-        spine, neck, face = spine_bones(figure), neck_bones(figure), _head_at_rest(figure)
+    bone = bone_number(rig.skeleton, pin.bone or rig.body.head)
+    if is_head(rig, bone):
+        spine, neck, face = spine_bones(rig), neck_bones(rig), _head_at_rest(rig)
         parts: list[Array | float] = [SPINE_SHARE / len(spine) * spine_freedom for _ in spine]
         parts += [NECK_SHARE / (len(neck) - 1) for _ in neck[1:]]
         parts.append(HEAD_SHARE)
         bones, parts = [*spine, *neck][-pin.chain_length :], parts[-pin.chain_length :]
     else:
-        bones = chain_above(figure.skeleton, bone, pin.chain_length or 1)
-        parts, face = [1.0 for _ in bones], _pointing_at_rest(figure, bone)
+        bones = chain_above(rig.skeleton, bone, pin.chain_length or 1)
+        parts, face = [1.0 for _ in bones], _pointing_at_rest(rig, bone)
     done = np.cumsum(np.broadcast_arrays(spine_freedom, *parts)[1:], axis=0)
     return bones, done / done[-1], face
 
 
-def _head_at_rest(figure: Rig) -> Array:
+def _head_at_rest(rig: Rig) -> Array:
     """Character space in the armature's, at rest. Nearly every rig is built square to its axes."""
 
     def at_rest(bone: int, direction: Array) -> Array:
-        local = np.linalg.solve(figure.standing[bone][0, :3, :3], direction)
-        return unit(figure.skeleton.bones[bone].rest[:3, :3] @ local)
+        local = np.linalg.solve(rig.standing[bone][0, :3, :3], direction)
+        return unit(rig.skeleton.bones[bone].rest[:3, :3] @ local)
 
     def squared(direction: Array) -> Array:
-        seen = [at_rest(bone, direction) for bone in (figure.number(figure.body.head), figure.hips)]
+        seen = [at_rest(bone, direction) for bone in (rig.number(rig.body.head), rig.hips)]
         return next((np.round(way) for way in seen if np.abs(way).max() > SQUARE), seen[0])
 
     return _facing(squared(FORWARD), squared(UP))
 
 
-def _pointing_at_rest(figure: Rig, bone: int) -> Array:
+def _pointing_at_rest(rig: Rig, bone: int) -> Array:
     """Any bone but the head looks along itself."""
-    axes = figure.skeleton.bones[bone].rest[:3, :3]
-    up = unit(np.linalg.solve(figure.standing[OBJECT][0, :3, :3], UP))
+    axes = rig.skeleton.bones[bone].rest[:3, :3]
+    up = unit(np.linalg.solve(rig.standing[OBJECT][0, :3, :3], UP))
     return _facing(axes @ Y, up if abs(up @ axes @ Y) < SQUARE else axes[:, 2])
 
 

@@ -50,29 +50,29 @@ class _Reacher(NamedTuple):
         return transform(joints[self.point], self.along * Y)
 
 
-def apply_pins(figure: Rig, poses: Poses, holds: Sequence[Hold], fps: float) -> list[str]:
+def apply_pins(rig: Rig, poses: Poses, holds: Sequence[Hold], fps: float) -> list[str]:
     """Changes world-space `poses` in place. Returns a message for each target that is out of reach."""
     smoothing = round(SMOOTHING_SECONDS * fps)
-    reaches = [(hold, _reacher(figure, hold.pin)) for hold in holds if hold.pin.kind is PinKind.REACH]
+    reaches = [(hold, _reacher(rig, hold.pin)) for hold in holds if hold.pin.kind is PinKind.REACH]
     leaning = [(hold, reacher) for hold, reacher in reaches if hold.pin.spine]
     lean = np.max([np.zeros(len(poses)), *(hold.weights for hold, _ in leaning)], axis=0)
     for frames, part in _eased(poses, lean):
-        _lean(figure, part, [(hold.cut(frames), reacher) for hold, reacher in leaning], smoothing)
+        _lean(rig, part, [(hold.cut(frames), reacher) for hold, reacher in leaning], smoothing)
 
     def order(hold: Hold) -> int:
         if hold.pin.kind is PinKind.LOOK_AT:
             return 1
-        return 2 if _reacher(figure, hold.pin).limb else 0
+        return 2 if _reacher(rig, hold.pin).limb else 0
 
     for hold in sorted(holds, key=order):
         for frames, part in _eased(poses, hold.weights):
             if hold.pin.kind is PinKind.LOOK_AT:
-                look_at(figure, part, hold.cut(frames), 1.0 - lean[frames], fps)
+                look_at(rig, part, hold.cut(frames), 1.0 - lean[frames], fps)
             else:
-                reacher = _reacher(figure, hold.pin)
-                for _ in range(CONTROL_PASSES if _is_paw(figure, reacher.limb) else 1):
-                    _reach(figure, part, hold.cut(frames), reacher, smoothing)
-    return [message for hold, reacher in reaches for message in _misses(figure, poses, hold, reacher)]
+                reacher = _reacher(rig, hold.pin)
+                for _ in range(CONTROL_PASSES if _is_paw(rig, reacher.limb) else 1):
+                    _reach(rig, part, hold.cut(frames), reacher, smoothing)
+    return [message for hold, reacher in reaches for message in _misses(rig, poses, hold, reacher)]
 
 
 def _eased(poses: Poses, weights: Array) -> Iterator[tuple[slice, Poses]]:
@@ -85,14 +85,14 @@ def _eased(poses: Poses, weights: Array) -> Iterator[tuple[slice, Poses]]:
         poses.location[frames] += (part.location - poses.location[frames]) * share[..., None]
 
 
-def _reacher(figure: Rig, pin: Pin) -> _Reacher:
-    skeleton, name = figure.skeleton, pin.bone or figure.body.head
+def _reacher(rig: Rig, pin: Pin) -> _Reacher:
+    skeleton, name = rig.skeleton, pin.bone or rig.body.head
     bone = rigging.bone_number(skeleton, name)
-    if not pin.chain_length and (limb := rigging.limb_of(figure, bone)):
-        point = limb.ball if bone == limb.ball or (bone == limb.goal and _is_paw(figure, limb)) else limb.end
+    if not pin.chain_length and (limb := rigging.limb_of(rig, bone)):
+        point = limb.ball if bone == limb.ball or (bone == limb.goal and _is_paw(rig, limb)) else limb.end
         found = _Reacher([limb.upper, limb.lower], point, 0.0, Solver.TWO_BONE, limb=limb)
-    elif not pin.chain_length and rigging.is_head(figure, bone):
-        *bones, top = *rigging.spine_bones(figure), *rigging.neck_bones(figure)
+    elif not pin.chain_length and rigging.is_head(rig, bone):
+        *bones, top = *rigging.spine_bones(rig), *rigging.neck_bones(rig)
         found = _Reacher(bones or [top], top, 0.0, Solver.JACOBIAN, _spine_limit(len(bones) / 1.5))
     else:
         bones = rigging.chain_above(skeleton, bone, pin.chain_length)
@@ -102,16 +102,16 @@ def _reacher(figure: Rig, pin: Pin) -> _Reacher:
             f'The Two-Bone solver needs two bones, and the chain of "{name}" has {len(found.bones)}: '
             "set Chain Length to 2, or choose another solver"
         )
-    if pin.spine and not (found.limb in figure.arms and rigging.spine_bones(figure)):
+    if pin.spine and not (found.limb in rig.arms and rigging.spine_bones(rig)):
         raise SurefootError(f'"{name}" is no hand on a spine with a Chain Length of 0: turn With Spine off')
     return found if pin.solver is Solver.AUTO else found._replace(solver=pin.solver)
 
 
-def _is_paw(figure: Rig, limb: LimbBones | None) -> bool:
+def _is_paw(rig: Rig, limb: LimbBones | None) -> bool:
     """On a control rig it stands at its IK goal, and constraints of its own place the hock above."""
     if not limb or not limb.goal:
         return False
-    goal, ball, ankle = (head(figure.standing, bone)[0] for bone in (limb.goal, limb.ball, limb.end))
+    goal, ball, ankle = (head(rig.standing, bone)[0] for bone in (limb.goal, limb.ball, limb.end))
     return bool(length(ball - goal) < length(ankle - goal))
 
 
@@ -120,24 +120,24 @@ def _spine_limit(bones: float) -> Limit:
 
 
 def _chain_joints(
-    figure: Rig, poses: Poses, joints: Joints, reacher: _Reacher, tip: Array, parent: int, first: int
+    rig: Rig, poses: Poses, joints: Joints, reacher: _Reacher, tip: Array, parent: int, first: int
 ) -> list[Joint]:
     """Numbered from `first` on, and hanging from the joint `parent`."""
     parents = [parent, *range(first, first + len(reacher.bones) - 1)]
     towards = [*(head(joints, bone) for bone in reacher.bones[1:]), tip]
     return [
-        rigging.bone_joint(figure, poses, joints, bone, above, toward, reacher.limit)
+        rigging.bone_joint(rig, poses, joints, bone, above, toward, reacher.limit)
         for bone, above, toward in zip(reacher.bones, parents, towards, strict=True)
     ]
 
 
-def _reach(figure: Rig, poses: Poses, hold: Hold, reacher: _Reacher, smoothing: int) -> None:
+def _reach(rig: Rig, poses: Poses, hold: Hold, reacher: _Reacher, smoothing: int) -> None:
     limb, bones = reacher.limb, reacher.bones
-    joints = figure.kinematics(poses, [*bones, reacher.point, *(limb.bones if limb else ())])
+    joints = rig.kinematics(poses, [*bones, reacher.point, *(limb.bones if limb else ())])
     tip = head(joints, limb.end) if limb else reacher.tip(joints)
     target = hold.target + tip - reacher.tip(joints)  # A foot keeps its angle, so its toes stay ahead of it.
     linkage = Linkage.of(
-        _chain_joints(figure, poses, joints, reacher, tip, -1, 0), [Goal(len(bones) - 1, tip, target)]
+        _chain_joints(rig, poses, joints, reacher, tip, -1, 0), [Goal(len(bones) - 1, tip, target)]
     )
     if hold.pin.softness:
         root = linkage.heads[:, 0]
@@ -145,17 +145,17 @@ def _reach(figure: Rig, poses: Poses, hold: Hold, reacher: _Reacher, smoothing: 
         linkage = replace(linkage, targets=(root + unit(target - root) * reach[:, None])[:, None])
     solver: Solve = SOLVERS[reacher.solver]
     if limb and reacher.solver is Solver.TWO_BONE:
-        solver = partial(solve_limb, bend=knee_direction(figure, limb, joints))
+        solver = partial(solve_limb, bend=knee_direction(rig, limb, joints))
     angles = solve(linkage, solver, smoothing)
     if hold.pole is not None and len(bones) > 1:
         angles = solve_jacobian(linkage, _swivelled(linkage, angles, hold.pole))
     placed = linkage.place(angles)
     if limb:
-        level = orientation(joints, limb.end) if limb in figure.legs else None
+        level = orientation(joints, limb.end) if limb in rig.legs else None
         turns = placed.turns[:, 0], placed.turns[:, 1]
-        turn_limb(figure, poses, limb, joints, tip, placed.tips[:, 0], turns, level)
+        turn_limb(rig, poses, limb, joints, tip, placed.tips[:, 0], turns, level)
     else:
-        rigging.turn_bones(figure, poses, joints, bones, placed.turns)
+        rigging.turn_bones(rig, poses, joints, bones, placed.turns)
 
 
 def _swivelled(linkage: Linkage, angles: Array, pole: Array) -> Array:
@@ -171,18 +171,18 @@ def _swivelled(linkage: Linkage, angles: Array, pole: Array) -> Array:
     return linkage.angles_for([rotations.multiply(swivel, turn) for turn in np.swapaxes(placed.turns, 0, 1)])
 
 
-def _lean(figure: Rig, poses: Poses, hands: list[tuple[Hold, _Reacher]], smoothing: int) -> None:
+def _lean(rig: Rig, poses: Poses, hands: list[tuple[Hold, _Reacher]], smoothing: int) -> None:
     """Bends the spine so that all the hands can reach their targets. The arms are posed afterwards."""
-    bones = rigging.spine_bones(figure)
+    bones = rigging.spine_bones(rig)
     spine = _Reacher(bones, bones[-1], 0.0, Solver.JACOBIAN, _spine_limit(len(bones)))
-    top = figure.number(figure.body.head, figure.body.chest, figure.body.spine)
+    top = rig.number(rig.body.head, rig.body.chest, rig.body.spine)
     needed = [*bones, top, *(bone for _, hand in hands for bone in (*hand.bones, hand.point))]
     strongest = np.maximum(np.max([hold.weights for hold, _ in hands], axis=0), TINY)
     unbent: list[Joint] = []
     bent = rotations.IDENTITY
-    for _ in range(CONTROL_PASSES if figure.body.spine_control else 1):
-        joints = figure.kinematics(poses, needed)
-        unbent = unbent or _chain_joints(figure, poses, joints, spine, head(joints, top), -1, 0)
+    for _ in range(CONTROL_PASSES if rig.body.spine_control else 1):
+        joints = rig.kinematics(poses, needed)
+        unbent = unbent or _chain_joints(rig, poses, joints, spine, head(joints, top), -1, 0)
         tree = [
             joint._replace(posed=rotations.multiply(bent, joint.posed), mobility=SPINE_MOBILITY)
             for joint in unbent
@@ -190,20 +190,20 @@ def _lean(figure: Rig, poses: Poses, hands: list[tuple[Hold, _Reacher]], smoothi
         goals = []
         for hold, hand in hands:
             tip, share = hand.tip(joints), hold.weights / strongest
-            tree += _chain_joints(figure, poses, joints, hand, tip, len(bones) - 1, len(tree))
+            tree += _chain_joints(rig, poses, joints, hand, tip, len(bones) - 1, len(tree))
             goals.append(Goal(len(tree) - 1, tip, tip + (hold.target - tip) * share[:, None], share))
         linkage = Linkage.of(tree, goals)
         turns = linkage.place(solve(linkage, solve_jacobian, smoothing)).turns
-        rigging.turn_bones(figure, poses, joints, bones, turns)
+        rigging.turn_bones(rig, poses, joints, bones, turns)
         bent = rotations.multiply(turns[:, 0], bent)
 
 
-def _misses(figure: Rig, poses: Poses, hold: Hold, reacher: _Reacher) -> Iterator[str]:
+def _misses(rig: Rig, poses: Poses, hold: Hold, reacher: _Reacher) -> Iterator[str]:
     """Measured on the finished poses, through the rig's own kinematics."""
     held = hold.weights > 1.0 - 1e-6
     if held.any():
-        tips = reacher.tip(figure.kinematics(poses[held], [reacher.point]))
-        short = length(tips - hold.target[held]) > NOTABLE_MISS * figure.leg
+        tips = reacher.tip(rig.kinematics(poses[held], [reacher.point]))
+        short = length(tips - hold.target[held]) > NOTABLE_MISS * rig.leg
         if short.any():
-            name = hold.pin.bone or figure.body.head
+            name = hold.pin.bone or rig.body.head
             yield f'"{name}" does not reach "{hold.pin.target}" on {short.sum()} of {len(short)} frames'

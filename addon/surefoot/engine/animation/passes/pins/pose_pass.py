@@ -9,7 +9,7 @@ class PinPass(PosePass):
     def apply(self, frames: Frames) -> None:
         agent = self.agent
         if holds := skill_holds(agent.trace, frames.times, agent.query.track):
-            frames.messages += apply_pins(agent.character.figure, frames.poses, holds, agent.query.fps)
+            frames.messages += apply_pins(agent.character.rig, frames.poses, holds, agent.query.fps)
 
     def step(self, frame: Frames, seconds: float) -> None:
         self.apply(frame)

@@ -36,7 +36,7 @@ class FootPath(NamedTuple):
 
 
 def foot_path(
-    figure: Rig,
+    rig: Rig,
     leg: int,
     foot: Array,
     clearance: Array,
@@ -49,21 +49,21 @@ def foot_path(
     corrections, planted = np.zeros((len(ball), 7)), np.zeros(len(ball), dtype=bool)
     if plants:
         frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
-        corrections[frames] = _locks(_footprints(figure, leg, ball, plants, work), plants, frames, ball, work)
-        hover = _hover(clearance, plants, HOVER * figure.leg, work)
+        corrections[frames] = _locks(_footprints(rig, leg, ball, plants, work), plants, frames, ball, work)
+        hover = _hover(clearance, plants, HOVER * rig.leg, work)
         corrections[frames, 2] = (plants[0].first == 0) * hover[0] * (1.0 - work.begun[frames]) - hover
         planted[frames] = True
         _bridge(corrections, plants, work)
     for plant, following in pairwise(plants):
         if plant.stepped:
             arc = np.sin(np.linspace(0.0, np.pi, following.first - plant.last + 2)[1:-1]) ** 2
-            corrections[plant.last : following.first, 2] += STEP_LIFT * figure.leg * arc
+            corrections[plant.last : following.first, 2] += STEP_LIFT * rig.leg * arc
 
     tilt, ground = corrections[:, TILT], work.floor + corrections[:, LEVEL]
     normal = np.column_stack([tilt, np.sqrt(np.maximum(1.0 - (tilt**2).sum(axis=1), 0.1))])
     turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, corrections[:, TWIST]))
     shift = corrections[:, OFFSET] + corrections[:, LEVEL, None] * UP
-    depth = _depth(figure, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
+    depth = _depth(rig, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
     # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.
     lift = np.maximum(_lift(depth, planted, work), np.minimum(depth, -clearance - corrections[:, 2]))
     ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
@@ -78,23 +78,21 @@ def _hover(clearance: Array, plants: list[Plant], most: float, work: Footwork) -
     )
 
 
-def _footprints(figure: Rig, leg: int, ball: Array, plants: list[Plant], work: Footwork) -> Footprints:
+def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Footwork) -> Footprints:
     anchors = np.array([plant.anchor for plant in plants])
     spots = np.column_stack([ball[anchors, :2], work.floor[anchors]])
     if work.ground is None:
         return Footprints(spots, np.tile(UP, (len(plants), 1)))
-    flat = figure.flat_feet[leg]
-    instep = length((head(figure.standing, flat.ball) - head(figure.standing, flat.end))[0, :2])
-    ahead = rotations.rotate(rotations.about(UP, work.yaws[anchors]), FORWARD) * max(
-        instep, 0.08 * figure.leg
-    )
+    flat = rig.flat_feet[leg]
+    instep = length((head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0, :2])
+    ahead = rotations.rotate(rotations.about(UP, work.yaws[anchors]), FORWARD) * max(instep, 0.08 * rig.leg)
     heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
     found = find_footprints(
         work.ground,
         spots,
         np.stack([heel * ahead, toe * ahead], axis=1),
         work.times[anchors],
-        figure.leg,
+        rig.leg,
         work.highest,
     )
     if plants[0].first == 0 and length((found.balls[0] - spots[0])[:2]) > 0.0:
@@ -139,7 +137,7 @@ def _bridge(values: Array, plants: list[Plant], work: Footwork) -> None:
                 values[edge + way * np.arange(1, len(elapsed) + 1)] += held * values[edge] + coasted * speed
 
 
-def _depth(figure: Rig, foot: Array, clearance: Array, level: Array, planted: Array, work: Footwork) -> Array:
+def _depth(rig: Rig, foot: Array, clearance: Array, level: Array, planted: Array, work: Footwork) -> Array:
     """How far a foot that is not planted is inside the ground."""
     depth = np.where(work.grounded, -clearance, 0.0)
     free = np.flatnonzero(~planted)
@@ -148,7 +146,7 @@ def _depth(figure: Rig, foot: Array, clearance: Array, level: Array, planted: Ar
         points = np.concatenate(
             [np.column_stack([end[:, :2], level[free]]) for end in (ankle, ball + 0.5 * (ball - ankle))]
         )
-        reach = min(0.7 * REACH * figure.leg, work.highest)
+        reach = min(0.7 * REACH * rig.leg, work.highest)
         heights, normals = work.ground(points + reach * UP, 2.0 * reach, np.tile(work.times[free], 2))
         # On a slope the foot is tilted already, so what counts is the ground's plane at the ball.
         heights += ((points - np.tile(ball, (2, 1))) * normals)[:, :2].sum(axis=1) / np.maximum(

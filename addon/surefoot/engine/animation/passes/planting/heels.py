@@ -33,7 +33,7 @@ def heel_roll(hip: Array, instep: Array, foot: FootPath, longest: Array, work: F
     return rotations.about(unit(cross(instep, to_hip)), envelope(angle, work.frames(0.08)) * work.begun)
 
 
-def heel_drop(figure: Rig, leg: LimbBones, posed: Joints, line: Array, work: Footwork) -> Array:
+def heel_drop(rig: Rig, leg: LimbBones, posed: Joints, line: Array, work: Footwork) -> Array:
     """On stairs a lifted heel can come so near the hip that the knee would flip, so it lifts less."""
     shortest = np.minimum(
         FOLDED * leg.length(posed), 0.9 * length(head(posed, leg.end) - head(posed, leg.upper))
@@ -42,14 +42,14 @@ def heel_drop(figure: Rig, leg: LimbBones, posed: Joints, line: Array, work: Foo
     if not share.any():
         return rotations.IDENTITY
     turn = rotations.multiply(
-        orientation(posed, leg.end), rotations.inverse(orientation(figure.standing, leg.end))
+        orientation(posed, leg.end), rotations.inverse(orientation(rig.standing, leg.end))
     )
     tipped = rotations.to_vector(rotations.between(rotations.rotate(turn, UP), UP))
     return rotations.from_vector(tipped * (envelope(share, work.frames(0.05)) * work.begun)[:, None])
 
 
 def tiptoe(
-    figure: Rig, lifted: Array, hip: Array, foot: FootPath, longest: Array, work: Footwork
+    rig: Rig, lifted: Array, hip: Array, foot: FootPath, longest: Array, work: Footwork
 ) -> tuple[Array, Array]:
     """With no toes it is the ankle that is locked, so it trails further than it did in the capture.
 
@@ -57,7 +57,7 @@ def tiptoe(
     """
     wanted = envelope(hip_drop(hip, foot.ball, longest) * foot.planted, work.frames(0.05))
     rise = blurred(np.minimum(wanted, EXTRA_LIFT * lifted), work.frames(0.03))
-    angle = np.minimum(rise / (USUAL_FOOT * figure.leg), HIGHEST_HEEL)
+    angle = np.minimum(rise / (USUAL_FOOT * rig.leg), HIGHEST_HEEL)
     return rise, rotations.about(unit(cross(UP, hip - foot.ball)), angle)
 
 

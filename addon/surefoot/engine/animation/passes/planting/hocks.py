@@ -17,11 +17,11 @@ TAKE_OVER = 0.06
 SWEEPS = 6
 
 
-def has_hock(figure: Rig, leg: LimbBones) -> bool:
+def has_hock(rig: Rig, leg: LimbBones) -> bool:
     """Whether its foot is long, and stands on end."""
-    flat = figure.flat_feet[figure.legs.index(leg)]
-    foot = (head(figure.standing, flat.end) - head(figure.standing, flat.ball))[0]
-    is_long = length(foot) > LONG_FOOT * flat.length(figure.standing)[0]
+    flat = rig.flat_feet[rig.legs.index(leg)]
+    foot = (head(rig.standing, flat.end) - head(rig.standing, flat.ball))[0]
+    is_long = length(foot) > LONG_FOOT * flat.length(rig.standing)[0]
     return bool(leg.end != leg.goal and is_long and foot[2] > STEEP_FOOT * length(foot))
 
 

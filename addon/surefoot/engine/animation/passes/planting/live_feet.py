@@ -36,11 +36,11 @@ class _Foot:
 
 
 class LiveFeet:
-    def __init__(self, figure: Rig, world: World, step_height: float) -> None:
-        skeleton = figure.skeleton
-        self._figure, self._world, self._drop = figure, world, 0.0
+    def __init__(self, rig: Rig, world: World, step_height: float) -> None:
+        skeleton = rig.skeleton
+        self._rig, self._world, self._drop = rig, world, 0.0
         self._highest = HIGHEST_STEP * step_height
-        self._bones = skeleton.with_ancestors(bone for leg in figure.legs for bone in leg.bones)
+        self._bones = skeleton.with_ancestors(bone for leg in rig.legs for bone in leg.bones)
         self._offsets = {bone: Matrix(skeleton.offsets[bone].tolist()) for bone in self._bones}
         # Only Blender can tell where a control rig's joints are, which is too slow to ask on every frame.
         plain = not any(
@@ -52,12 +52,12 @@ class LiveFeet:
                 leg,
                 Vector(
                     np.linalg.solve(
-                        figure.standing[leg.upper][0, :3, :3], knee_direction(figure, leg, figure.standing)[0]
+                        rig.standing[leg.upper][0, :3, :3], knee_direction(rig, leg, rig.standing)[0]
                     ).tolist()
                 ),
             )
-            for leg in figure.legs
-            if plain and all(other.goal is None for other in figure.legs)
+            for leg in rig.legs
+            if plain and all(other.goal is None for other in rig.legs)
         ]
 
     def hold(self, pose: Poses, contacts: Array, floor: float, time: float, dt: float) -> None:
@@ -80,13 +80,13 @@ class LiveFeet:
                 + 0.1 * reach * (joints[foot.leg.upper].to_3x3() @ foot.knee).normalized()
             )
             rows.append((hip[:], knee[:], ankle[:], target[:], bend[:]))
-        self._drop = min(max(needed, self._drop * keep), DEEPEST_DROP * self._figure.leg)
-        if self._drop + sum(foot.offset.length for foot in self._feet) > 1e-3 * self._figure.leg:
+        self._drop = min(max(needed, self._drop * keep), DEEPEST_DROP * self._rig.leg)
+        if self._drop + sum(foot.offset.length for foot in self._feet) > 1e-3 * self._rig.leg:
             self._reach(pose, joints, np.array(rows))
 
     def _joints(self, pose: Poses) -> dict[int, Matrix]:
         joints: dict[int, Matrix] = {-1: Matrix()}
-        bones = self._figure.skeleton.bones
+        bones = self._rig.skeleton.bones
         channels = (array[0, self._bones].tolist() for array in pose.arrays[:3])
         for bone, location, rotation, scale in zip(self._bones, *channels, strict=True):
             basis = Matrix.LocRotScale(
@@ -96,7 +96,7 @@ class LiveFeet:
         return joints
 
     def _follow(self, foot: _Foot, ball: Vector, down: bool, floor: float, time: float, keep: float) -> None:
-        leg = self._figure.leg
+        leg = self._rig.leg
         if down and foot.spot is None:
             foot.spot = ball + foot.offset
             above = (foot.spot.x, foot.spot.y, floor + self._highest)
@@ -114,7 +114,7 @@ class LiveFeet:
         )
 
     def _reach(self, pose: Poses, joints: dict[int, Matrix], rows: Array) -> None:
-        mover, skeleton = self._figure.hips_mover, self._figure.skeleton
+        mover, skeleton = self._rig.hips_mover, self._rig.skeleton
         if mover != OBJECT:
             axes = (joints[skeleton.bones[mover].parent] @ self._offsets[mover]).to_3x3()
             pose.location[0, mover] += (axes.inverted_safe() @ Vector((0.0, 0.0, -self._drop)))[:]

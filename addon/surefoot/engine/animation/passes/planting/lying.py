@@ -16,7 +16,7 @@ UNEVEN = 0.12
 AROUND = np.array([(1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, -1.0, 0.0)])
 
 
-def lie_on_ground(figure: Rig, poses: Poses, hips: Array, low: Array, planted: Array, work: Footwork) -> None:
+def lie_on_ground(rig: Rig, poses: Poses, hips: Array, low: Array, planted: Array, work: Footwork) -> None:
     """Changes world-space `poses` in place, wherever no foot is `planted` and the hips get `low`."""
     for first, last in stretches(~planted & work.grounded):
         if not low[first:last].any():
@@ -26,31 +26,29 @@ def lie_on_ground(figure: Rig, poses: Poses, hips: Array, low: Array, planted: A
         weights = (
             ease(np.minimum(frames - first + 1, after) / work.frames(LEANING_SECONDS)) * work.begun[span]
         )
-        slopes, rise = _ground(figure, hips[span], span, work)
+        slopes, rise = _ground(rig, hips[span], span, work)
         if np.abs(slopes).max() > 1e-3:
-            _lean(
-                figure, poses[span], hips[span], work.floor[span], slopes * weights[:, None], rise * weights
-            )
+            _lean(rig, poses[span], hips[span], work.floor[span], slopes * weights[:, None], rise * weights)
 
 
-def _ground(figure: Rig, hips: Array, span: slice, work: Footwork) -> tuple[Array, Array]:
+def _ground(rig: Rig, hips: Array, span: slice, work: Footwork) -> tuple[Array, Array]:
     """Its slopes along X and Y, and its height above the floor. A wall or a drop counts as level."""
     assert work.ground
-    floor, spread = work.floor[span], SPREAD * figure.leg
+    floor, spread = work.floor[span], SPREAD * rig.leg
     reach = 2.0 * spread
     points = np.column_stack([hips[:, :2], floor + reach])[:, None] + AROUND * spread
     heights, _ = work.ground(points.reshape(-1, 3), 2.0 * reach, np.repeat(work.times[span], len(AROUND)))
     pairs = heights.reshape(-1, 2, 2) - floor[:, None, None]
     slopes, middles = (pairs[..., 0] - pairs[..., 1]) / (2.0 * spread), pairs.mean(axis=-1)
     # A ledge or a crate beside the body shows as two lines across it that do not meet.
-    even = np.abs(middles[:, 0] - middles[:, 1]) < UNEVEN * figure.leg
+    even = np.abs(middles[:, 0] - middles[:, 1]) < UNEVEN * rig.leg
     found = np.where(even[:, None], np.column_stack([slopes, middles.mean(axis=1)]), 0.0)
     found = blurred(found, work.frames(LEANING_SECONDS))
     return found[:, :2], found[:, 2]
 
 
-def _lean(figure: Rig, poses: Poses, hips: Array, floor: Array, slopes: Array, rise: Array) -> None:
+def _lean(rig: Rig, poses: Poses, hips: Array, floor: Array, slopes: Array, rise: Array) -> None:
     """About the floor under the hips. The object stays upright."""
     turn = rotations.between(UP, np.column_stack([-slopes, np.ones(len(slopes))]))
     pivot = np.column_stack([hips[:, :2], floor])
-    carry_bones(figure.skeleton, poses, pivot - rotations.rotate(turn, pivot) + rise[:, None] * UP, turn)
+    carry_bones(rig.skeleton, poses, pivot - rotations.rotate(turn, pivot) + rise[:, None] * UP, turn)

@@ -23,7 +23,7 @@ AT_REST = 0.01
 class PlantingPass(PosePass):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
-        self._rig, self._locks = agent.character.figure, agent.character.controller.output.plant_feet
+        self._rig, self._locks = agent.character.rig, agent.character.controller.output.plant_feet
         self._planted: tuple[list[list[Plant]], Footwork] | None = None
 
     def apply(self, frames: Frames) -> None:
@@ -56,7 +56,7 @@ def _footwork(agent: Agent, frames: Frames) -> Footwork:
     states = [trace.path[tick] for tick in ticks.tolist()]
     # A frame right on the launch still shows the feet on the ground.
     grounded = np.array([state.grounded for state in states]) & (~in_flight | (ticks * TICK - times < 1e-6))
-    still = length(np.array([state.velocity for state in states])) < AT_REST * agent.character.figure.leg
+    still = length(np.array([state.velocity for state in states])) < AT_REST * agent.character.rig.leg
     floor, yaws, at_rest = path.position[:, 2], np.asarray(path.yaw), still & (frames.resting > 0.99)
     return Footwork(
         times,

@@ -21,62 +21,61 @@ LOOSE_REACH = 1.12
 DEEPEST_DROP = 0.5
 
 
-def reach_feet(figure: Rig, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
-    joints = _pitch_body(figure, poses, before, feet, work) if len(figure.legs) > 2 else before
-    longest = [_longest(leg, before, may_part=not work.captured) for leg in figure.legs]
+def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
+    joints = _pitch_body(rig, poses, before, feet, work) if len(rig.legs) > 2 else before
+    longest = [_longest(leg, before, may_part=not work.captured) for leg in rig.legs]
     turns, ankles, needed = [], [], []
-    for number, (leg, foot, reach) in enumerate(zip(figure.legs, feet, longest, strict=True)):
+    for number, (leg, foot, reach) in enumerate(zip(rig.legs, feet, longest, strict=True)):
         hip = head(joints, leg.upper)
         instep = rotations.rotate(foot.turn, head(before, leg.end) - head(before, leg.ball))
         rise = np.zeros(len(hip))
-        if has_hock(figure, leg):
+        if has_hock(rig, leg):
             roll = hock_roll(leg, joints, foot.ball, instep, reach)
         elif leg.ball == leg.end and work.heels is not None:
-            rise, roll = tiptoe(figure, work.heels[:, number], hip, foot, reach, work)
+            rise, roll = tiptoe(rig, work.heels[:, number], hip, foot, reach, work)
         else:
             roll = heel_roll(hip, instep, foot, reach, work)
         turns.append(rotations.multiply(roll, foot.turn))
         ankles.append(foot.ball + rotations.rotate(roll, instep) + rise[:, None] * UP)
         needed.append(hip_drop(hip, ankles[-1], reach) * foot.planted)
-    least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * figure.leg)
+    least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * rig.leg)
     if least.any():
         drop = np.maximum(least, envelope(least, work.frames(SETTLING_SECONDS)) * work.begun)
-        move_bone(figure.skeleton, poses, joints, figure.hips_mover, -drop[:, None] * UP)
-        joints = figure.lower_joints(poses)
+        move_bone(rig.skeleton, poses, joints, rig.hips_mover, -drop[:, None] * UP)
+        joints = rig.lower_joints(poses)
 
-    tips = figure.toe_tips(before)
-    for number, (leg, foot, ankle, turn) in enumerate(zip(figure.legs, feet, ankles, turns, strict=True)):
+    tips = rig.toe_tips(before)
+    for number, (leg, foot, ankle, turn) in enumerate(zip(rig.legs, feet, ankles, turns, strict=True)):
         line = head(before, leg.end) - head(before, leg.upper)
-        if not work.captured and figure.flat_feet[number] == leg:
-            flatter = heel_drop(figure, leg, before, ankle - head(joints, leg.upper), work)
+        if not work.captured and rig.flat_feet[number] == leg:
+            flatter = heel_drop(rig, leg, before, ankle - head(joints, leg.upper), work)
             ankle = foot.ball + rotations.rotate(flatter, ankle - foot.ball)
             turn = rotations.multiply(flatter, turn)
         pole = rotations.rotate(
-            rotations.between(line, ankle - head(joints, leg.upper)), knee_direction(figure, leg, before)
+            rotations.between(line, ankle - head(joints, leg.upper)), knee_direction(rig, leg, before)
         )
         turned = rotations.multiply(turn, orientation(before, leg.end))
-        place_limb(figure, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned, SOFTNESS)
-        if leg.ball != leg.end and not figure.skeleton.bones[leg.ball].constrained:
+        place_limb(rig, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned, SOFTNESS)
+        if leg.ball != leg.end and not rig.skeleton.bones[leg.ball].constrained:
             untilted = rotations.multiply(rotations.inverse(foot.turn), turn)
             _bend_toes(poses, before, leg, tips[:, number], foot, untilted)
 
 
-def _pitch_body(figure: Rig, poses: Poses, joints: Joints, feet: list[FootPath], work: Footwork) -> Joints:
+def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], work: Footwork) -> Joints:
     """A body on more than two legs leans with the ground between its hind and front feet."""
     hind, front = (np.mean([foot.ground for foot in pair], axis=0) for pair in (feet[:2], feet[-2:]))
-    if np.abs(front - hind).max() < 1e-4 * figure.leg:
+    if np.abs(front - hind).max() < 1e-4 * rig.leg:
         return joints
     back, ahead = (
-        np.mean([head(joints, leg.upper) for leg in pair], axis=0)
-        for pair in (figure.legs[:2], figure.legs[-2:])
+        np.mean([head(joints, leg.upper) for leg in pair], axis=0) for pair in (rig.legs[:2], rig.legs[-2:])
     )
     level = (ahead - back) * (1.0, 1.0, 0.0)
     pitch = blurred(np.arctan2(front - hind, length(level)), work.frames(0.3))
     turn = rotations.about(unit(cross(level, UP)), pitch)
-    arm = head(joints, figure.hips_mover) - figure.centre(joints)
-    move_bone(figure.skeleton, poses, joints, figure.hips_mover, rotations.rotate(turn, arm) - arm)
-    turn_bone(poses, joints, figure.hips_mover, turn)
-    return figure.lower_joints(poses)
+    arm = head(joints, rig.hips_mover) - rig.centre(joints)
+    move_bone(rig.skeleton, poses, joints, rig.hips_mover, rotations.rotate(turn, arm) - arm)
+    turn_bone(poses, joints, rig.hips_mover, turn)
+    return rig.lower_joints(poses)
 
 
 def _longest(leg: LimbBones, joints: Joints, may_part: bool) -> Array:

@@ -26,41 +26,41 @@ class Slide(NamedTuple):
     worst_time: float = 0.0
 
 
-def plant_feet(figure: Rig, poses: Poses, work: Footwork, lock: bool = True) -> list[list[Plant]]:
+def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> list[list[Plant]]:
     """Changes world-space `poses` in place, unless `lock` is off. Returns each foot's plants."""
-    if not figure.legs or len(poses) < 2:
+    if not rig.legs or len(poses) < 2:
         return []
-    joints = figure.lower_joints(poses)
-    feet, clearance = figure.feet(joints), figure.clearance(joints) - work.floor[:, None]
-    upright = ease(((figure.centre(joints)[:, 2] - work.floor) / figure.leg - LYING) / (STANDING - LYING))
+    joints = rig.lower_joints(poses)
+    feet, clearance = rig.feet(joints), rig.clearance(joints) - work.floor[:, None]
+    upright = ease(((rig.centre(joints)[:, 2] - work.floor) / rig.leg - LYING) / (STANDING - LYING))
     contacts = work.contacts & (work.grounded & (upright > 0.5))[:, None]
     clearance = clearance - sum(heights for heights in (work.levels, work.heels) if heights is not None)
     if not lock:
         return [[Plant(first, last, first) for first, last in stretches(flags)] for flags in contacts.T]
     balls = work.on_platform(feet[:, :, 1])[..., :2]
     plants = find_plants(
-        contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, figure.leg, work.captured
+        contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, rig.leg, work.captured
     )
     paths = [
-        foot_path(figure, leg, feet[:, leg], clearance[:, leg], upright, found, work)
+        foot_path(rig, leg, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)
     ]
-    reach_feet(figure, poses, joints, paths, work)
-    if work.ground and len(figure.legs) <= 2:
+    reach_feet(rig, poses, joints, paths, work)
+    if work.ground and len(rig.legs) <= 2:
         planted = np.any([path.planted for path in paths], axis=0)
-        lie_on_ground(figure, poses, figure.centre(joints), upright < 0.5, planted, work)
+        lie_on_ground(rig, poses, rig.centre(joints), upright < 0.5, planted, work)
     return plants
 
 
-def measure_slide(figure: Rig, joints: Joints, plants: list[list[Plant]], work: Footwork) -> Slide:
+def measure_slide(rig: Rig, joints: Joints, plants: list[list[Plant]], work: Footwork) -> Slide:
     """From the joints of the finished poses."""
     if not any(plants):
         return Slide()
-    balls = work.on_platform(figure.feet(joints)[:, :, 1])[..., :2]
+    balls = work.on_platform(rig.feet(joints)[:, :, 1])[..., :2]
     began = np.full(balls.shape[:2], -1)
     for foot, found in enumerate(plants):
         for plant in found:
             began[plant.first : plant.last, foot] = plant.first
     frames, feet = np.nonzero(began >= 0)
-    slides = length(balls[frames, feet] - balls[began[frames, feet], feet]) / figure.leg
+    slides = length(balls[frames, feet] - balls[began[frames, feet], feet]) / rig.leg
     return Slide(float(slides.mean()), float(slides.max()), float(work.times[frames[slides.argmax()]]))
