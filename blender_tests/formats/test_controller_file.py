@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from surefoot.engine.errors import SurefootError
-from surefoot.engine.model.controller import Controller
+from surefoot.engine.model.controller import FORMAT, Controller
 from surefoot.engine.model.skills import Skill, as_child, resolve_skills
 from surefoot.formats.controller_file import laid_out, read_controller_file, write_controller
 
@@ -57,14 +57,14 @@ def test_one_changed_setting_changes_one_line(file):
 
 
 def test_what_export_for_game_adds_is_ignored(file):
-    file.write_text('{"export": {"clips": [1]}, "idle": "wait"}')
+    file.write_text(json.dumps({"format": FORMAT, "export": {"clips": [1]}, "idle": "wait"}))
     assert read_controller_file(file).controller == Controller(idle="wait")
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"format": 2, "skills": []}', "newer"),
+        (f'{{"format": {FORMAT + 1}, "skills": []}}', "newer"),
         ('{"keys": []}', "is a take"),
         ('{"format": 1}', "choose a controller file"),
         ('{"size": 0, "skills": []}', "size"),

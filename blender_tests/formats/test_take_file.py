@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from blender_tests.formats.strategies import TEXT, groups, json_values
 from surefoot.engine.authoring import defaults
 from surefoot.engine.errors import SurefootError
-from surefoot.engine.model.controller import Controller, Input, InputKind
+from surefoot.engine.model.controller import FORMAT, Controller, Input, InputKind
 from surefoot.engine.model.jump import Leap, Strength
 from surefoot.engine.model.layers import Layer
 from surefoot.engine.model.take import LONGEST_TAKE, Key, KeyKind, Take
@@ -76,7 +76,7 @@ def test_the_duration_and_parts_of_the_start_may_be_left_out(file):
     ("data", "message"),
     [
         ({}, 'it has no "keys"'),
-        ({"format": 2, "new": 1}, "format: 2 is newer"),
+        ({"format": FORMAT + 1, "new": 1}, f"format: {FORMAT + 1} is newer"),
         ({"duration": 3600.5}, "duration: it must be at most 3600"),
         ({"length": 3}, 'unknown setting "length"'),
         ({"start": {"position": [1, 2]}}, "start.position: expected 3 numbers"),

@@ -1,4 +1,4 @@
-"""Between a take's keys and the lines of its file. A line has a time, inputs, and one request or clip."""
+"""Between a take's keys and the lines of its file: each a time, inputs, and a request, clip or order."""
 
 import math
 from collections.abc import Iterable
@@ -14,13 +14,13 @@ from .values import check_known, expect, given_settings, listed, setting_from_js
 
 Line = dict[str, Any]
 
-TIME, REQUEST, CLIP = "time", "request", "clip"
+TIME, REQUEST, CLIP, ORDER = "time", "request", "clip", "order"
 INPUTS = "inputs"
 """Holds those inputs whose names mean something else on a line."""
 OF_LEAP = tuple(entry.name for entry in settings_of(Leap))
 OF_REQUEST = ("on_landing", "trim_start", "trim_end")
 OF_CLIP = (*OF_REQUEST, "layer")
-RESERVED = {TIME, REQUEST, CLIP, INPUTS, *OF_LEAP, *OF_CLIP}
+RESERVED = {TIME, REQUEST, CLIP, ORDER, INPUTS, *OF_LEAP, *OF_CLIP}
 KEY_SETTINGS = {entry.name: entry for entry in settings_of(Key)}
 
 
@@ -53,12 +53,17 @@ class KeyFormat:
             raise BadValue(place, 'it has both "request" and "clip"; give each a key of its own')
         time = setting_from_json(KEY_SETTINGS[TIME], line[TIME], within(place, TIME))
         options = (*OF_REQUEST, *OF_LEAP) if REQUEST in line else OF_CLIP if CLIP in line else ()
+        gives_order = isinstance(line.get(ORDER), dict)  # Otherwise it is an input of that name.
+        options = options or (("on_landing",) if gives_order else ())
         keys = []
         for name, value in line.items():
             if name == REQUEST:
                 keys.append(self._request(time, line, place))
             elif name == CLIP:
                 keys.append(self._clip(time, line, place))
+            elif name == ORDER and gives_order:
+                given = given_settings(Key, _only(line, (ORDER, "on_landing")), place)
+                keys.append(Key(time, KeyKind.ORDER, **given))
             elif name == INPUTS:
                 where = within(place, INPUTS)
                 inputs = expect(value, dict, where)
@@ -105,6 +110,11 @@ class KeyFormat:
             part = {key.name: [key.right, key.forward] if key.name == MOVE else value}
             return {INPUTS: part} if key.name in RESERVED else part
         changed = to_json(key, defaults=False)
+        if key.kind is KeyKind.ORDER:
+            return {
+                ORDER: {"kind": to_json(key.order)["kind"], **changed.get(ORDER, {})},
+                **_only(changed, ("on_landing",)),
+            }
         if key.kind is KeyKind.CLIP:
             return {CLIP: key.clip, **_only(changed, OF_CLIP)}
         skill = self._skills.get(key.name)
@@ -139,5 +149,5 @@ def _only(line: Line, names: tuple[str, ...]) -> Line:
 
 
 def _can_share(line: Line, part: Line) -> bool:
-    asks_twice = all(REQUEST in each or CLIP in each for each in (line, part))
+    asks_twice = all(each.keys() & {REQUEST, CLIP, ORDER} for each in (line, part))
     return not asks_twice and line.keys().isdisjoint(part)

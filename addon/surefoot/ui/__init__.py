@@ -29,7 +29,7 @@ from .panels import bone_maps as map_panels
 from .panels import camera as camera_panels
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
-from .panels import lists, main, motions, settings
+from .panels import lists, main, motions, sections, settings
 from .panels import paths as path_panels
 from .panels import pins as pin_panels
 from .panels import play as play_panels
@@ -58,6 +58,7 @@ OPERATORS = (
 PANELS = (
     lists,
     main,
+    sections,
     play_panels,
     take_panels,
     path_panels,

@@ -133,6 +133,8 @@ def _take_problems(take: Take, controller: Controller, skills: dict[str, Skill])
             yield from _unknown(place, "input", key.name, inputs)
         elif key.kind is KeyKind.SKILL:
             yield from _unknown(place, "skill", key.name, skills)
+        elif key.kind is KeyKind.ORDER:
+            continue
         elif not key.clip:
             yield Problem(f"{place} has lost its clip: choose one, or remove the key", fatal=True)
         elif key.layer:

@@ -1,4 +1,4 @@
-"""The input source that plays a take's keys: a stick, buttons, and requests for skills and clips."""
+"""The input source that plays a take's keys: a stick, buttons, requests for skills and clips, and orders."""
 
 import math
 from collections.abc import Iterable
@@ -14,13 +14,15 @@ from ..runtime.clock import TICK, TIME_SLACK
 from ..runtime.intent import Intent, Request
 from ..runtime.jumping import has_landed, unaimed
 from ..runtime.trace import LogKind
+from .orders.source import OrderSource
 
 KEY_SLACK = 0.02 * TICK
 """Stored times are single precision; a key this close after a tick belongs to it."""
 
 
 class KeySource(InputSource):
-    def __init__(self, keys: Iterable[Key]) -> None:
+    def __init__(self, keys: Iterable[Key], orders: OrderSource) -> None:
+        self._orders = orders
         self.keys = sorted(keys, key=lambda key: key.time)
         """The trace knows a key by its place in this list."""
         self.next_key = 0
@@ -43,6 +45,7 @@ class KeySource(InputSource):
             if key.kind is not KeyKind.INPUT:
                 self.waiting.append(self.next_key)
             elif key.name == MOVE:
+                self._orders.hand_over()
                 agent.set_move(key.right, key.forward)
             else:
                 agent.set_input(key.name, key.value)
@@ -67,6 +70,9 @@ class KeySource(InputSource):
 
     def _obey(self, agent: Agent, number: int) -> None:
         key = self.keys[number]
+        if key.kind is KeyKind.ORDER:
+            self._orders.give(key.order, number)
+            return
         is_skill = key.kind is KeyKind.SKILL
         skill = agent.character.skills[key.name] if is_skill else placed_clip(key.clip, key.layer)
         leap = replace(unaimed(skill.jump.leap), **{name: getattr(key.leap, name) for name in key.own})

@@ -15,6 +15,7 @@ from ..runtime.scene_query import SceneQuery
 from ..runtime.simulation import Simulation
 from ..runtime.trace import LogKind
 from .keys import KeySource
+from .orders.source import OrderSource
 from .path.following import PathFollower
 from .path.plan import lay_out
 
@@ -22,18 +23,14 @@ STEPPING_SHARE = 0.7
 """Of a bake's progress bar."""
 
 
-def make_agent(character: Character, take: Take, query: SceneQuery) -> Agent:
+def make_agent(character: Character, take: Take, query: SceneQuery, name: str = "") -> Agent:
     """An agent with the input sources that its take needs. Raises for a path that cannot be followed."""
     query = query.starting_at(take.start.frame)
     plan = lay_out(character, take, query) if take.path else None
-    agent = (
-        Agent(character, replace(take, start=plan.start), plan.query)
-        if plan
-        else Agent(character, take, query)
-    )
-    agent.sources.append(KeySource(take.keys))
     if plan:
-        agent.sources.append(PathFollower(plan, agent))
+        take, query = replace(take, start=plan.start), plan.query
+    agent, orders = Agent(character, take, query, name), OrderSource()
+    agent.sources = [KeySource(take.keys, orders), *([PathFollower(plan, agent)] if plan else []), orders]
     return agent
 
 

@@ -13,7 +13,7 @@ from .machines import Machine
 from .motions import Motion
 from .skills import Skill
 
-FORMAT = 1
+FORMAT = 2
 """The version of stored controllers and takes, in .blend and JSON files."""
 
 MOVE, TURN, RUN = "move", "turn", "run"

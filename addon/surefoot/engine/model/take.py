@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ..schema import Choice, Link, Names, Triple, Unit, setting, stored_as
 from .controller import MOVE
 from .jump import Leap
+from .orders import Order
 from .path import Route
 
 LONGEST_TAKE = 3600.0
@@ -15,6 +16,7 @@ class KeyKind(Choice):
     INPUT = 0, "Input", "Sets an input, which holds until it is set again"
     SKILL = 1, "Skill", "Requests a skill"
     CLIP = 2, "Clip", "Plays any action, with no skill to set up"
+    ORDER = 3, "Order", "Tells the character what to do, and leaves the rest to it"
 
 
 @stored_as("Key")
@@ -37,8 +39,11 @@ class Key:
     layer: str = setting(
         "", "Layer", "The layer that the clip plays on; empty means the whole body", link=Link.LAYER
     )
+    order: Order = setting(Order(), "Order", "What the character is told to do")
 
     def __str__(self) -> str:
+        if self.kind is KeyKind.ORDER:
+            return str(self.order)
         if self.kind is KeyKind.INPUT:
             value = f"{self.right:.2g}, {self.forward:.2g}" if self.name == MOVE else f"{self.value:g}"
             return f"{self.name} = {value}"

@@ -3,10 +3,15 @@
 from dataclasses import dataclass, replace
 from math import radians
 
-from ..schema import Link, Triple, Unit, setting, stored_as
+from ..schema import Choice, Link, Triple, Unit, setting, stored_as
 
 STOPPING_SECONDS = 0.25
 SMALLEST = 1e-4
+
+
+class Feel(Choice):
+    NATURAL = 0, "Natural", "Starts, stops, turns and jumps with the weight of a real body"
+    SNAPPY = 1, "Snappy", "Answers at once, as in a platform game"
 
 
 @stored_as("MotorSettings")
@@ -14,6 +19,9 @@ SMALLEST = 1e-4
 class MotorSettings:
     """The defaults suit a human 1.8 m tall, with legs of 0.83 m."""
 
+    feel: Feel = setting(
+        Feel.NATURAL, "Feel", "How much weight the character moves with", since=2, before=Feel.SNAPPY
+    )
     radius: float = setting(0.3, "Radius", "Radius of the capsule", unit=Unit.LENGTH, low=SMALLEST)
     height: float = setting(1.8, "Height", "Height of the whole capsule", unit=Unit.LENGTH, low=SMALLEST)
     centre: Triple = setting(

@@ -1,6 +1,7 @@
 """One character in a simulation. It touches no bones."""
 
 import math
+from collections.abc import Mapping
 
 from ..model.controller import MOVE, RUN
 from ..model.take import Take
@@ -11,7 +12,7 @@ from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
 from .jumping import Jumper
 from .machine_runner import MachineRunner
-from .scene_query import SceneQuery
+from .scene_query import Mark, SceneQuery
 from .skill_runner import SkillRunner
 from .state import AgentState
 from .trace import Trace
@@ -41,8 +42,11 @@ class InputSource:
 class Agent:
     """A `Simulation` calls its stages in order: `decide`, `intent`, `move`, `record`."""
 
-    def __init__(self, character: Character, take: Take, query: SceneQuery) -> None:
-        """`query` counts time from the take's start."""
+    def __init__(self, character: Character, take: Take, query: SceneQuery, name: str = "") -> None:
+        """`query` counts time from the take's start. `name` is the armature object's."""
+        self.name = name
+        self.company: Mapping[str, Agent] = {}
+        """All the agents of its simulation, by name."""
         self.take, self.query, start = take, query, take.start
         self.sources: list[InputSource] = []
         self.motor, placed, self.start_messages = start_motor(
@@ -68,6 +72,12 @@ class Agent:
     @property
     def blocked(self) -> Blocked | None:
         return next((source.blocked for source in self.sources if source.blocked), None)
+
+    def locate(self, name: str) -> Mark:
+        """Where an object is now. One that is being simulated too is where its agent is."""
+        if other := self.company.get(name):
+            return Mark(other.state.motor.soles, other.state.motor.yaw)
+        return self.query.mark(name, self.state.time)
 
     def retune(self, character: Character) -> None:
         """Goes on from where it is with other motor and skill settings."""

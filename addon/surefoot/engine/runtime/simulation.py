@@ -19,6 +19,9 @@ class Simulation:
 
     def __init__(self, agents: Sequence[Agent]) -> None:
         self.agents = tuple(agents)
+        company = {agent.name: agent for agent in agents if agent.name}
+        for agent in agents:
+            agent.company = company
         first = min(agent.take.start.frame for agent in agents)
         self._joins = [round((one.take.start.frame - first) / one.query.fps / TICK) for one in agents]
         self._report_every = max(REPORT_EVERY // len(agents), 1)

@@ -47,7 +47,7 @@ class Session:
         with open_query(
             self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
         ) as query:
-            yield make_agent(character, take, query)
+            yield make_agent(character, take, query, self.rig.name)
 
 
 @contextmanager

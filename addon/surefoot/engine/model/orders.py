@@ -1,0 +1,30 @@
+"""An order says where a character should be, and leaves the way there to the character."""
+
+from dataclasses import dataclass
+from math import degrees
+
+from ..schema import Choice, Link, Triple, Unit, setting, stored_as
+
+
+class OrderKind(Choice):
+    FACE = 0, "Face", "Turn on the spot, toward an object or by an angle"
+    STOP = 1, "Stop", "Give up the orders before this one, and stand"
+
+
+@stored_as("Order")
+@dataclass(frozen=True)
+class Order:
+    kind: OrderKind = setting(OrderKind.FACE, "Order", "What the character is told to do")
+    target: str = setting("", "Target", "The object or character that the order is about", link=Link.OBJECT)
+    position: Triple = setting(
+        (0.0, 0.0, 0.0), "Position", "The place, if there is no target", unit=Unit.LENGTH
+    )
+    angle: float = setting(0.0, "Angle", "With no target, how far to turn to the left", unit=Unit.ANGLE)
+    wait: bool = setting(
+        False, "Wait", "Begin once the orders before this one are done, instead of ending them"
+    )
+
+    def __str__(self) -> str:
+        if self.kind is OrderKind.FACE and not self.target and self.angle:
+            return f"{self.kind.label} {degrees(self.angle):+.0f}°"
+        return f"{self.kind.label} {self.target}".rstrip()
