@@ -1,5 +1,7 @@
 """Operators, panels and overlays. They hold no logic."""
 
+from typing import Any
+
 import bpy
 
 from ..scene.character import clip_cache
@@ -73,6 +75,8 @@ PANELS = (
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (translations, store, overrides, colliders, clip_cache, overlay, pictures, live, command)
+FEATURES: tuple[Any, ...] = ()
+"""Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
 
 
 def register() -> None:
@@ -80,9 +84,13 @@ def register() -> None:
         part.register()
     for made in CLASSES:
         bpy.utils.register_class(made)
+    for feature in FEATURES:
+        feature.register()
 
 
 def unregister() -> None:
+    for feature in reversed(FEATURES):
+        feature.unregister()
     for made in reversed(CLASSES):
         bpy.utils.unregister_class(made)
     for part in reversed(PARTS):
