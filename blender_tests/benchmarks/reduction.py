@@ -6,7 +6,7 @@ import numpy as np
 from blender_tests.support import corpus
 from blender_tests.support.straying import errors_mm, life_size, played
 from surefoot.scene.actions.slots import all_curves, assign
-from surefoot.scene.bake.reduction import count_keys, reduce_action
+from surefoot.scene.refine.reduction import count_keys, reduce_action
 
 from .timing import Result, timed
 

@@ -10,8 +10,8 @@ from surefoot.engine.errors import SurefootError
 from surefoot.scene.actions.read import key_values
 from surefoot.scene.actions.slots import HAS_SLOTS, CurveMaker, all_curves, assign, frame_span
 from surefoot.scene.actions.write import write_keys
-from surefoot.scene.bake.reduction import count_keys, reduce_action
 from surefoot.scene.data.store import current_record
+from surefoot.scene.refine.reduction import count_keys, reduce_action
 
 FRAMES = np.arange(1, 81)
 

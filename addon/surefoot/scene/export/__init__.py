@@ -13,10 +13,10 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...formats.controller_file import controller_to_json, laid_out
 from ...formats.text import write_text
-from ..bake.reduction import FINEST_MM
 from ..character.sessions import open_session
 from ..data.store import readable_store
 from ..io.importing import selection_restored
+from ..refine.reduction import FINEST_MM
 from ..rig.posing import Poser
 from .animations import GameAnimation, gather
 from .export_scene import ExportScene, exported_meshes

@@ -16,7 +16,7 @@ from ..actions.channels import Channel, channel_values, transform_channels
 from ..actions.read import LINEAR, sample_action
 from ..actions.slots import CurveMaker
 from ..actions.write import STILL, write_action
-from ..bake.reduction import reduce_action
+from ..refine.reduction import reduce_action
 
 AT_REST = 1e-5
 """Above the noise of Blender's 32-bit matrices."""

@@ -25,9 +25,9 @@ from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.read import sample_action
 from ..actions.write import write_action
-from ..bake import pins
 from ..data import properties
 from ..data.store import readable_store
+from ..refine import pins
 from ..rig.posing import Poser
 from ..rig.torsos import measure_torso
 from ..timeline import frame_rate, go_to

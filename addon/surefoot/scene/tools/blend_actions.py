@@ -24,11 +24,11 @@ from ..actions.channels import channel_values, transform_channels
 from ..actions.read import playing, sample_action
 from ..actions.slots import CurveMaker, curves_for, frame_span
 from ..actions.write import write_keys
-from ..bake import pins
 from ..character.bound import find_action
 from ..character.layers import body_layers
 from ..character.setup import check_rig, fitting_actions
 from ..nla import Made, overlays
+from ..refine import pins
 from ..rig.opening import open_rig
 from ..timeline import go_to
 

@@ -18,11 +18,11 @@ from ..actions.channels import transform_channels
 from ..actions.read import sample_action
 from ..actions.slots import all_curves, curves_for, frame_span
 from ..actions.write import write_action
-from ..bake import pins
 from ..character.bound import BoundCharacter, bind_character
 from ..character.setup import check_rig
 from ..data.store import pose_to_text, read_controller, readable_store
 from ..nla import activate, check_editable, overlays, stash
+from ..refine import pins
 from ..rig.anatomy import find_body
 from ..rig.armature import read_skeleton
 from ..timeline import frame_rate

@@ -6,8 +6,8 @@ from bpy import props
 
 from ...engine.model.pins import FramePin, PinKind
 from ...engine.schema import settings_of
-from ...scene.bake import pins
 from ...scene.data import properties
+from ...scene.refine import pins
 from ..panels.pins import PIN_FIELDS, draw_pin
 from .base import RigOperator
 

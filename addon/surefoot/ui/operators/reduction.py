@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...scene.bake.reduction import FINEST_MM, reduce_active
+from ...scene.refine.reduction import FINEST_MM, reduce_active
 from .base import RigOperator
 
 

@@ -20,8 +20,8 @@ from ...character.sessions import Session
 from ...data.store import SurefootRecord
 from ...evaluation.frames import sample_frames
 from ...nla import Made, overlays
+from ...refine.reduction import reduce_in_place
 from ...rig.mount import Mount, mount_moves, parent_space
-from ..reduction import reduce_in_place
 from .output import SimulatedTake
 
 

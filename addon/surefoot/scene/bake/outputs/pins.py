@@ -6,7 +6,7 @@ from bpy.types import Action
 
 from ...character.sessions import Session
 from ...data.store import SurefootRecord
-from ..pins import lifted
+from ...refine.pins import lifted
 from .output import SimulatedTake
 
 
