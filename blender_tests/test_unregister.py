@@ -13,7 +13,7 @@ import surefoot
 from blender_tests.support import shots
 from surefoot.scene.bake.live import Live
 from surefoot.scene.bake.preview import Previewer
-from surefoot.ui import overlay
+from surefoot.ui.viewport import overlay
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -66,7 +66,7 @@ def texts():
 
 
 def _registered_texts():
-    yield from (binding.label for binding in ui.preferences.BINDINGS.values())
+    yield from (binding.label for binding in ui.common.preferences.BINDINGS.values())
     for operator in operators():
         yield operator.get_rna_type().name
         yield operator.get_rna_type().description

@@ -7,7 +7,7 @@ import numpy as np
 
 from surefoot.scene.render.contact_sheet import write_pixels
 from surefoot.ui import CLASSES
-from surefoot.ui.panels import fields
+from surefoot.ui.common import fields
 
 ROW = 18
 """Pixels: a little less than the height of a button."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import bpy
 
-from surefoot.ui.live import playing
+from surefoot.ui.viewport.live import playing
 
 HERE = Path(__file__).parent
 

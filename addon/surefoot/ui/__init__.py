@@ -7,7 +7,8 @@ import bpy
 from ..scene.character import clip_cache
 from ..scene.data import overrides, store
 from ..scene.world import colliders
-from . import command, live, overlay, pictures, preferences, translations
+from . import command, translations
+from .common import preferences
 from .operators import (
     bone_maps,
     camera,
@@ -37,6 +38,7 @@ from .panels import pins as pin_panels
 from .panels import play as play_panels
 from .panels import retarget as retarget_panels
 from .panels import takes as take_panels
+from .viewport import live, overlay, pictures
 
 OPERATORS = (
     game_export,

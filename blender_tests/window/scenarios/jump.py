@@ -6,7 +6,7 @@ from mathutils import Euler
 
 from blender_tests.support import readback
 from surefoot.scene.data.store import current_record
-from surefoot.ui.overlay import GOOD, overlay
+from surefoot.ui.viewport.overlay import GOOD, overlay
 
 
 def scenario(user):

@@ -9,7 +9,7 @@ import bpy
 from blender_tests.support import paths, rigs
 from surefoot.scene.data.store import current_record, store_of
 from surefoot.ui import CLASSES
-from surefoot.ui.panels import fields
+from surefoot.ui.common import fields
 from surefoot.ui.translations import translated
 
 PANELS = Path(fields.__file__).parent

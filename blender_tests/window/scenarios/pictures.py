@@ -11,9 +11,9 @@ from surefoot.engine.model.machines import Machine, State, Transition
 from surefoot.engine.model.motions import Motion, Sample, Space
 from surefoot.engine.runtime.report import POINT_STEP
 from surefoot.scene.data import properties
-from surefoot.ui import live
-from surefoot.ui.pictures import cards
-from surefoot.ui.pictures_paint import LIT
+from surefoot.ui.viewport import live
+from surefoot.ui.viewport.pictures import cards
+from surefoot.ui.viewport.pictures_paint import LIT
 
 KEYS = [{"time": 0.5, "move": [0, -1]}, {"time": 1.5, "run": True}, {"time": 2.5, "jump": True}]
 

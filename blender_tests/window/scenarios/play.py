@@ -5,7 +5,7 @@ import numpy as np
 
 import surefoot
 from blender_tests.support import readback, shots
-from surefoot.ui.live import Player, playing
+from surefoot.ui.viewport.live import Player, playing
 
 
 def scenario(user):

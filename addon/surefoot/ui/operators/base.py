@@ -12,22 +12,7 @@ from bpy.types import Context, Object, Operator
 from ...engine.errors import SurefootError
 from ...scene.bake.live import Live
 from ...scene.character.sessions import Session, open_session
-from ...scene.data.store import aims_at
-
-
-def active_rig(context: Any) -> Object | None:
-    """The active armature, or the one whose mesh, or jump target, is active.
-
-    So the sidebar and the arc stay while the user drags a target about.
-    """
-    active = context.view_layer.objects.active if context.view_layer else None
-    if active is None or active.type == "ARMATURE":
-        return active
-    owner = active.find_armature() or active.parent
-    if owner and owner.type == "ARMATURE":
-        return owner
-    rigs = (found for found in context.view_layer.objects if found and found.type == "ARMATURE")
-    return next((rig for rig in rigs if aims_at(rig, active)), None)
+from ..common.context import active_rig
 
 
 class SurefootOperator(Operator):

@@ -8,7 +8,7 @@ from ...engine.schema import settings_of
 from ...scene.bake.requests import chosen_leap, jump_key, keep_leap, request_here
 from ...scene.data import properties
 from ...scene.nla import add_polish_layer
-from ..panels.fields import draw_leap
+from ..common.fields import draw_leap
 from .baking import JobOperator
 from .base import RigOperator
 

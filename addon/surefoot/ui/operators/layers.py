@@ -10,7 +10,7 @@ from ...engine.schema import Link, settings_of
 from ...scene.character import layers
 from ...scene.data import properties
 from ...scene.tools.blend_actions import blend_actions
-from ..panels.fields import form
+from ..common.fields import form
 from .base import RigOperator
 
 

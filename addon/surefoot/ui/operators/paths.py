@@ -6,7 +6,7 @@ from bpy import props
 
 from ...engine.jobs import Job
 from ...scene.bake import paths
-from ..panels.fields import form
+from ..common.fields import form
 from .baking import JobOperator
 from .base import RigOperator
 

@@ -8,7 +8,7 @@ from ...engine.model.pins import FramePin, PinKind
 from ...engine.schema import settings_of
 from ...scene.data import properties
 from ...scene.refine import pins
-from ..panels.pins import PIN_FIELDS, draw_pin
+from ..common.pin_fields import PIN_FIELDS, draw_pin
 from .base import RigOperator
 
 

@@ -7,7 +7,7 @@ from bpy import props
 
 from ...engine.errors import SurefootError
 from ...scene.bake.live import Live
-from ..live import Player, stop
+from ..viewport.live import Player, stop
 from .base import RigOperator
 
 EDGE = 40

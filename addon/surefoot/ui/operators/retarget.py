@@ -10,7 +10,7 @@ from ...scene.data.store import readable_store
 from ...scene.retarget.bone_maps import check_source
 from ...scene.retarget.retargeting import retarget
 from ...scene.world.query import find_object
-from ..panels.fields import form
+from ..common.fields import form
 from .base import RigOperator
 
 OPTIONS = [entry for entry in settings_of(Retargeting) if entry.kind is not Kind.LIST]

@@ -12,7 +12,7 @@ from ...scene.bake import requests, takes
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
 from ...scene.io import take_files
-from ..panels.fields import form
+from ..common.fields import form
 from .baking import JobOperator
 from .base import FileOperator, RigOperator
 

@@ -6,8 +6,8 @@ from bpy.types import Menu
 
 from ...scene.data.store import store_of
 from ...scene.retarget.bone_maps import preset_names, stored_map
-from ..operators.base import active_rig
-from .fields import Sidebar, draw_fields, draw_value, form, paragraph
+from ..common.context import active_rig
+from ..common.fields import Sidebar, draw_fields, draw_value, form, paragraph
 from .lists import Rows, draw_list
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...engine.model.camera import Preset
 from ...scene.data.store import store_of
-from .fields import Section, draw_fields, form
+from ..common.fields import Section, draw_fields, form
 
 
 class SUREFOOT_PT_camera(Section):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...engine.model.conditions import COMPARISONS, NAMED_SUBJECTS, Subject, Test
-from .fields import Section, draw_fields, draw_leap, folded, form
+from ..common.fields import Section, draw_fields, draw_leap, folded, form
 from .lists import draw_boxes, draw_list
 from .pins import draw_skill_pins
 from .settings import draw_jump_clips, draw_jump_timing

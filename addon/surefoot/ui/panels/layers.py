@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..common.fields import RigTool, draw_fields, form, paragraph
 from .controller import ControllerSection
-from .fields import RigTool, draw_fields, form, paragraph
 from .lists import draw_list
 
 

@@ -6,10 +6,10 @@ from ...engine.model.controller import FORMAT
 from ...engine.runtime.report import report_from_text
 from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
-from ..operators.base import active_rig
-from ..overlay import overlay
+from ..common.context import active_rig
+from ..common.fields import Sidebar, draw_leap, draw_value, paragraph
 from ..translations import translated
-from .fields import Sidebar, draw_leap, draw_value, paragraph
+from ..viewport.overlay import overlay
 
 
 class SUREFOOT_PT_main(Sidebar):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..common.fields import draw_fields, form
 from .controller import ControllerSection
-from .fields import draw_fields, form
 from .lists import draw_boxes, draw_list
 
 

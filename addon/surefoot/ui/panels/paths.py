@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...scene.bake.paths import path_record
-from .fields import Section, draw_fields, form, paragraph
+from ..common.fields import Section, draw_fields, form, paragraph
 from .lists import Rows, draw_list
 
 KIND_ICONS = {"WAYPOINT": "EMPTY_AXIS", "TAKE_OFF": "EXPORT", "LANDING": "IMPORT"}

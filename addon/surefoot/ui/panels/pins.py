@@ -4,27 +4,10 @@ from typing import Any
 
 from ...engine.model.pins import PinKind
 from ...scene.data.store import active_item, store_of
-from ..operators.base import active_rig
-from .fields import RigTool, form
+from ..common.context import active_rig
+from ..common.fields import RigTool
+from ..common.pin_fields import draw_pin
 from .lists import draw_boxes
-
-_TIMING = ("start", "end", "ease_in", "ease_out", "influence", "chain_length")
-PIN_FIELDS = {
-    PinKind.REACH: (*_TIMING, "solver", "spine", "pole", "softness"),
-    PinKind.LOOK_AT: (*_TIMING, "widest"),
-}
-
-
-def draw_pin(layout: Any, pin: Any, kind: PinKind, context: Any) -> None:
-    """`pin` is a stored one, or an operator's, which knows its objects by name."""
-    rig: Any = active_rig(context)
-    column = form(layout)
-    column.prop_search(pin, "bone", rig.data, "bones")
-    for name in ("target", *PIN_FIELDS[kind]):
-        if name in ("target", "pole"):
-            column.prop_search(pin, name, context.scene, "objects")
-        else:
-            column.prop(pin, name)
 
 
 def draw_skill_pins(layout: Any, skill: Any, context: Any) -> None:

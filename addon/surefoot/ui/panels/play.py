@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...scene.data.store import store_of
-from .fields import Section, draw_fields, form
+from ..common.fields import Section, draw_fields, form
 from .settings import jump_of
 
 

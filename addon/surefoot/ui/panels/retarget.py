@@ -5,9 +5,9 @@ from typing import Any
 
 from ...engine.model.controller import FORMAT
 from ...scene.data.store import store_of
-from ..operators.base import active_rig
+from ..common.context import active_rig
+from ..common.fields import Sidebar, draw_fields, draw_value, form, paragraph
 from ..translations import translated
-from .fields import Sidebar, draw_fields, draw_value, form, paragraph
 
 MOST_NAMES = 8
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .fields import RigTool, Sidebar
+from ..common.fields import RigTool, Sidebar
 
 
 class SUREFOOT_PT_animate(RigTool):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..common.fields import Section, draw_fields, draw_leap_factors, folded, form
 from ..translations import marked, translated
-from .fields import Section, draw_fields, draw_leap_factors, folded, form
 
 
 def jump_of(controller: Any) -> Any:

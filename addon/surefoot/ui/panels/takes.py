@@ -9,9 +9,9 @@ from ...engine.runtime.trace import LogKind
 from ...scene.bake.takes import current_report
 from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
-from ..operators.base import active_rig
+from ..common.context import active_rig
+from ..common.fields import Section, draw_fields, draw_leap, draw_value, form, paragraph
 from ..translations import marked, translated
-from .fields import Section, draw_fields, draw_leap, draw_value, form, paragraph
 from .lists import draw_list
 
 MOST_REFUSALS = 8

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from bpy import props
 from bpy.types import AddonPreferences, Event
 
-from ..engine.authoring.defaults import SKILL_SLOTS
+from ...engine.authoring.defaults import SKILL_SLOTS
 
-ADDON = __package__.rpartition(".")[0]
+ADDON = __package__.removesuffix(".ui.common")
 DIGITS = ("ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "ZERO")
 KEYS = (
     *string.ascii_uppercase,

@@ -8,12 +8,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..engine.model.controller import FORMAT
-from ..scene.bake.preview import Preview, Previewer
-from ..scene.data.store import store_of
-from ..scene.handlers import REPLACED, UPDATED, Handlers
-from . import drawing
-from .operators.base import active_rig
+from ...engine.model.controller import FORMAT
+from ...scene.bake.preview import Preview, Previewer
+from ...scene.data.store import store_of
+from ...scene.handlers import REPLACED, UPDATED, Handlers
+from ..common import drawing
+from ..common.context import active_rig
 
 DELAY = 0.05
 CAPSULE, GOOD, BAD = (0.55, 0.8, 1.0, 0.45), (0.3, 1.0, 0.55, 0.95), (1.0, 0.35, 0.25, 0.95)

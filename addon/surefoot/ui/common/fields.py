@@ -11,8 +11,8 @@ from ...engine.model.jump import Strength
 from ...engine.schema import Link, settings_of
 from ...scene.data.properties import TEXT_CONTEXT
 from ...scene.data.store import store_of
-from ..operators.base import active_rig
 from ..translations import translated
+from .context import active_rig
 
 FOLDS_START_CLOSED = True
 STRENGTH_FIELDS = {

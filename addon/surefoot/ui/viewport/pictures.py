@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import Gizmo, GizmoGroup, Object, Operator
 
-from ..engine.diagrams.blend_space import chart_of
-from ..engine.diagrams.machine import Pick, diagram_of
-from ..engine.errors import SurefootError
-from ..engine.model.controller import FORMAT
-from ..engine.model.machines import Machine
-from ..engine.model.motions import Motion, Point
-from ..engine.runtime.blend_player import playing_point
-from ..scene.bake.takes import current_report
-from ..scene.data import properties
-from ..scene.data.store import active_item, store_of
-from ..scene.handlers import Handlers
-from ..scene.timeline import frame_rate
+from ...engine.diagrams.blend_space import chart_of
+from ...engine.diagrams.machine import Pick, diagram_of
+from ...engine.errors import SurefootError
+from ...engine.model.controller import FORMAT
+from ...engine.model.machines import Machine
+from ...engine.model.motions import Motion, Point
+from ...engine.runtime.blend_player import playing_point
+from ...scene.bake.takes import current_report
+from ...scene.data import properties
+from ...scene.data.store import active_item, store_of
+from ...scene.handlers import Handlers
+from ...scene.timeline import frame_rate
+from ..common.context import active_rig
+from ..common.drawing import Canvas
 from . import live
-from .drawing import Canvas
-from .operators.base import active_rig
 from .overlay import redraw
 from .pictures_paint import HEADER, MachinePicture, MotionPicture, paint_card
 

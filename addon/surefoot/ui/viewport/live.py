@@ -10,16 +10,16 @@ import bpy
 from bpy.app.translations import pgettext_iface
 from mathutils import Quaternion, Vector
 
-from ..engine.camera.follow import CLIP_START, FollowCamera
-from ..engine.model.controller import TURN
-from ..engine.runtime.state import AgentState
-from ..engine.runtime.trace import LogKind
-from ..scene.bake.live import Live
-from ..scene.handlers import REPLACED, Handlers
-from ..scene.rig.silence import wake_all
+from ...engine.camera.follow import CLIP_START, FollowCamera
+from ...engine.model.controller import TURN
+from ...engine.runtime.state import AgentState
+from ...engine.runtime.trace import LogKind
+from ...scene.bake.live import Live
+from ...scene.handlers import REPLACED, Handlers
+from ...scene.rig.silence import wake_all
+from ..common.preferences import BINDINGS, bound_keys, key_label, mouse_speed
+from ..translations import marked, translated
 from .overlay import overlay
-from .preferences import BINDINGS, bound_keys, key_label, mouse_speed
-from .translations import marked, translated
 
 RADIANS_PER_PIXEL = 0.004
 STEEPEST_LOOK = 1.3

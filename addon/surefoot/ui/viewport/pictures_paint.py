@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from bpy.app.translations import pgettext_iface
 
-from ..engine.diagrams.blend_space import LABEL_WIDTH, Chart
-from ..engine.diagrams.grid import Cell, Rect
-from ..engine.diagrams.machine import ANY, Diagram, Node, NodeKind
-from ..engine.model.machines import Machine
-from ..engine.model.motions import Motion, Point
-from .drawing import Canvas, Colour, disc, rounded
+from ...engine.diagrams.blend_space import LABEL_WIDTH, Chart
+from ...engine.diagrams.grid import Cell, Rect
+from ...engine.diagrams.machine import ANY, Diagram, Node, NodeKind
+from ...engine.model.machines import Machine
+from ...engine.model.motions import Motion, Point
+from ..common.drawing import Canvas, Colour, disc, rounded
 
 CARD, EDGE = (0.1, 0.105, 0.12, 0.98), (0.3, 0.32, 0.36, 1.0)
 FRAME, BOX = (0.55, 0.7, 1.0, 0.02), (0.27, 0.29, 0.35, 1.0)

@@ -8,8 +8,8 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..engine.maths.arrays import Array
-from ..engine.model.motions import Point
+from ...engine.maths.arrays import Array
+from ...engine.model.motions import Point
 
 Colour = tuple[float, float, float, float]
 Places = Sequence[Point] | Array

@@ -1,0 +1,1 @@
+"""What operators, panels and the viewport share."""

@@ -1,0 +1,1 @@
+"""What Surefoot draws in the 3D viewport, and live play there."""
