@@ -25,6 +25,18 @@ CHARACTERS = {
     "cmu-fbx": "cmu/07_01_cmu.fbx",
     "ozz": "ozz-pab-fbx/locomotions.fbx",
 }
+STYLISED = {
+    "platformer": "stylised/kenney_platformer.glb",
+    "soldier": "stylised/kenney_soldier.glb",
+    "godot": "stylised/godot_player.glb",
+    "guy": "stylised/raylib_guy.blend",
+    "horse": "stylised/m2m_horse.glb",
+    "bird": "stylised/m2m_bird.glb",
+    "man": "stylised/q_man.fbx",
+    "raptor": "stylised/q_raptor.fbx",
+    "spider": "stylised/q_spider.fbx",
+}
+"""Game characters with unusual bodies. The platformer has no armature."""
 
 
 def missing(reason):
@@ -33,7 +45,7 @@ def missing(reason):
 
 
 def path(name):
-    file = FOLDER / CHARACTERS.get(name, name)
+    file = FOLDER / (CHARACTERS | STYLISED).get(name, name)
     if not file.exists():
         missing(f"the corpus has no {name}; set SUREFOOT_CORPUS to its folder")
     return file
@@ -54,13 +66,16 @@ def load(name):
 
 
 def character(name, fps=24):
-    """A new file that holds just this character, active, in a scene of `fps`."""
+    """A new file that holds just this character, active, in a scene of `fps`.
+
+    Returns its armature, or one of its empties if it has none.
+    """
     file = path(name)
     if file.suffix != ".blend":
         file = _imported(name, fps)
     bpy.ops.wm.open_mainfile(filepath=str(file), load_ui=False)
     bpy.context.scene.render.fps = fps
-    rig = next(found for found in bpy.data.objects if found.type == "ARMATURE")
+    rig = min(bpy.data.objects, key=lambda found: (found.type != "ARMATURE", found.type != "EMPTY"))
     bpy.context.view_layer.objects.active = rig
     bpy.context.view_layer.update()
     return rig
