@@ -1,8 +1,6 @@
 import bpy
 import pytest
 
-from surefoot.ui import CLASSES
-
 from .support import interface, rigs
 
 
@@ -35,9 +33,15 @@ def test_every_choice_has_a_tooltip():
 
 
 def test_only_the_first_panel_starts_open():
-    panels = [made for made in CLASSES if issubclass(made, bpy.types.Panel)]
+    panels = interface.registered(bpy.types.Panel)
     opened = [panel for panel in panels if "DEFAULT_CLOSED" not in getattr(panel, "bl_options", ())]
-    assert opened == panels[:1]
+    assert opened == [bpy.types.SUREFOOT_PT_main]
+
+
+def test_there_are_six_top_level_panels_in_the_order_of_the_job():
+    top = [panel for panel in interface.registered(bpy.types.Panel) if not getattr(panel, "bl_parent_id", "")]
+    labels = [panel.bl_label for panel in sorted(top, key=lambda panel: getattr(panel, "bl_order", 0))]
+    assert labels == ["Character", "Animate", "Scene", "Controller", "Tools", "Export"]
 
 
 def _refusals():

@@ -27,15 +27,9 @@ def operators():
     return [getattr(bpy.ops.surefoot, name) for name in dir(bpy.ops.surefoot)]
 
 
-def _subclasses(base):
-    found = base.__subclasses__()
-    return found + [deeper for made in found for deeper in _subclasses(made)]
-
-
 def registered(*bases):
-    found = {made for base in bases for made in _subclasses(base)}
-    ours = [made for made in found if made.__module__.startswith("surefoot") and made.is_registered]
-    return sorted(ours, key=lambda made: made.__name__)
+    found = [made for base in bases for made in ui.registered_classes(base)]
+    return sorted(found, key=lambda made: made.__name__)
 
 
 def shown_properties():

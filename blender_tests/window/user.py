@@ -5,8 +5,9 @@ import time
 import bpy
 import numpy as np
 
+import surefoot
 from surefoot.scene.render.contact_sheet import write_pixels
-from surefoot.ui import CLASSES
+from surefoot.ui import registered_classes
 from surefoot.ui.common import fields
 
 ROW = 18
@@ -143,9 +144,8 @@ def _read_screen(path):
 
 def _unfold_panels():
     fields.FOLDS_START_CLOSED = False
-    panels = [made for made in CLASSES if issubclass(made, bpy.types.Panel)]
-    for panel in reversed(panels):
-        bpy.utils.unregister_class(panel)
+    panels = registered_classes(bpy.types.Panel)
+    surefoot.unregister()
     for panel in panels:
         panel.bl_options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}
-        bpy.utils.register_class(panel)
+    surefoot.register()

@@ -32,7 +32,7 @@ from .panels import bone_maps as map_panels
 from .panels import camera as camera_panels
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
-from .panels import lists, main, motions, sections, settings
+from .panels import lists, main, motions, sections, settings, tools
 from .panels import paths as path_panels
 from .panels import pins as pin_panels
 from .panels import play as play_panels
@@ -63,11 +63,12 @@ PANELS = (
     lists,
     main,
     sections,
-    play_panels,
+    tools,
     take_panels,
     path_panels,
-    camera_panels,
     pin_panels,
+    camera_panels,
+    play_panels,
     settings,
     controller_panels,
     layer_panels,
@@ -79,6 +80,13 @@ CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made i
 PARTS = (translations, store, overrides, colliders, clip_cache, overlay, pictures, live, command)
 FEATURES: tuple[Any, ...] = ()
 """Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
+
+
+def registered_classes(base: Any = bpy.types.bpy_struct) -> list[Any]:
+    """Every class of that kind which the add-on has registered, whichever part or feature did it."""
+    found = [deeper for made in base.__subclasses__() for deeper in registered_classes(made)]
+    is_ours = base.__module__.startswith(preferences.ADDON) and base.is_registered
+    return list(dict.fromkeys([base, *found] if is_ours else found))
 
 
 def register() -> None:

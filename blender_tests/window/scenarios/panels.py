@@ -7,20 +7,19 @@ from pathlib import Path
 import bpy
 
 from blender_tests.support import paths, rigs
+from surefoot import ui
 from surefoot.scene.data.store import current_record, store_of
-from surefoot.ui import CLASSES
-from surefoot.ui.common import fields
 from surefoot.ui.translations import translated
 
-PANELS = Path(fields.__file__).parent
+PANELS = Path(ui.__file__).parent / "panels"
 
 
 def scenario(user):
     bpy.data.batch_remove(list(bpy.data.objects))
-    bpy.context.window_manager.surefoot_overlay = False
     yield from user.open_sidebar(unfolded=True)
+    bpy.context.window_manager.surefoot_overlay = False
     called = yield from draw(user)
-    assert {file for file, _ in called} <= {"main.py", "fields.py"}, "Only the first panel needs no object"
+    assert {file for file, _ in called} <= {"main.py", "sections.py"}, "Most panels need an armature"
 
     bare = bpy.context.view_layer.objects.active = rigs.biped()
     called |= yield from draw(user)
@@ -103,7 +102,7 @@ def draw(user):
 
 def draw_menus(user):
     called = set()
-    for menu in (made for made in CLASSES if issubclass(made, bpy.types.Menu)):
+    for menu in ui.registered_classes(bpy.types.Menu):
         watching = watch(user, menu.draw.__qualname__)
         next(watching)
         with user.in_viewport():

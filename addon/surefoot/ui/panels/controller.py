@@ -22,6 +22,7 @@ def draw_conditions(layout: Any, group: Any) -> None:
 
 class SUREFOOT_PT_controller(Section):
     bl_label = "Controller"
+    bl_order = 3
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         column = layout.column(align=True)
@@ -29,9 +30,7 @@ class SUREFOOT_PT_controller(Section):
         column.operator("surefoot.copy_controller", icon="DUPLICATE")
         column = layout.column(align=True)
         column.operator("surefoot.import_controller", icon="IMPORT")
-        column.operator("surefoot.export_controller", icon="EXPORT")
         column.operator("surefoot.paste_xml", icon="PASTEDOWN")
-        column.operator("surefoot.export_game", icon="EXPORT")
 
 
 class ControllerSection(Section):

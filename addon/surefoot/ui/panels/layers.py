@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..common.fields import RigTool, draw_fields, form, paragraph
+from ..common.fields import draw_fields, form, paragraph
 from .controller import ControllerSection
 from .lists import draw_list
 
@@ -36,13 +36,4 @@ class SUREFOOT_PT_layers(ControllerSection):
         layout.operator("surefoot.layer_select", icon="RESTRICT_SELECT_OFF")
 
 
-class SUREFOOT_PT_blend_actions(RigTool):
-    bl_label = "Blend Actions"
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        paragraph(layout, context, "One action for the legs, another for the arms.")
-        layout.operator("surefoot.blend_actions", text="Blend Actions…", icon="ACTION")
-
-
-CLASSES = (SUREFOOT_PT_layers, SUREFOOT_PT_blend_actions)
+CLASSES = (SUREFOOT_PT_layers,)

@@ -13,7 +13,7 @@ from ..viewport.overlay import overlay
 
 
 class SUREFOOT_PT_main(Sidebar):
-    bl_label = "Surefoot"
+    bl_label = "Character"
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

@@ -14,6 +14,7 @@ MOST_NAMES = 8
 
 class SUREFOOT_PT_retarget(Sidebar):
     bl_label = "Retarget"
+    bl_parent_id = "SUREFOOT_PT_tools"
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
@@ -37,8 +38,6 @@ class SUREFOOT_PT_retarget(Sidebar):
             "meet_hands",
             "clear_torso",
         )
-        layout.operator("surefoot.make_cycle", icon="FILE_REFRESH")
-        layout.operator("surefoot.reduce_keys", icon="IPO_BEZIER")
         if store.retarget_report:
             _draw_report(layout.box(), context, json.loads(store.retarget_report))
 

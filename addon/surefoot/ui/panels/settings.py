@@ -23,7 +23,8 @@ def draw_jump_timing(column: Any, jump: Any) -> None:
 
 
 class SUREFOOT_PT_character(Section):
-    bl_label = "Character"
+    bl_label = "Settings"
+    bl_parent_id = "SUREFOOT_PT_main"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         column = form(layout)

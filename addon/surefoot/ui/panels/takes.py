@@ -59,6 +59,7 @@ class SUREFOOT_MT_add_key(Menu):
 
 class SUREFOOT_PT_takes(Section):
     bl_label = "Takes"
+    bl_parent_id = "SUREFOOT_PT_animate"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         store, record = store_of(controller.id_data), current_record(controller.id_data)
