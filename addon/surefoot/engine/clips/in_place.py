@@ -12,6 +12,7 @@ from ..pose.kinematics import head, location_axes
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from .contacts import gait_contacts, still_contacts, stride_velocity
+from .turning import find_turn, take_turn_away
 
 LEVEL = np.array([1.0, 1.0, 0.0])
 FOREIGN = 1.5
@@ -23,7 +24,7 @@ CYCLE_TRAVEL = 0.4
 
 
 def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
-    """From character-space `poses`, which it changes. Their travel is kept apart."""
+    """From character-space `poses`, which it changes. Their travel and turn are kept apart."""
     step = duration / (len(poses) - 1) if len(poses) > 1 else 1.0
     joints = rig.lower_joints(poses)
     if length((rig.centre(joints)[0] - rig.centre(rig.standing)[0]) * LEVEL) > FOREIGN * rig.leg:
@@ -43,11 +44,13 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
         else 0.0
     )
     travels = max(moved / (CYCLE_TRAVEL if cyclic else 1.0), 2.0 * carried) > OVER_ORIGIN * rig.leg
-    travel = None
-    if travels:
+    travel, turn = None, None if cyclic else find_turn(rig, joints, round(SWAY_SECONDS / step))
+    if travels or turn is not None:
         steady = np.linspace(0.0, path[-1], len(path))
         travel = steady if cyclic else blurred(path, round(SWAY_SECONDS / step))
         take_away(rig, poses, travel)
+    if turn is not None:
+        take_turn_away(rig, poses, turn)
 
     velocity = np.zeros(3)
     if cyclic and travel is not None:
@@ -58,7 +61,7 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
         contacts = gait_contacts(feet, clearance, velocity, step, rig.leg)
     else:
         contacts = still_contacts(feet, clearance, step, rig.leg)
-    return Clip(poses, duration, contacts, None if cyclic else travel, velocity)
+    return Clip(poses, duration, contacts, None if cyclic else travel, velocity, turn)
 
 
 def take_away(rig: Rig, poses: Poses, offset: Array) -> None:

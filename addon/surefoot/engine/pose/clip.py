@@ -29,6 +29,8 @@ class Clip:
     """[sample, 3]: root motion that was taken out of the poses."""
     velocity: Array = field(default_factory=lambda: np.zeros(3))
     """How fast a cycle moves over the ground."""
+    turn: Array | None = None
+    """[sample]: yaw that was taken out of the poses. `travel` is along the axes of the clip's start."""
 
     @cached_property
     def times(self) -> Array:
@@ -87,9 +89,13 @@ class Clip:
             duration=float(self.times[last] - self.times[first]),
             contacts=self.contacts[span],
             travel=None if self.travel is None else self.travel[span],
+            turn=None if self.turn is None else self.turn[span],
         )
 
     def travelled(self, time: float) -> Array:
         if self.travel is None:
             return np.zeros(3)
         return np.array([np.interp(time, self.times, along) for along in self.travel.T])
+
+    def turned(self, time: float) -> float:
+        return 0.0 if self.turn is None else float(np.interp(time, self.times, self.turn))

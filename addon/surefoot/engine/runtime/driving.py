@@ -2,7 +2,7 @@
 
 import math
 
-from ..maths.placement import to_world
+from ..maths.placement import to_character, to_world
 from ..motor.motor import MoveCommand
 from ..motor.steering import heading
 from .character import Character
@@ -48,16 +48,23 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
 
 
 def with_root_motion(character: Character, command: MoveCommand, state: AgentState) -> MoveCommand:
-    """A travelling clip that has the legs moves the character, for as long as it is on the ground."""
-    velocity = root_velocity(character, state)
-    if velocity is None:
+    """A travelling clip that has the legs moves and turns the character, while it is on the ground."""
+    motion = _root_motion(character, state)
+    if motion is None:
         return command
+    right, forward, turn = motion
     yaw = heading(character.controller.motor, state.motor.yaw, command, False, TICK)
-    return MoveCommand(to_world(*velocity, yaw), yaw, exact=True)
+    return MoveCommand(to_world(right, forward, yaw), yaw + turn, exact=True)
 
 
 def root_velocity(character: Character, state: AgentState) -> tuple[float, float] | None:
     """To the right and forward, in the coming tick; None when no clip is moving the character."""
+    motion = _root_motion(character, state)
+    return motion and motion[:2]
+
+
+def _root_motion(character: Character, state: AgentState) -> tuple[float, float, float] | None:
+    """The `root_velocity`, and the yaw that the coming tick adds."""
     instance = state.skills.shown[character.layers[0].name]
     if (
         not instance
@@ -73,6 +80,6 @@ def root_velocity(character: Character, state: AgentState) -> tuple[float, float
         return None
     span = clip.duration - sum(instance.trim)
     fractions = (min(instance.passes + step / instance.period, 1.0) for step in (0.0, TICK))
-    before, after = (clip.travelled(instance.trim[0] + span * fraction) for fraction in fractions)
-    left, back, _ = ((after - before) / TICK).tolist()
-    return -left, -back
+    now, then = (instance.trim[0] + span * fraction for fraction in fractions)
+    x, y, _ = ((clip.travelled(then) - clip.travelled(now)) / TICK).tolist()
+    return *to_character(x, y, clip.turned(now)), clip.turned(then) - clip.turned(now)

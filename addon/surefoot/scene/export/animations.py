@@ -120,7 +120,7 @@ def _clip(character: Character, name: str, rate: int) -> GameAnimation:
     times, seconds = _times(clip.duration, rate)
     path = np.array([clip.travelled(time) + time * clip.velocity for time in times])
     events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
-    travel = Placement(path, np.zeros(len(times)))
+    travel = Placement(path, np.array([clip.turned(time) for time in times]))
     poses, contacts = clip.posed(times), clip.contacts_at(times)
     joints = character.rig.kinematics(poses, range(len(character.rig.skeleton)))
     return GameAnimation(
