@@ -20,7 +20,7 @@ from surefoot.scene.character.sessions import open_session
 def test_two_agents_in_one_simulation_go_as_each_does_alone(play):
     takes = (
         Take(start=Start(1.0, ON_LEDGE), keys=(move(0), hold(0.7, "run"), *tap(1.2, "jump"), ask(3, "roll"))),
-        Take(start=Start(25.0, AT_WALL), keys=(move(0, 0.4, 1), ask(1.0, "jump"), move(2.5, -1, 0))),
+        Take(start=Start(25.0, AT_WALL), keys=(move(0, 0.4, 1), ask(1.0, "jump"), move(1.8, -1, 0))),
     )
     together = [make_agent(play.character, take, play.query) for take in takes]
     finish(Simulation(together).run(5.0))

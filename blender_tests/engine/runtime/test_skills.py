@@ -11,6 +11,7 @@ from surefoot.engine.authoring.defaults import LOWER_BODY, UPPER_BODY
 from surefoot.engine.errors import SurefootError
 from surefoot.engine.model.conditions import Condition
 from surefoot.engine.model.skills import Event, Skill, resolve_skills
+from surefoot.engine.motor.settings import Feel
 from surefoot.engine.runtime.clock import TICK
 from surefoot.engine.runtime.trace import LogKind
 
@@ -170,7 +171,8 @@ def test_broken_inheritance_is_named(parent, message):
 def test_the_lowest_move_and_turn_factors_count(play):
     skills = [loop("a", move_factor=0.5), loop("b", move_factor=0.8, turn_factor=0.1, overlaps=ALL)]
     motor = play.controller.motor
-    done = alone(play, skills, [ask(0, "a"), ask(0, "b"), move(0, 1, 0)], 1)
+    keys = [ask(0, "a"), ask(0, "b"), move(0, 1, 0)]
+    done = play(keys, 1, skills=tuple(skills), machines=(), motor={"feel": Feel.SNAPPY})
     assert np.linalg.norm(done.state.motor.velocity) == pytest.approx(0.5 * motor.walk_speed)
     assert abs(done.state.motor.yaw) == pytest.approx(0.1 * motor.turn_speed)
 

@@ -22,6 +22,9 @@ class MotorSettings:
     feel: Feel = setting(
         Feel.NATURAL, "Feel", "How much weight the character moves with", since=2, before=Feel.SNAPPY
     )
+    agility: float = setting(
+        1.0, "Agility", "Multiplies how hard a Natural character speeds up, brakes and turns", low=0.1
+    )
     radius: float = setting(0.3, "Radius", "Radius of the capsule", unit=Unit.LENGTH, low=SMALLEST)
     height: float = setting(1.8, "Height", "Height of the whole capsule", unit=Unit.LENGTH, low=SMALLEST)
     centre: Triple = setting(

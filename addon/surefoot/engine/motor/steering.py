@@ -23,7 +23,7 @@ def heading(settings: MotorSettings, yaw: float, drive: MoveCommand, flying: boo
 
 def ground_velocity(settings: MotorSettings, velocity: Triple, drive: MoveCommand, dt: float) -> Pair:
     wish = drive.velocity or (0.0, 0.0)
-    return wish if drive.exact else _toward(velocity, wish, settings.acceleration * dt)
+    return wish if drive.exact else toward(velocity, wish, settings.acceleration * dt)
 
 
 def air_velocity(settings: MotorSettings, state: MotorState, drive: MoveCommand, dt: float) -> Triple:
@@ -36,7 +36,7 @@ def air_velocity(settings: MotorSettings, state: MotorState, drive: MoveCommand,
     if drive.velocity is None:
         return vx, vy, vz
     change = settings.acceleration * settings.air_control * dt
-    x, y = drive.velocity if drive.exact else _toward(state.velocity, drive.velocity, change)
+    x, y = drive.velocity if drive.exact else toward(state.velocity, drive.velocity, change)
     if state.slope is not None:
         # Steering into a slope would brake the slide, and hold the character up.
         out_x, out_y = state.slope
@@ -45,7 +45,7 @@ def air_velocity(settings: MotorSettings, state: MotorState, drive: MoveCommand,
     return x, y, vz
 
 
-def _toward(velocity: Triple, wish: Pair, change: float) -> Pair:
+def toward(velocity: Triple, wish: Pair, change: float) -> Pair:
     dx, dy = wish[0] - velocity[0], wish[1] - velocity[1]
     gap = hypot(dx, dy)
     return wish if gap <= change else (velocity[0] + dx * change / gap, velocity[1] + dy * change / gap)

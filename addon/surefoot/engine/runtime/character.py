@@ -9,6 +9,8 @@ from ..clips.library import Library
 from ..model.controller import Controller
 from ..model.layers import Layer
 from ..model.skills import Skill, resolve_skills
+from ..motor.handling import Handling, handling_of
+from ..motor.settings import Feel
 from ..schema import Names
 
 
@@ -20,6 +22,14 @@ class Character:
     @property
     def rig(self) -> Rig:
         return self.library.rig
+
+    @cached_property
+    def is_natural(self) -> bool:
+        return self.controller.motor.feel is Feel.NATURAL
+
+    @cached_property
+    def handling(self) -> Handling:
+        return handling_of(self.controller.motor, self.rig.leg)
 
     @cached_property
     def skills(self) -> dict[str, Skill]:

@@ -8,9 +8,10 @@ from ..motor.steering import heading
 from .character import Character
 from .clock import TICK
 from .intent import Intent
+from .momentum import pushed, turn_allowed
 from .state import AgentState
 
-TURN_EASING = 0.12
+TURN_EASING, NATURAL_TURN_EASING = 0.12, 0.2
 """Seconds in which a turn comes up to its full speed, so that the arms are not flung round."""
 TURN_BRAKING = 1.4
 """2 would brake a turn at the last moment; less leaves room for the ticks."""
@@ -29,22 +30,35 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
     """As much of the intent as the running skills and the character's turning allow."""
     if intent.planned:
         return MoveCommand(intent.velocity, intent.facing, exact=intent.facing is not None)
-    settings = character.controller.motor
     move_factor, turn_factor = factors(state)
-    velocity, rate = None, 0.0
-    top = settings.turn_speed * turn_factor * (1.0 if state.motor.grounded else settings.air_turn)
-    gain = settings.turn_speed / TURN_EASING
+    velocity = None
     if intent.velocity is not None and move_factor:
         velocity = (intent.velocity[0] * move_factor, intent.velocity[1] * move_factor)
+    yaw = _turned(character, intent, state, turn_factor)
+    if not (character.is_natural and state.motor.grounded):
+        return MoveCommand(velocity, yaw, turn_factor)
+    if velocity is None and state.motor.velocity[:2] == (0.0, 0.0):
+        return MoveCommand(None, yaw, turn_factor)
+    facing = intent.facing if intent.turn is None and turn_factor and character.handling.turn_speed else None
+    return MoveCommand(pushed(character.handling, state, velocity or (0.0, 0.0), facing), yaw, exact=True)
+
+
+def _turned(character: Character, intent: Intent, state: AgentState, turn_factor: float) -> float | None:
+    """The yaw after the coming tick; None if it stays."""
+    handling, grounded, rate = character.handling, state.motor.grounded, 0.0
+    top = handling.turn_speed * turn_factor * (1.0 if grounded else character.controller.motor.air_turn)
+    gain = handling.turn_speed / (NATURAL_TURN_EASING if character.is_natural else TURN_EASING)
     if intent.turn is not None:
         rate = intent.turn * turn_factor
     elif intent.facing is not None:
         left = math.remainder(intent.facing - state.motor.yaw, math.tau)
+        if character.is_natural and grounded and not character.controller.motor.strafe:
+            left = turn_allowed(handling, state, left)
         # As fast as still lets it slow down in time.
         rate = math.copysign(min(math.sqrt(TURN_BRAKING * gain * abs(left)), 0.5 * abs(left) / TICK), left)
     rate = min(max(rate, -top, state.turn_rate - gain * TICK), top, state.turn_rate + gain * TICK)
     state.turn_rate = rate if abs(rate) > 1e-7 else 0.0
-    return MoveCommand(velocity, state.motor.yaw + rate * TICK if state.turn_rate else None, turn_factor)
+    return state.motor.yaw + rate * TICK if state.turn_rate else None
 
 
 def with_root_motion(character: Character, command: MoveCommand, state: AgentState) -> MoveCommand:

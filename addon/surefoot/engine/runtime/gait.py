@@ -19,7 +19,7 @@ LONGEST_STRIDE = 1.12
 SLOWEST_RATE, FASTEST_RATE = 0.6, 4.0
 QUICKER_ON_SLOPES = 0.8
 """Steps up and down hill are shorter and quicker: by this much at 45°."""
-SLOPE_SECONDS = 0.15
+SLOPE_SECONDS, CLIMB_SECONDS = 0.15, 0.2
 FORGOTTEN = 0.4
 """Seconds after which a new walk starts afresh rather than in step with the last."""
 
@@ -65,6 +65,7 @@ class GaitClock:
                 state.gait.slope += (
                     (_slope(before, state.motor, speed) - state.gait.slope) * TICK / SLOPE_SECONDS
                 )
+                state.gait.climb += (state.gait.slope - state.gait.climb) * TICK / CLIMB_SECONDS
                 state.gait.rate = _rate(pace, speed, leader.skill) * (
                     1.0 + QUICKER_ON_SLOPES * state.gait.slope
                 )

@@ -50,6 +50,8 @@ class GaitState:
     """The phase that all walks and runs share, in cycles."""
     rate: float = 0.0
     slope: float = 0.0
+    climb: float = 0.0
+    """The slope again, evened out over a stride."""
     last_strode: float = float("-inf")
     points: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Where in each blend space the agent is."""

@@ -1,0 +1,55 @@
+"""How a Natural character goes over the ground: mostly the way that it faces, and never abruptly."""
+
+import math
+
+from ..maths.geometry import Pair
+from ..motor.handling import Handling
+from ..motor.steering import toward
+from .clock import TICK
+from .state import AgentState
+
+SIDESTEP = 0.3
+"""Of the walk speed: how fast a body goes in any direction, whichever way it faces."""
+VEERING = math.radians(25.0)
+"""How far off its front a body pushes."""
+TURNING_BACK = math.radians(120.0)
+"""With this much left to turn, it does not push at all."""
+LEAST_SLIP = math.radians(20.0)
+SLIP = 0.45
+"""The hips turn ahead of the travel: by `LEAST_SLIP` in a run, and square to it at this share of a walk."""
+CLIMBING = 1.1
+"""At 45°, up or down, covering the same ground takes this much longer again."""
+
+
+def slope_factor(slope: float) -> float:
+    """The share of its speed that a character keeps where the ground rises or falls by `slope` in 1."""
+    return 1.0 / (1.0 + CLIMBING * slope)
+
+
+def pushed(handling: Handling, state: AgentState, wish: Pair, facing: float | None) -> Pair:
+    """The velocity for the coming tick. The body holds back until it has come round to `facing`."""
+    motor = state.motor
+    asked, factor = math.hypot(*wish), slope_factor(state.gait.climb)
+    x, y = wish[0] * factor, wish[1] * factor
+    if facing is not None and asked:
+        left = math.remainder(facing - motor.yaw, math.tau)
+        free = min(SIDESTEP * handling.walk_speed / asked, 1.0)
+        back = math.cos(TURNING_BACK)
+        ahead = (1.0 - free) * max(math.cos(left) - back, 0.0) / (1.0 - back)
+        lag = min(max(left, -VEERING), VEERING) - left
+        cosine, sine = free + ahead * math.cos(lag), ahead * math.sin(lag)
+        x, y = x * cosine - y * sine, x * sine + y * cosine
+    speed = max(math.hypot(*motor.velocity[:2]), math.hypot(x, y))
+    return toward(motor.velocity, (x, y), handling.acceleration(speed) * TICK)
+
+
+def turn_allowed(handling: Handling, state: AgentState, left: float) -> float:
+    """As much of the turn `left` as leaves the hips near enough to the way that the body is going."""
+    x, y, _ = state.motor.velocity
+    slip = max(2.0 * math.atan2(SLIP * handling.walk_speed, math.hypot(x, y)), LEAST_SLIP)
+    way = math.copysign(1.0, left)
+    ahead = way * math.remainder(state.motor.yaw - math.atan2(x, -y), math.tau)
+    # A body that is going backward or being pushed aside is free to come round.
+    if ahead > 0.5 * math.pi or slip > 0.5 * math.pi:
+        return left
+    return way * min(abs(left), max(slip - ahead, 0.0))
