@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from blender_tests.support import corpus, readback, shots
 from surefoot.engine.maths.arrays import stretches
@@ -49,6 +50,11 @@ class Motion:
         self.leg = np.median(np.linalg.norm(np.diff(self.legs[:, :, :3], axis=2), axis=-1).sum(axis=-1))
         self.has_toes = all(leg.tip for leg in body.legs)
         self.centre = self.legs[:, :, 0].mean(axis=1)
+
+    def turn_like(self, other):
+        theirs, ours = ((m.legs[:, 0, 0] - m.legs[:, 1, 0]) @ (1.0, 1.0j, 0.0) for m in (other, self))
+        turn = np.array(Matrix.Rotation(np.angle((theirs / ours).mean()), 3, "Z")).T
+        self.legs, self.arms, self.centre = self.legs @ turn, self.arms @ turn, self.centre @ turn
 
 
 class Figures(NamedTuple):
@@ -125,13 +131,18 @@ def standing_heights(rig):
         return performer.role.rig.foot_heights[0] + performer.home.position[2]
 
 
-def retargeted(rig, source, **settings):
-    """The figures of a retarget, and the two motions, leaving out a T-pose on the first frame."""
+def retargeted(rig, source, any_heading=False, **settings):
+    """The figures of a retarget, and the two motions, leaving out a T-pose on the first frame.
+
+    With `any_heading` the source's motion is first turned, as a whole, to go the target's way.
+    """
     body, standing = find_body(rig), standing_heights(rig)
     bpy.context.view_layer.objects.active = rig
     bpy.ops.surefoot.retarget(source=source.name, **settings)
     frames = played_frames(rig)[1:]
     theirs, ours = Motion(source, frames), Motion(rig, frames, body)
+    if any_heading:
+        theirs.turn_like(ours)
     return figures(theirs, ours, standing, 24), theirs, ours
 
 

@@ -29,17 +29,11 @@ def departures(rig: Rig, skinned: bool, motion: Joints | None = None, flat: Arra
     A bare skeleton's rest pose is only a convention, so its `motion` is asked how knees and elbows hinge, and
     how feet stand on the frames that `flat` [frame, leg] flags.
     """
-    known = _trunk(rig)
+    known = trunk_turns(rig) if len(rig.legs) == 2 and rig.flat_feet != rig.legs else {}
     motion = None if skinned else motion
     for number, limb in enumerate([*rig.legs, *rig.arms]):
-        is_leg, is_hind = number < len(rig.legs), number < min(len(rig.legs), 2)
-        upper, lower = _segments(limb, rig.standing)
-        by_rest = _rest_hinge(upper[0], lower[0], is_hind)
-        hinge = _moving_hinge(rig, limb, motion, is_hind) if motion else None
-        hinge = by_rest if hinge is None else hinge
-        known[limb.upper] = _frame(upper[0], hinge)
-        # A forearm's twist belongs with the hand, whose rest pose does follow the convention.
-        known[limb.lower] = _frame(lower[0], hinge if is_leg else by_rest)
+        is_leg = number < len(rig.legs)
+        known[limb.upper], known[limb.lower] = limb_turns(rig, limb, motion)
         known[limb.end] = _foot(rig, number, skinned, known[limb.lower]) if is_leg else known[limb.lower]
         if is_leg and motion and flat is not None and flat[:, number].sum() > 2:
             known[limb.end] = _levelled(rig, limb, known[limb.end], motion, flat[:, number])
@@ -59,15 +53,27 @@ def are_twins(source: Rig, target: Rig, pairs: Sequence[tuple[int, int]]) -> boo
     return bool(length(shapes[0] - shapes[1]).max() < SAME)
 
 
-def _trunk(rig: Rig) -> dict[int, Array]:
-    """Spines differ too much in shape to be matched joint by joint: a rest pose counts as upright."""
+def limb_turns(rig: Rig, limb: LimbBones, motion: Joints | None) -> tuple[Array, Array]:
+    """Of its upper and its lower bone, from hanging. The hinge is that of `motion`, if it bends there."""
+    is_hind = limb in rig.legs[:2]
+    upper, lower = _segments(limb, rig.standing)
+    by_rest = _rest_hinge(upper[0], lower[0], is_hind)
+    hinge = _moving_hinge(rig, limb, motion, is_hind) if motion else None
+    hinge = by_rest if hinge is None else hinge
+    # A forearm's twist belongs with the hand, whose rest pose does follow the convention.
+    return _frame(upper[0], hinge), _frame(lower[0], hinge if limb in rig.legs else by_rest)
+
+
+def trunk_turns(rig: Rig) -> dict[int, Array]:
+    """Of a biped in mid-stride. Other rest poses count as upright: spines differ too much in shape."""
     standing, body = rig.standing, rig.body
-    if len(rig.legs) != 2 or not body.chest or rig.flat_feet == rig.legs:
+    if not body.chest:
         return {}
     # Mid-stride, the hips and shoulders are turned against each other, and the back leans.
     chest = rig.number(body.chest)
-    lean = rotations.between(UP, (head(standing, chest) - rig.centre(standing))[0])
-    pelvis, shoulders = (rotations.between(LEFT, _across(limbs, standing)) for limbs in (rig.legs, rig.arms))
+    top = np.mean([head(standing, bone) for bone in [arm.upper for arm in rig.arms] or [chest]], axis=0)
+    lean = rotations.between(UP, (top - rig.centre(standing))[0])
+    pelvis, shoulders = (rotations.between(LEFT, across(limbs, standing)) for limbs in (rig.legs, rig.arms))
     back = rig.skeleton.lineage(chest)
     back = back[: back.index(rig.hips) + 1][::-1] if rig.hips in back else [rig.hips, chest]
     shares = np.linspace(0.0, 1.0, len(back))
@@ -75,7 +81,7 @@ def _trunk(rig: Rig) -> dict[int, Array]:
     return turns | ({rig.number(body.head): rotations.IDENTITY} if body.head else {})
 
 
-def _across(limbs: Sequence[LimbBones], joints: Joints) -> Array:
+def across(limbs: Sequence[LimbBones], joints: Joints) -> Array:
     """From the right limb's top to the left one's."""
     line = sum(head(joints, limb.upper)[0] * (1.0 if limb.side is Side.LEFT else -1.0) for limb in limbs)
     return np.asarray(line) if len(limbs) == 2 else LEFT

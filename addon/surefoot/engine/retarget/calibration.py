@@ -11,16 +11,19 @@ from ..pose.editing import carry_bones
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
+from .neutral import body_axes, rests_as_a_body
 
 TILTED = np.cos(np.radians(20.0))
 ON_FLOOR = 0.15
 """Legs."""
 
 
-def calibrate(rig_map: RigMap, shown: Poses, axes: Array, turn: float) -> tuple[Rig, Placement]:
+def calibrate(
+    rig_map: RigMap, shown: Poses, axes: Array, turn: float, skinned: bool
+) -> tuple[Rig, Placement]:
     """`shown` is a world-space pose of the rig as the user has it, which says where its floor is.
 
-    A rest pose that is no pose at all, with the legs running up along the spine, gives way to `shown`.
+    A rest pose that is no pose of a body at all gives way to `shown`.
     """
     skeleton, everything = rig_map.skeleton, range(len(rig_map.skeleton))
     rest, carriers = shown.copy(), skeleton.lineage(rig_map.hips_mover)[1:]
@@ -31,23 +34,15 @@ def calibrate(rig_map: RigMap, shown: Poses, axes: Array, turn: float) -> tuple[
 
     joints, as_shown = rig_map.kinematics(rest, everything), rig_map.kinematics(shown, everything)
     if len(rig_map.legs) == 2:
-        legs, spine = _axes(rig_map, joints)
-        if legs @ spine < 0.0:
+        if not rests_as_a_body(rig_map, as_shown, skinned):
             return stand(rig_map, Stance(turn=turn), shown, axes, is_idle=False)
+        legs, spine = (axis[0] for axis in body_axes(rig_map, joints))
         if unit(legs + spine)[2] < TILTED:
             _move_body(rig_map, rest, np.zeros(3), _righting(rig_map, joints, as_shown, unit(legs + spine)))
             joints = rig_map.kinematics(rest, everything)
     if rig_map.legs:
         _move_body(rig_map, rest, _way_to_floor(rig_map, joints, as_shown), rotations.IDENTITY)
     return stand(rig_map, Stance(turn=turn), rest, axes, is_idle=False)
-
-
-def _axes(rig_map: RigMap, joints: Joints) -> tuple[Array, Array]:
-    """Up the legs, and up the spine."""
-    centre = rig_map.centre(joints)[0]
-    ankles = np.mean([head(joints, leg.end)[0] for leg in rig_map.legs], axis=0)
-    top = rig_map.number(rig_map.body.head, rig_map.body.chest)
-    return unit(centre - ankles), unit(head(joints, top)[0] - centre if top != OBJECT else centre - ankles)
 
 
 def _righting(rig_map: RigMap, joints: Joints, shown: Joints, up: Array) -> Array:

@@ -1,7 +1,7 @@
 """One rig's poses onto another: match, transfer, travel, plant, measure."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ from . import transfer
 from .alignment import are_twins, departures
 from .footfalls import Footfalls, find_footfalls, lead_in
 from .lying import find_posture, lying_rise, trunk_top
+from .mapping.twins import find_twins
+from .neutral import stood_by_motion
 from .transfer import BoneLink, Swivel
 from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
 
@@ -51,6 +53,15 @@ class RetargetResult(NamedTuple):
     arm_error: float
     leg_error: float
     """Mean angles between the two rigs' limb segments, in radians."""
+
+
+def standing_source(source: RetargetRig, theirs: Poses, target: Rig, rate: float) -> RetargetRig:
+    """The source, with a calibration pose that stands. `theirs` are moved in place to go with it."""
+    if source.skinned:
+        return source
+    # A copy rests in the same mid-stride, and takes the clip as it is.
+    is_copy = bool(find_twins(target.skeleton, source.rig.skeleton))
+    return replace(source, rig=stood_by_motion(source.rig, theirs, rate, mid_stride_too=not is_copy))
 
 
 def retarget_poses(

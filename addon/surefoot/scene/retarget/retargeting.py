@@ -16,7 +16,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ...engine.retarget.coverage import mapped_bones, misses_every_limb, unmapped_bones
 from ...engine.retarget.hands import meet_hands
-from ...engine.retarget.pipeline import RetargetResult, retarget_poses
+from ...engine.retarget.pipeline import RetargetResult, retarget_poses, standing_source
 from ...engine.retarget.torso import clear_torso
 from ...engine.retarget.travel import move_travel
 from .. import nla
@@ -99,13 +99,12 @@ def retarget(
             bound_source.shown,
         )
         theirs = bound_source.home.inverse().place(bound_source.mount.to_world(sampled))
-        result = retarget_poses(
-            bound_source.role, theirs, bound_target.role, pairs, frame_rate(scene), settings
-        )
+        donor = standing_source(bound_source.role, theirs, figure, frame_rate(scene))
+        result = retarget_poses(donor, theirs, bound_target.role, pairs, frame_rate(scene), settings)
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
         if settings.meet_hands:
-            meet_hands(bound_source.role.rig, theirs[moving], figure, result.poses[moving], step)
+            meet_hands(donor.rig, theirs[moving], figure, result.poses[moving], step)
         if settings.clear_torso:
             clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
         move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)

@@ -50,8 +50,9 @@ def open_retarget_rig(
         mount, shown = opened.mount, _first_seen(rig, opened.skeleton)
         standing = mount.to_world(shown.copy())
         turn = read_controller(rig).stance.turn if readable_store(rig).format else 0.0
-        figure, home = calibrate(opened.rig_map, standing, level_axes(standing, mount), turn)
-        calibrated = RetargetRig(figure, bool(character_meshes(rig, view_layer)), _swivels(rig, figure))
+        skinned = bool(character_meshes(rig, view_layer))
+        figure, home = calibrate(opened.rig_map, standing, level_axes(standing, mount), turn, skinned)
+        calibrated = RetargetRig(figure, skinned, _swivels(rig, figure))
         yield BoundRetargetRig(rig, calibrated, mount, home, shown)
 
 

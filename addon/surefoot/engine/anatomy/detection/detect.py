@@ -6,7 +6,7 @@ from ..body import Body, Limb, Side
 from . import controls
 from .chains import LimbChain, ball_of, find_chains
 from .limbs import find_arms, find_legs, find_up
-from .sides import Axes, find_axes, side_of
+from .sides import Axes, find_axes, shoulder_axes, side_of
 from .stick_figure import StickFigure, figure_of
 from .trunk import find_trunk
 from .wiring import Wiring
@@ -25,13 +25,15 @@ def detect_body(wiring: Wiring, posed: Array) -> Body:
     legs = find_legs(figure, chains, up)
     arms = find_arms(figure, chains, legs)
     axes = find_axes(figure, legs, arms, up)
-    legs, arms = _in_order(figure, legs, axes), _in_order(figure, arms, axes)
+    arm_axes = shoulder_axes(figure, legs, arms, axes)
+    legs, arms = _in_order(figure, legs, axes), _in_order(figure, arms, arm_axes)
     trunk = find_trunk(figure, legs, arms, axes)
 
     def limb(chain: LimbChain) -> Limb:
         others = [other.lower for other in legs + arms if other is not chain]
         shared = wiring.sources([trunk.hips, trunk.chest, *others])
-        return _limb(figure, wiring, chain, side_of(figure, chain, axes), trunk.hips, shared, chain in legs)
+        side = side_of(figure, chain, axes if chain in legs else arm_axes)
+        return _limb(figure, wiring, chain, side, trunk.hips, shared, chain in legs)
 
     return Body(
         root=figure.name(controls.root_control(wiring, trunk.hips)),

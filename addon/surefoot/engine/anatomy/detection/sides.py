@@ -23,6 +23,8 @@ _TRUNK = 1.0
 _CONVENTION = 0.02
 _BIPED_TRUNK = 0.25
 """The share of its vote that a head keeps above two legs."""
+_REVERSED = 0.5
+"""The cosine of the twist between hips and shoulders, at rest times posed, when they clearly disagree."""
 _CENTRAL = 0.03
 """Of a limb's span; one that is no further to a side is in the middle."""
 
@@ -52,6 +54,17 @@ def find_axes(figure: StickFigure, legs: list[LimbChain], arms: list[LimbChain],
     if legs:
         votes += sum(_leg_vote(figure, leg, guess) for leg in legs) / len(legs)
     return guess if votes >= 0.0 else Axes(-guess.left, up, centre)
+
+
+def shoulder_axes(figure: StickFigure, legs: list[LimbChain], arms: list[LimbChain], axes: Axes) -> Axes:
+    """The axes for the arms. A capture's zero pose may have its chest on backwards, as a real pose shows."""
+    if len(legs) != 2 or len(arms) != 2:
+        return axes
+    at_rest, posed = (
+        float(np.prod([unit(heads[a.upper] - heads[b.upper]) for a, b in (legs, arms)], axis=0).sum())
+        for heads in (figure.heads, figure.posed[:, :3, 3])
+    )
+    return Axes(-axes.left, axes.up, axes.centre) if at_rest * posed < -_REVERSED else axes
 
 
 def side_of(figure: StickFigure, chain: LimbChain, axes: Axes) -> Side:
