@@ -4,10 +4,11 @@ Settings are fields of frozen dataclasses. A field may be a bool, int, float, st
 `Names`, another such dataclass, or a tuple of them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from functools import cache
+from itertools import count
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
@@ -42,8 +43,9 @@ class Link(Enum):
     """An input, or a speed that the motor reports."""
     LAYER = auto()
     STATE = auto()
+    EVENT = auto()
     SUBJECT = auto()
-    """An input, a skill or an event, as the setting beside it says."""
+    """An input, a skill or an event, as the `subject_link` of its class says."""
 
 
 class Choice(Enum):
@@ -202,11 +204,16 @@ def linked(group: Any, link: Link) -> list[str]:
     for entry in settings_of(group.__class__):
         value = getattr(group, entry.name)
         if entry.spec.link is link and value:
-            names.append(value)
+            names.extend(value if entry.kind is Kind.NAMES else [value])
         elif entry.kind in (Kind.GROUP, Kind.LIST):
             for item in value if entry.kind is Kind.LIST else [value]:
                 names.extend(linked(item, link))
     return list(dict.fromkeys(names))
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name itself, or with the lowest number that makes it new."""
+    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)
 
 
 def mapped(group: T, change: Callable[[Setting, Any], Any]) -> T:

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..scene.character import clip_cache
-from ..scene.data import overrides, store
+from ..scene.data import naming, overrides, store
 from ..scene.world import colliders
 from . import command, translations
 from .common import preferences
@@ -77,7 +77,7 @@ PANELS = (
     map_panels,
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
-PARTS = (translations, store, overrides, colliders, clip_cache, overlay, pictures, live, command)
+PARTS = (translations, store, naming, overrides, colliders, clip_cache, overlay, pictures, live, command)
 FEATURES: tuple[Any, ...] = ()
 """Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import radians
 
-from ..schema import Choice, Names, Unit, setting, stored_as
+from ..schema import Choice, Link, Names, Unit, setting, stored_as
 
 
 class Preset(Choice):
@@ -29,4 +29,6 @@ class CameraSettings:
         0.15, "Smoothing", "How long it lags behind the character. Zero: rigid", unit=Unit.TIME, low=0, high=5
     )
     shake: float = setting(1.0, "Shake", "How hard an event shakes the camera. Zero: never", low=0, high=10)
-    shake_events: Names = setting(("landing",), "Shake On", "The events that shake it, separated by commas")
+    shake_events: Names = setting(
+        ("landing",), "Shake On", "The events that shake it, separated by commas", link=Link.EVENT
+    )

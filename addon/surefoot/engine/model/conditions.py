@@ -16,6 +16,7 @@ class Subject(Choice):
     EVENT = 7, "Event", "A skill has just fired this event"
     TIME_IN_AIR = 8, "Time in Air", "Seconds since the character left the ground"
     SKILL_RUNNING = 9, "Skill Running", "A skill of this name or type is running"
+    ALWAYS = 10, "Always", "Holds whatever happens, until you choose something to look at"
 
 
 class Test(Choice):
@@ -37,6 +38,12 @@ class Condition:
     name: str = setting("", "Name", "The input, event or skill to look at", link=Link.SUBJECT)
     test: Test = setting(Test.ON, "Test", "What has to be true of it")
     value: float = setting(0.0, "Value", "The number to compare with, in the subject's own unit")
+
+    @property
+    def subject_link(self) -> Link | None:
+        """What `name` names."""
+        others = {Subject.EVENT: Link.EVENT, Subject.SKILL_RUNNING: Link.SKILL}
+        return Link.INPUT if self.subject in INPUT_SUBJECTS else others.get(self.subject)
 
     def __str__(self) -> str:
         subject = self.subject.label.lower() + (f' "{self.name}"' if self.subject in NAMED_SUBJECTS else "")

@@ -33,6 +33,7 @@ class Input:
 
     name: str = setting("input", "Name", "What takes, skills and conditions call it")
     kind: InputKind = setting(InputKind.BUTTON, "Kind", "What values it takes")
+    key: str = setting("", "Key", "The key that presses it in live play, as Blender names it")
 
 
 class Travel(Choice):

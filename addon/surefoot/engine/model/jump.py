@@ -84,7 +84,10 @@ class Jump:
     launch_at_lift: bool = setting(True, "Launch with Clip", "Launch when the clip's feet leave the ground")
     launch_time: float = setting(0.3, "Launch Time", "From the start of the jump", unit=Unit.TIME, low=0.0)
     intensity_source: str = setting(
-        "", "Intensity From", "An input, or a custom property of the armature, that multiplies the intensity"
+        "",
+        "Intensity From",
+        "An input, or a custom property of the armature, that multiplies the intensity",
+        link=Link.INPUT,
     )
     timeout: float = setting(
         15.0, "Timeout", "Ends a jump that never lands", unit=Unit.TIME, low=0.1, high=600.0

@@ -9,6 +9,8 @@ from ..schema import Choice, Link, Triple, Unit, setting, stored_as
 class OrderKind(Choice):
     FACE = 0, "Face", "Turn on the spot, toward an object or by an angle"
     STOP = 1, "Stop", "Give up the orders before this one, and stand"
+    WALK = 5, "Walk", "Walk straight ahead, until the next order"
+    RUN = 6, "Run", "Run straight ahead, until the next order"
 
 
 @stored_as("Order")
@@ -25,6 +27,6 @@ class Order:
     )
 
     def __str__(self) -> str:
-        if self.kind is OrderKind.FACE and not self.target and self.angle:
+        if self.kind in (OrderKind.FACE, OrderKind.WALK, OrderKind.RUN) and not self.target and self.angle:
             return f"{self.kind.label} {degrees(self.angle):+.0f}°"
         return f"{self.kind.label} {self.target}".rstrip()

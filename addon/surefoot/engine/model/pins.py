@@ -1,6 +1,7 @@
 """A pin makes a chain reach for an object, or look at it, for a while."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..schema import Choice, Link, Unit, setting, stored_as
 
@@ -18,6 +19,14 @@ class Solver(Choice):
 class PinKind(Choice):
     REACH = 0, "Reach", "Bring a hand, a foot, the head or the tip of any bone to the target"
     LOOK_AT = 1, "Look At", "Turn the spine, neck and head to face the target"
+
+
+class PinTarget(NamedTuple):
+    """An object's origin; or of an armature, the joint of a bone or of its head."""
+
+    name: str
+    bone: str = ""
+    head: bool = False
 
 
 @stored_as("Pin")
@@ -50,6 +59,18 @@ class Pin:
     widest: float = setting(
         1.75, "Widest Turn", "How far round to either side it can look", unit=Unit.ANGLE, low=0.0, high=2.4
     )
+    target_bone: str = setting("", "Target Bone", "The bone to aim at, if the target is an armature")
+    at_head: bool = setting(
+        True,
+        "At Head",
+        "With no Target Bone, aim at a character's head, not its origin",
+        since=2,
+        before=False,
+    )
+
+    @property
+    def aim(self) -> PinTarget:
+        return PinTarget(self.target, self.target_bone, self.at_head)
 
 
 @stored_as("FramePin")

@@ -69,11 +69,14 @@ class Skill:
     speed: float = setting(1.0, "Speed Factor", "Multiplies the rate of play", low=0.01, high=100.0)
     fade: float = setting(0.15, "Fade", "How long it takes to blend in", unit=Unit.TIME, low=0.0, high=10.0)
     fade_curve: Fade = setting(Fade.EASED, "Fade Curve", "How it blends in")
-    layers: Names = setting((), "Layers", "The layers it plays on; empty means the whole body")
+    layers: Names = setting(
+        (), "Layers", "The layers it plays on; empty means the whole body", link=Link.LAYER
+    )
     moving_layers: Names = setting(
         (),
         "When Moving",
         "The layers it plays on if it starts on the move or in the air; empty means the same",
+        link=Link.LAYER,
     )
     root_motion: bool = setting(
         True, "Root Motion", "A clip that travels moves the character, still colliding"
@@ -89,7 +92,7 @@ class Skill:
     cooldown: float = setting(0.0, "Cooldown", "From one start to the next", unit=Unit.TIME, low=0.0)
     locks_types: Names = setting((), "Locks Types", "Types that cannot start while it runs")
     locks_layers: Names = setting(
-        (), "Locks Layers", "Layers that no other skill can take while it runs; * means all"
+        (), "Locks Layers", "Layers that no other skill can take while it runs; * means all", link=Link.LAYER
     )
     forced: bool = setting(False, "Forced", "Starts whatever else is going on")
     fatal: bool = setting(False, "Fatal", "Only forced skills can start while it runs")

@@ -41,6 +41,11 @@ class Key:
     )
     order: Order = setting(Order(), "Order", "What the character is told to do")
 
+    @property
+    def subject_link(self) -> Link | None:
+        """What `name` names."""
+        return {KeyKind.INPUT: Link.INPUT, KeyKind.SKILL: Link.SKILL}.get(self.kind)
+
     def __str__(self) -> str:
         if self.kind is KeyKind.ORDER:
             return str(self.order)

@@ -23,6 +23,7 @@ def compiled(condition: Condition) -> Check:
 
 def _reader(subject: Subject, name: str) -> Callable[[AgentState, MachineState | None], float]:
     readers: dict[Subject, Callable[[AgentState, MachineState | None], float]] = {
+        Subject.ALWAYS: lambda state, _: True,
         Subject.INPUT: lambda state, _: state.inputs.values.get(name, 0.0),
         Subject.PRESSED: lambda state, _: name in state.inputs.pressed,
         Subject.SPEED: lambda state, _: math.hypot(*state.motor.velocity[:2]),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..collision.world import World
 from ..maths.arrays import Array
+from ..model.pins import PinTarget
 from ..schema import Triple
 
 
@@ -27,8 +28,8 @@ class SceneQuery:
     """An object by name, at a time."""
     number: Callable[[str, float], float]
     """A custom property of the armature by name, at a time."""
-    track: Callable[[str, Array], Array]
-    """World points [time, 3] of an object by name, at those times."""
+    track: Callable[[str | PinTarget, Array], Array]
+    """World points [time, 3] of an object by name, or of a pin's target, at those times."""
     distance_text: Callable[[float], str]
     curve: Callable[[str, float], Array]
     """World points [n, 3] along a curve object, by name, at a time."""

@@ -11,6 +11,7 @@ from ...engine.inputs.playback import make_agent
 from ...engine.model.controller import Controller
 from ...engine.model.take import Take
 from ...engine.runtime.agent import Agent
+from ...engine.runtime.obstructions import Obstruction, obstructions
 from ...engine.schema import Link, linked
 from ..data import properties
 from ..data.store import current_record, read_controller, store_of
@@ -20,6 +21,9 @@ from ..timeline import frame_rate
 from ..world.query import open_query
 from . import setup
 from .bound import BoundCharacter, bind_character, find_action
+
+last_obstructions: dict[int, list[Obstruction]] = {}
+"""By the rig's `session_uid`: where its last simulation was blocked, even if the bake was refused."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,12 @@ class Session:
         with open_query(
             self.rig, self.scene, self.view_layer, colliders, take.start.frame, targets, frozen
         ) as query:
-            yield make_agent(character, take, query, self.rig.name)
+            agent = make_agent(character, take, query, self.rig.name)
+            try:
+                yield agent
+            finally:
+                if not frozen:
+                    last_obstructions[self.rig.session_uid] = obstructions(agent)
 
 
 @contextmanager

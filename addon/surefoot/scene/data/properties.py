@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import bpy
 import numpy as np
 from bpy import props
-from bpy.types import ID, PropertyGroup
+from bpy.types import ID, PropertyGroup, bpy_struct
 
 from ...engine.errors import SurefootError
 from ...engine.schema import Kind, Link, Setting, Unit, mapped, settings_of, stored_name
@@ -141,7 +141,8 @@ def write_setting(group: Any, entry: Setting, new: Any) -> None:
     elif read_setting(group, entry) != new:
         link = entry.spec.link
         is_pointer = link in POINTERS and group.bl_rna.properties[entry.name].type == "POINTER"
-        setattr(group, entry.name, find(link, new) if link and is_pointer else _stored(entry, new))
+        value = find(link, new) if link and is_pointer else _stored(entry, new)
+        bpy_struct.__setattr__(group, entry.name, value)  # Plain assignment of a name would be a rename.
 
 
 def find(link: Link, name: str) -> Any:

@@ -13,7 +13,7 @@ from ...engine.animation.passes.pins.holds import Hold, weights_of
 from ...engine.animation.passes.pins.pinning import apply_pins
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array
-from ...engine.model.pins import FramePin, PinKind, Pinning
+from ...engine.model.pins import FramePin, PinKind, Pinning, PinTarget
 from ...engine.pose.poses import Poses
 from ...engine.schema import Link, linked, settings_of
 from ..actions.changed import changed_paths
@@ -23,6 +23,7 @@ from ..data import properties
 from ..data.store import readable_store
 from ..evaluation.frames import sample_frames
 from ..nla import Made, only_below, overlays
+from ..rig.aiming import aim_point
 from ..rig.mount import world_pose
 from ..timeline import returning
 from ..world.query import find_object
@@ -123,6 +124,7 @@ def _check(session: Session, pin: FramePin) -> None:
     for name in linked(pin, Link.OBJECT):
         if find_object(name, session.scene) == session.rig:
             raise SurefootError(f'"{name}" cannot be its own target: choose another object')
+    aim_point(find_object(pin.target, session.scene), pin.aim)
     if pin.bone and pin.bone not in session.bound.skeleton.index:
         raise SurefootError(f'"{session.rig.name}" has no bone called "{pin.bone}": choose another')
     if pin.end < pin.start:
@@ -144,25 +146,33 @@ def _pinned_action(session: Session, pins: Sequence[FramePin], messages: list[st
     first, last = min(pin.start for pin in pins), max(pin.end for pin in pins)
     # A strip cannot be shorter than a frame.
     frames = np.arange(first, max(last, first + 1) + 1, dtype=float)
-    played, places = _sampled(session, frames, linked(Pinning(tuple(pins)), Link.OBJECT))
+    targets = {*(pin.aim for pin in pins), *(PinTarget(pin.pole) for pin in pins if pin.pole)}
+    played, places = _sampled(session, frames, list(targets))
     poses = played.copy()
-    holds = [Hold(pin, weights_of(pin, frames), places[pin.target], places.get(pin.pole)) for pin in pins]
+    holds = [
+        Hold(pin, weights_of(pin, frames), places[pin.aim], places.get(PinTarget(pin.pole))) for pin in pins
+    ]
     messages += apply_pins(session.bound.character.rig, poses, holds, session.fps)
     paths = changed_paths(skeleton, poses, played)
     return write_action(f"{rig.name} Pins", rig, skeleton, poses, frames, paths=paths) if paths else None
 
 
-def _sampled(session: Session, frames: Array, names: list[str]) -> tuple[Poses, dict[str, Array]]:
-    """The rig's world-space poses, and where the objects are, as Blender plays them."""
+def _sampled(
+    session: Session, frames: Array, targets: list[PinTarget]
+) -> tuple[Poses, dict[PinTarget, Array]]:
+    """The rig's world-space poses, and where the targets are, as Blender plays them."""
     rig, scene = session.rig, session.scene
-    objects = [find_object(name, scene) for name in names]
+    objects = [find_object(target.name, scene) for target in targets]
+    points = {
+        target: (found, aim_point(found, target)) for target, found in zip(targets, objects, strict=True)
+    }
 
     def read() -> tuple[Poses, list[Any]]:
         graph = bpy.context.evaluated_depsgraph_get()
-        places = [found.evaluated_get(graph).matrix_world.translation[:] for found in objects]
+        places = [point(found.evaluated_get(graph)) for found, point in points.values()]
         return world_pose(rig, session.bound.skeleton), places
 
     # A polish layer adds to the pins, so they must not take it in.
     with returning(scene), only_below(rig, None, np.inf):
         poses, places = zip(*sample_frames(scene, frames, read), strict=True)
-    return Poses.joined(poses), dict(zip(names, np.swapaxes(np.array(places), 0, 1), strict=True))
+    return Poses.joined(poses), dict(zip(targets, np.swapaxes(np.array(places), 0, 1), strict=True))

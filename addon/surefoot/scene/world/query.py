@@ -11,10 +11,12 @@ from bpy.types import Object, Scene, ViewLayer
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, triple
 from ...engine.maths.placement import FORWARD, yaw_of
+from ...engine.model.pins import PinTarget
 from ...engine.runtime.scene_query import Mark, SceneQuery
 from ...engine.schema import Link
 from ..data.properties import find, shortest
 from ..evaluation.frames import at_frame, sample_frames
+from ..rig.aiming import aim_point
 from ..rig.mount import mount_moves
 from ..timeline import frame_rate
 from .collider_choice import may_move
@@ -56,15 +58,17 @@ def open_query(
         with at_frame(scene, start + time * fps):
             return float(rig[name])
 
-    def track(name: str, times: Array) -> Array:
-        found = find_object(name, scene)
+    def track(aim: str | PinTarget, times: Array) -> Array:
+        target = PinTarget(aim) if isinstance(aim, str) else aim
+        found = find_object(target.name, scene)
         if found == rig or found in rig.children_recursive:
             raise SurefootError(
-                f'"{name}" moves with "{rig.name}", so a skill cannot pin to it: pin the bake instead'
+                f'"{target.name}" moves with "{rig.name}", so a skill cannot pin to it: pin the bake instead'
             )
+        point = aim_point(found, target)
         if frozen or not (found.animation_data or mount_moves(found)):
-            return np.tile(_mark_of(found).position, (len(times), 1))
-        return np.array(sample_frames(scene, start + times * fps, lambda: _mark_of(found).position))
+            return np.tile(point(found), (len(times), 1))
+        return np.array(sample_frames(scene, start + times * fps, lambda: point(found)))
 
     def curve(name: str, time: float) -> Array:
         if frozen or not may_move(objects[name]):

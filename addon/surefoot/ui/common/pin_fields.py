@@ -23,3 +23,13 @@ def draw_pin(layout: Any, pin: Any, kind: PinKind, context: Any) -> None:
             column.prop_search(pin, name, context.scene, "objects")
         else:
             column.prop(pin, name)
+        if name == "target":
+            _draw_target_bone(column, pin, context)
+
+
+def _draw_target_bone(column: Any, pin: Any, context: Any) -> None:
+    target = context.scene.objects.get(pin.target) if isinstance(pin.target, str) else pin.target
+    if target and target.type == "ARMATURE":
+        column.prop_search(pin, "target_bone", target.data, "bones")
+        if not pin.target_bone:
+            column.prop(pin, "at_head")

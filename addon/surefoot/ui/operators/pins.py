@@ -16,7 +16,7 @@ def _properties(kind: PinKind) -> dict[str, Any]:
     return {
         entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
         for entry in settings_of(FramePin)
-        if entry.name in ("bone", "target", *PIN_FIELDS[kind])
+        if entry.name in ("bone", "target", "target_bone", "at_head", *PIN_FIELDS[kind])
     }
 
 

@@ -4,10 +4,16 @@ from ...model.orders import Order, OrderKind
 from ...runtime.agent import Agent, InputSource
 from ...runtime.intent import Intent
 from ...runtime.trace import LogKind
+from .ahead import AheadTask
 from .standing import FaceTask, StopTask
 from .task import Task, TaskStatus
 
-TASKS: dict[OrderKind, type[Task]] = {OrderKind.FACE: FaceTask, OrderKind.STOP: StopTask}
+TASKS: dict[OrderKind, type[Task]] = {
+    OrderKind.FACE: FaceTask,
+    OrderKind.STOP: StopTask,
+    OrderKind.WALK: AheadTask,
+    OrderKind.RUN: AheadTask,
+}
 
 
 class OrderSource(InputSource):

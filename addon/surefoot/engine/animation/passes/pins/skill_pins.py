@@ -4,34 +4,32 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ....errors import SurefootError
 from ....maths.arrays import Array, fade_in
-from ....model.pins import SkillPin
+from ....model.pins import PinTarget, SkillPin
 from ....runtime.clock import TICK
 from ....runtime.trace import SkillRecord, Trace
 from .holds import Hold, weights_of
 
 
-def skill_holds(trace: Trace, times: Array, track: Callable[[str, Array], Array]) -> list[Hold]:
+def skill_holds(trace: Trace, times: Array, track: Callable[[PinTarget, Array], Array]) -> list[Hold]:
     """`track` gives an object's places at times of the take. It is asked only for those that count."""
     weights: dict[SkillPin, Array] = {}
     for instance in trace.skills:
         for pin in instance.skill.pins:
-            if not pin.target:
-                raise SurefootError(f'A pin of the skill "{instance.skill.name}" has no target: choose one')
-            weights[pin] = weights.get(pin, 0.0) + _skill_weights(instance, pin, times, trace)
+            if pin.target:
+                weights[pin] = weights.get(pin, 0.0) + _skill_weights(instance, pin, times, trace)
 
-    def places(name: str, held: Array) -> Array:
+    def places(target: PinTarget, held: Array) -> Array:
         found = np.zeros((len(times), 3))
-        found[held] = track(name, times[held])
+        found[held] = track(target, times[held])
         return found
 
     return [
         Hold(
             pin,
             np.minimum(weight, 1.0),
-            places(pin.target, held),
-            places(pin.pole, held) if pin.pole else None,
+            places(pin.aim, held),
+            places(PinTarget(pin.pole), held) if pin.pole else None,
         )
         for pin, weight in weights.items()
         if (held := weight > 0.0).any()
