@@ -114,6 +114,7 @@ def as_it_is(rig):
 REFUSALS = {
     "simulate_jump": (lose_prop, {}, 'no bone "Gone"'),
     "simulate": (lose_prop, {}, 'no bone "Gone"'),
+    "simulate_scene": (lose_prop, {}, 'no bone "Gone"'),
     "play_clip": (lose_prop, {"clip": "Walk"}, 'no bone "Gone"'),
     "follow_path": (lose_prop, {"path": "Way"}, 'no bone "Gone"'),
     "bake_camera": (tie_camera, {}, "A constraint"),
@@ -152,6 +153,7 @@ def on_shot(**arguments):
 JOBS = {
     "simulate_jump": on_shot(),
     "simulate": on_shot(),
+    "simulate_scene": on_shot(),
     "play_clip": on_shot(clip="Walk"),
     "follow_path": on_shot(path="Way"),
     "bake_camera": on_shot(),

@@ -1,11 +1,23 @@
 """Long work that reports its progress and can be cancelled."""
 
 from collections.abc import Generator
+from contextlib import closing
 from typing import TypeVar
 
 T = TypeVar("T")
 Job = Generator[float, None, T]
 """Work that yields how far it has come, from 0 to 1. Closing it early changes nothing."""
+
+
+def scaled(job: Job[T], first: float, last: float) -> Job[T]:
+    """The job as that stretch of a longer one."""
+    with closing(job):
+        while True:
+            try:
+                done = next(job)
+            except StopIteration as finished:
+                return finished.value
+            yield first + (last - first) * done
 
 
 def finish(job: Job[T]) -> T:

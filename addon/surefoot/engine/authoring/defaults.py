@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from ..model.conditions import Condition, Subject, Test
 from ..model.controller import MOVE, RUN, Input
+from ..model.crowds import STRIKE, HitSettings
 from ..model.jump import Jump, Leap
 from ..model.machines import Machine, State, Transition
-from ..model.skills import ANY_TYPE, Repeat, Skill, SkillKind
+from ..model.skills import ANY_TYPE, Event, Repeat, Skill, SkillKind
 from .clip_names import Role
 
 LOWER_BODY, UPPER_BODY = "Lower Body", "Upper Body"
@@ -20,6 +21,7 @@ IN_AIR = ("jump", "fall")
 OF_ARMS = ("attack", "skin", "gesture")
 """Types that go on beside whatever the legs do."""
 EVERYTHING = (ANY_TYPE,)
+STRIKES = (Event(STRIKE, 0.35, hit=HitSettings(enabled=True)),)
 
 
 def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: float) -> tuple[Skill, ...]:
@@ -50,7 +52,9 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
             priority=5,
             jump=Jump(air=clip(Role.FALL)),
         ),
-        replace(of_arms, name="attack", types=("attack",), clip=clip(Role.ATTACK), input="attack"),
+        replace(
+            of_arms, name="attack", types=("attack",), clip=clip(Role.ATTACK), input="attack", events=STRIKES
+        ),
         replace(
             of_arms, name="equip", types=("skin",), clip=clip(Role.EQUIP), input="equip", layers=(UPPER_BODY,)
         ),

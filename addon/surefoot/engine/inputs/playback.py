@@ -1,23 +1,19 @@
 """Makes the agent of a take, plays it through to its end, and says what went wrong on the way."""
 
-import math
 from dataclasses import replace
 
-import numpy as np
-
 from ..errors import SurefootError
-from ..jobs import Job, finish
-from ..maths.arrays import Array
+from ..jobs import Job, scaled
 from ..model.take import Key, Take
 from ..runtime.agent import Agent
 from ..runtime.character import Character
 from ..runtime.scene_query import SceneQuery
-from ..runtime.simulation import Simulation
 from ..runtime.trace import LogKind
 from .keys import KeySource
 from .orders.source import OrderSource
 from .path.following import PathFollower
 from .path.plan import lay_out
+from .together import PlayedTake, play_together
 
 STEPPING_SHARE = 0.7
 """Of a bake's progress bar."""
@@ -43,6 +39,8 @@ def is_busy(agent: Agent, keys_only: bool = False) -> bool:
     keys = key_source(agent)
     if keys.has_more_keys or agent.is_lost:
         return keys.has_more_keys
+    if not agent.state.health:
+        return not agent.is_settled
     return not agent.is_settled or any(one.is_busy(agent) for one in ([keys] if keys_only else agent.sources))
 
 
@@ -51,22 +49,10 @@ def raise_if_failed(agent: Agent) -> None:
         raise SurefootError(blocked.text)
 
 
-def step_through(agent: Agent, fps: float, lengthen: bool = False) -> Job[tuple[Take, Array]]:
-    """Simulates up to the last frame. Returns the take as it turned out, and the times of its frames."""
-    simulation, take = Simulation([agent]), agent.take
-    last_key = max((key.time for key in take.keys), default=0.0)
-    done = 0.0
-    for done in simulation.run(last_key if take.fit_length else take.duration):
-        raise_if_failed(agent)
-        yield STEPPING_SHARE * done
-    if take.fit_length or lengthen:
-        for guess in simulation.run_while(is_busy):
-            yield STEPPING_SHARE * max(guess, done)
-        take = replace(take, duration=agent.state.time)
-    times = np.arange(max(math.ceil(take.duration * fps - 1e-3), 1) + 1) / fps
-    finish(simulation.run(times[-1]))
-    raise_if_failed(agent)
-    return take, times
+def step_through(agent: Agent, fps: float, lengthen: bool = False) -> Job[PlayedTake]:
+    """Simulates up to the last frame."""
+    played = yield from scaled(play_together([agent], fps, is_busy, lengthen), 0.0, STEPPING_SHARE)
+    return played[0]
 
 
 def take_messages(agent: Agent, fps: float, new_key: Key | None) -> list[str]:

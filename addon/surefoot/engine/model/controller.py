@@ -8,6 +8,7 @@ from ..motor.settings import MotorSettings
 from ..schema import Choice, Link, setting, stored_as
 from .camera import CameraSettings
 from .clip_notes import ClipNote
+from .crowds import Company
 from .layers import Layer
 from .machines import Machine
 from .motions import Motion
@@ -63,6 +64,7 @@ class Controller:
     motor: MotorSettings = setting(MotorSettings(), "Motor", "The capsule and how it moves")
     output: OutputSettings = setting(OutputSettings(), "Bake", "What a bake writes")
     camera: CameraSettings = setting(CameraSettings(), "Camera", "How the camera follows the character")
+    company: Company = setting(Company(), "Among Others", "How it deals with other characters")
     clip_rate: float = setting(
         24.0, "Clip Frame Rate", "The frames per second at which the clips were made or imported", low=1.0
     )

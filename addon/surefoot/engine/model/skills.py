@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import SurefootError
 from ..schema import Choice, Kind, Link, Names, Unit, inherited, setting, settings_of, stored_as
 from .conditions import Condition
+from .crowds import HitSettings
 from .jump import Jump
 from .pins import SkillPin
 
@@ -42,6 +43,7 @@ class Event:
     snap: bool = setting(
         True, "Snap", "Sit on the new bone as on the last one; otherwise it is picked up where it is"
     )
+    hit: HitSettings = setting(HitSettings(), "Hit", "What the event does to other characters")
 
 
 def _factor(label: str, tip: str) -> float:

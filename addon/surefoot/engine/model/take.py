@@ -75,6 +75,9 @@ class Take:
     fit_length: bool = setting(
         False, "Fit Length", "End the take when the last thing that it asks for is over"
     )
+    played: bool = setting(
+        False, "Played", "The take was played live, so other characters never change its motion"
+    )
     keys: tuple[Key, ...] = setting((), "Keys", "Inputs and requests, in time")
     path: Route = setting(Route(), "Path", "A curve or marks to follow, which set the start and the moves")
 

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Mapping
 
+from ..maths.geometry import Pair
 from ..model.controller import MOVE, RUN
 from ..model.take import Take
-from ..motor.motor import start_motor
+from ..motor.motor import MoveCommand, start_motor
 from .character import Character
 from .clock import TICK
 from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
 from .jumping import Jumper
 from .machine_runner import MachineRunner
+from .presence import Presence
 from .scene_query import Mark, SceneQuery
 from .skill_runner import SkillRunner
 from .state import AgentState
@@ -19,12 +21,16 @@ from .trace import Trace
 
 LONGEST_FALL = 600.0
 """Seconds in the air after which an agent counts as lost."""
+KNOCKBACK_SECONDS = 0.35
 
 
 class InputSource:
     """Tells one agent what to do. It only sets inputs, makes requests and gives intents."""
 
     blocked: Blocked | None = None
+
+    def sense(self, agent: "Agent") -> None:
+        """Looks about, before any agent decides. It changes nothing that another agent can see."""
 
     def decide(self, agent: "Agent") -> None:
         """Sets inputs and requests skills, before the tick's state machines run."""
@@ -40,13 +46,15 @@ class InputSource:
 
 
 class Agent:
-    """A `Simulation` calls its stages in order: `decide`, `intent`, `move`, `record`."""
+    """A `Simulation` calls its stages in order: `sense`, `decide`, `intent`, `move`, `record`."""
 
     def __init__(self, character: Character, take: Take, query: SceneQuery, name: str = "") -> None:
         """`query` counts time from the take's start. `name` is the armature object's."""
         self.name = name
         self.company: Mapping[str, Agent] = {}
-        """All the agents of its simulation, by name."""
+        """All the agents of its simulation, by name. `others` also has those that are not simulated."""
+        self.is_over = False
+        """Its take has ended, so it stands where it is while the others go on."""
         self.take, self.query, start = take, query, take.start
         self.sources: list[InputSource] = []
         self.motor, placed, self.start_messages = start_motor(
@@ -58,7 +66,7 @@ class Agent:
             start.velocity,
         )
         self._adopt(character)
-        self.state = state = AgentState(placed)
+        self.state = state = AgentState(placed, health=character.controller.company.health)
         state.inputs.values = dict.fromkeys(character.controller.input_kinds, 0.0)
         state.trace.path.append(placed)
         state.machines = [runner.begin(state) for runner in self._machines]
@@ -73,10 +81,47 @@ class Agent:
     def blocked(self) -> Blocked | None:
         return next((source.blocked for source in self.sources if source.blocked), None)
 
-    def locate(self, name: str) -> Mark:
-        """Where an object is now. One that is being simulated too is where its agent is."""
+    @property
+    def frame(self) -> float:
+        return self.take.start.frame + self.state.time * self.query.fps
+
+    @property
+    def responds(self) -> bool:
+        """Whether other characters can change what it does. A take of a fitted length goes on for that."""
+        return not self.take.played and (self.take.fit_length or not self.is_over)
+
+    @property
+    def presence(self) -> Presence:
+        motor, controller = self.state.motor, self.character.controller
+        return Presence(
+            self.name,
+            motor.soles,
+            (0.0, 0.0, 0.0) if self.is_over else motor.velocity,
+            motor.yaw,
+            controller.motor.radius,
+            controller.motor.height,
+            controller.company.team,
+            self.state.health > 0.0,
+        )
+
+    def others(self) -> list[Presence]:
+        """Every other character as it is now, simulated or not."""
+        agents = [other.presence for other in self.company.values() if other is not self]
+        return [*agents, *self.query.bystanders.presences(self.frame)]
+
+    def presence_of(self, name: str) -> Presence | None:
+        """None for an object that is no character."""
         if other := self.company.get(name):
-            return Mark(other.state.motor.soles, other.state.motor.yaw)
+            return other.presence
+        bystanders = self.query.bystanders
+        return (
+            bystanders.presences(self.frame)[bystanders.numbers[name]] if name in bystanders.numbers else None
+        )
+
+    def locate(self, name: str) -> Mark:
+        """Where an object is now. A character is where its soles are."""
+        if other := self.presence_of(name):
+            return Mark(other.position, other.yaw)
         return self.query.mark(name, self.state.time)
 
     def retune(self, character: Character) -> None:
@@ -124,6 +169,10 @@ class Agent:
             runner.follow(instance, machine, state)
         return RequestHandle(instance)
 
+    def sense(self) -> None:
+        for source in self.sources:
+            source.sense(self)
+
     def decide(self) -> None:
         """Lets the input sources, and then the state machines, start and stop skills."""
         state = self.state
@@ -135,6 +184,7 @@ class Agent:
             self._skills.show(state)
         state.inputs.pressed.clear()
         state.events.clear()
+        state.blows.clear()
 
     def intent(self) -> Intent:
         """That of the last source that has one."""
@@ -153,6 +203,8 @@ class Agent:
         for instance in state.skills.running:
             if instance.flight:
                 command = self.jumper.steer(instance, instance.flight, command, state)
+        if state.knock:
+            command = self._knocked_back(command, *state.knock)
         state.motor = self.motor.step(state.motor, command, state.time, TICK)
 
     def record(self) -> None:
@@ -179,6 +231,17 @@ class Agent:
         skills = self.state.skills
         unfinished = any(not one.skill.loops and one.passes < 1.0 for one in skills.running)
         return not (skills.changed or unfinished or self.state.time < skills.fading_until + TICK)
+
+    def _knocked_back(self, command: MoveCommand, velocity: Pair, since: float) -> MoveCommand:
+        """On the ground it staggers to a halt. In the air it is thrown, and flies on."""
+        state, (x, y) = self.state, velocity
+        left = 1.0 - (state.time + 0.5 * TICK - since) / KNOCKBACK_SECONDS
+        if left > 0.0 and state.motor.grounded and command.launch is None:
+            return MoveCommand((x * left, y * left), exact=True)
+        state.knock = None
+        if state.time > since:
+            return command
+        return MoveCommand(launch=(x, y, (command.launch or state.motor.velocity)[2]))
 
     def _adopt(self, character: Character) -> None:
         self.character = character

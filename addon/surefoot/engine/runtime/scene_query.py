@@ -1,13 +1,14 @@
 """What a simulation needs to know of the scene."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..collision.world import World
 from ..maths.arrays import Array
 from ..model.pins import PinTarget
 from ..schema import Triple
+from .presence import Bystanders
 
 
 class Mark(NamedTuple):
@@ -33,6 +34,7 @@ class SceneQuery:
     distance_text: Callable[[float], str]
     curve: Callable[[str, float], Array]
     """World points [n, 3] along a curve object, by name, at a time."""
+    bystanders: Bystanders = field(default_factory=Bystanders)
 
     def starting_at(self, frame: float) -> "SceneQuery":
         """The same scene for an agent whose own time 0 is that frame."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..motor.motor import MotorState
 from .active_skills import ActiveSkills
+from .presence import Blow
 from .skill_instance import SkillInstance
 from .trace import LogEntry, LogKind, Trace
 
@@ -66,6 +67,13 @@ class AgentState:
     turn_rate: float = 0.0
     events: set[str] = field(default_factory=set)
     """Those that fired in the last tick."""
+    health: float = 1.0
+    blows: list[Blow] = field(default_factory=list)
+    """Those that landed on it at the start of this tick."""
+    knock: tuple[tuple[float, float], float] | None = None
+    """The velocity of a knockback that is under way, and when it began."""
+    disturbed: float = -1.0
+    """When another character last changed what it does; negative if none has."""
     inputs: InputState = field(default_factory=InputState)
     air: AirState = field(default_factory=AirState)
     gait: GaitState = field(default_factory=GaitState)

@@ -102,6 +102,8 @@ class Trace:
     """For each motion, (time, x, y) whenever its point moved."""
     players: dict[str, set[str]] = field(default_factory=dict)
     """For each motion, the skills that have played it, directly or within another."""
+    blows: list[tuple[float, tuple[float, float]]] = field(default_factory=list)
+    """(time, the world direction) of each hit that the agent gave way to."""
 
     foreseen: bool = True
     """Whether poses may get ready for what comes later, which live play cannot know."""

@@ -13,9 +13,11 @@ from bpy.types import Action
 
 from ...engine.animation.pipeline import evaluate_poses
 from ...engine.inputs.playback import STEPPING_SHARE, step_through, take_messages
+from ...engine.inputs.together import PlayedTake
 from ...engine.jobs import Job
 from ...engine.model.take import Key, Take
 from ...engine.pose.poses import Poses
+from ...engine.runtime.agent import Agent
 from ...engine.runtime.handovers import handovers
 from ...engine.runtime.report import Report, make_report
 from ...engine.schema import Link, linked
@@ -69,13 +71,26 @@ def bake(
 def simulate(
     session: Session, take: Take, record: SurefootRecord | None, new_key: Key | None = None
 ) -> Job[SimulatedTake]:
-    opening = _opening(session, take, record)
+    opening = opening_pose(session, take, record)
     with session.agent(take) as agent:
-        take, times = yield from step_through(agent, session.fps, lengthen=bool(new_key))
-        messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
+        played = yield from step_through(agent, session.fps, lengthen=bool(new_key))
         yield STEPPING_SHARE
-        weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
-        posed = evaluate_poses(agent, times, opening, layer_weights=weights)
+        return pose_take(session, agent, played, record, opening, new_key)
+
+
+def pose_take(
+    session: Session,
+    agent: Agent,
+    played: PlayedTake,
+    record: SurefootRecord | None,
+    opening: Poses | None,
+    new_key: Key | None = None,
+) -> SimulatedTake:
+    """Poses an agent that has played its take through. Its level must still be open."""
+    take, times = played
+    messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
+    weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
+    posed = evaluate_poses(agent, times, opening, layer_weights=weights)
     report = make_report(agent.trace, [*messages, *posed.messages], posed.slide)
     return SimulatedTake(session, take, record, times, opening, posed, handovers(agent.trace), report)
 
@@ -122,7 +137,7 @@ def _remember_extras(session: Session) -> None:
         store.pose = pose_to_text(pose, figure.skeleton)
 
 
-def _opening(session: Session, take: Take, record: SurefootRecord | None) -> Poses | None:
+def opening_pose(session: Session, take: Take, record: SurefootRecord | None) -> Poses | None:
     """The pose to fade in from. One that is the same but for rounding stays, so that the keys do too."""
     bake = record.bake if record else None
     if not nla.actions_below(session.rig, bake, take.start.frame):

@@ -36,7 +36,7 @@ class Live:
         with ExitStack() as opened:
             self.session = opened.enter_context(open_session(rig, scene, view_layer))
             take, self._record = _take_from_here(self.session, practice)
-            agent = opened.enter_context(self.session.agent(take))
+            agent = opened.enter_context(self.session.agent(replace(take, played=True)))
             finish(Simulation([agent]).run((scene.frame_current - take.start.frame) / self.session.fps))
             self._poser = Poser(rig, self.session.bound.skeleton)
             opened.enter_context(self._poser.restoring())

@@ -1,13 +1,15 @@
 """Reads what a simulation needs of the scene."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import cache, partial
 
 import bpy
 import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 
+from ...engine.collision.world import World
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, triple
 from ...engine.maths.placement import FORWARD, yaw_of
@@ -19,6 +21,7 @@ from ..evaluation.frames import at_frame, sample_frames
 from ..rig.aiming import aim_point
 from ..rig.mount import mount_moves
 from ..timeline import frame_rate
+from .bystanders import read_bystanders
 from .collider_choice import may_move
 from .colliders import read_world
 from .curves import read_curve
@@ -35,6 +38,23 @@ def open_query(
     frozen: bool = False,
 ) -> Iterator[SceneQuery]:
     """Time 0 is the frame `start`. With `frozen`, nothing moves and the current frame is never left."""
+    objects = {name: find_object(name, scene) for name in targets}
+    with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
+        query = query_in(world, rig, scene, view_layer, start, objects, frozen)
+        with nullcontext(query.bystanders) if frozen else read_bystanders(scene, view_layer, [rig]) as others:
+            yield replace(query, bystanders=others)
+
+
+def query_in(
+    world: World,
+    rig: Object,
+    scene: Scene,
+    view_layer: ViewLayer,
+    start: float,
+    targets: Iterable[str],
+    frozen: bool = False,
+) -> SceneQuery:
+    """One character's query in a level that has been read already, with no bystanders."""
     objects = {name: find_object(name, scene) for name in targets}
     if rig in objects.values():
         raise SurefootError(f'"{rig.name}" cannot be its own target: choose another object')
@@ -76,18 +96,9 @@ def open_query(
         with at_frame(scene, start + time * fps):
             return read_curve(objects[name], scene, view_layer)
 
-    with read_world(scene, view_layer, colliders, start, objects.values(), frozen=frozen) as world:
-        yield SceneQuery(
-            world,
-            _gravity(scene),
-            fps,
-            start,
-            mark,
-            number,
-            track,
-            lambda distance: distance_text(scene, distance),
-            curve,
-        )
+    return SceneQuery(
+        world, _gravity(scene), fps, start, mark, number, track, partial(distance_text, scene), curve
+    )
 
 
 def find_object(name: str, scene: Scene) -> Object:

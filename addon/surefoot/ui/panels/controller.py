@@ -74,6 +74,8 @@ class SUREFOOT_PT_skills(ControllerSection):
             for event, top, box in draw_boxes(panel, skill, "events", "Add Event"):
                 top.prop(event, "name", text="")
                 draw_fields(form(box), event, "at", "prop", *(("bone", "snap") if event.prop else ()))
+                blow = ("reach", "spread", "damage", "knockback") if event.hit.enabled else ()
+                draw_fields(form(box), event.hit, "enabled", *blow)
         if panel := folded(layout, "Reach and Look At"):
             draw_skill_pins(panel, skill, context)
         if panel := folded(layout, "Inheritance"):

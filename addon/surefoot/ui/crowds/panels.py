@@ -1,0 +1,31 @@
+"""The panels for a character among others."""
+
+from typing import Any
+
+from ...scene.data.store import current_record
+from ..common.fields import Section, Sidebar, draw_fields, form
+
+
+class SUREFOOT_PT_together(Sidebar):
+    bl_label = "Together"
+    bl_parent_id = "SUREFOOT_PT_scene"
+    bl_options = {"HIDE_HEADER"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator("surefoot.simulate_scene", icon="COMMUNITY")
+
+
+class SUREFOOT_PT_company(Section):
+    bl_label = "Among Others"
+    bl_parent_id = "SUREFOOT_PT_scene"
+
+    def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        column, record = form(layout), current_record(controller.id_data)
+        draw_fields(column, controller.company, "locked")
+        if record:
+            draw_fields(column, record.take, "played")
+        draw_fields(column, controller.company, "team", "health", "hit_skill", "death_skill")
+
+
+CLASSES = (SUREFOOT_PT_together, SUREFOOT_PT_company)
