@@ -41,10 +41,10 @@ def skills(text):
         TEXT.format("UTF-8").replace("\n", "\r\n").encode(),
         TEXT.format("UTF-16").encode("utf-16"),
         TEXT.format("GBK").encode("gbk"),
-        TEXT.format("GBK").encode(),
+        TEXT.format("GBK").encode("utf-8-sig"),
         ("\n  " + TEXT.format("UTF-8").replace("types=", "TYPES = ").replace("true", " True ")).encode(),
     ],
-    ids=["bom", "crlf", "utf-16", "gbk", "gbk saved as utf-8", "spaces and case"],
+    ids=["bom", "crlf", "utf-16", "gbk", "the mark outranks the declaration", "spaces and case"],
 )
 def test_a_file_reads_however_it_was_saved(tmp_path, data):
     (tmp_path / "skill.xml").write_bytes(data)
@@ -104,6 +104,12 @@ def test_an_edit_goes_out_and_the_rest_stays_as_it_came():
         {"id": "a", "prior": "7", "icon": "a.png"},
         {"id": "b", "extends": "a", "speed": "1.0"},
     ]
+
+
+def test_an_expression_goes_out_raw_and_the_rest_escaped():
+    element = Element("skillRun", {"id": "a<b", "checkEl": "x & #{a >= 5 && b < 'c'}"})
+    assert str(element) == """<skillRun id="a&lt;b" checkEl="x &amp; #{a >= 5 && b < 'c'}" />"""
+    assert parse(str(element)) == [element]
 
 
 def test_a_shipped_game_imports_in_any_order_and_goes_out_unchanged():

@@ -3,14 +3,36 @@ import re
 import pytest
 
 from surefoot.engine.errors import SurefootError
-from surefoot.formats.text import LARGEST_FILE, read_json, read_text, write_text
+from surefoot.formats.text import LARGEST_FILE, read_json, read_xml, write_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
-    (tmp_path / "a").write_bytes(f"one{newline}跳{newline}".encode(encoding))
-    assert read_text(tmp_path / "a") == "one\n跳\n"
+def test_json_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
+    (tmp_path / "a").write_bytes(f'[1,{newline}"跳"]{newline}'.encode(encoding))
+    assert read_json(tmp_path / "a") == [1, "跳"]
+
+
+def test_xml_is_read_as_it_declares_even_where_its_bytes_are_valid_utf_8(tmp_path):
+    text = '<?xml version="1.0" encoding="GBK"?><a id="一"/>'
+    assert text.encode("gbk").decode() != text
+    (tmp_path / "a").write_bytes(text.encode("gbk"))
+    assert read_xml(tmp_path / "a") == text
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b'\n<a id="caf\xe9"/>', "line 2: this is not UTF-8"),
+        (b'<?xml version="1.0" encoding="Klingon"?><a/>', 'no encoding called "Klingon"'),
+        (b'<?xml version="1.0" encoding="UTF-16"?><a />', "declares UTF-16"),
+        ('<?xml version="1.0" encoding="GBK"?><a id="斩"/>'.encode(), "this is not GBK"),
+    ],
+)
+def test_xml_in_another_encoding_than_it_declares_is_refused(tmp_path, data, message):
+    (tmp_path / "a").write_bytes(data)
+    with pytest.raises(SurefootError, match=message):
+        read_xml(tmp_path / "a")
 
 
 @pytest.mark.parametrize(
@@ -41,7 +63,7 @@ def test_what_is_no_text_file_is_refused(tmp_path):
         file.truncate(LARGEST_FILE + 1)
     for name, message in {"huge": "larger than", "gone": "no file", "": "folder", "x" * 300: "xxx"}.items():
         with pytest.raises(SurefootError, match=message):
-            read_text(tmp_path / name)
+            read_json(tmp_path / name)
 
 
 def test_writing_replaces_a_file_and_leaves_nothing_else(tmp_path):

@@ -4,6 +4,8 @@ import bpy
 import pytest
 
 from surefoot.engine.authoring.check import problems
+from surefoot.engine.model.skills import resolve_skills
+from surefoot.formats.luoying.elements import inherit, read_elements
 from surefoot.scene.data.store import current_record, read_controller
 from surefoot.scene.io.controller_files import Exchange
 
@@ -93,6 +95,36 @@ def test_luoyings_jump_pasted_alone():
     rig = shots.ready("sinbad")
     bpy.ops.surefoot.paste_xml(text=JUMP)
     assert_luoyings_jump(rig)
+
+
+def test_the_samples_xml_is_one_that_luoying_can_run(tmp_path):
+    file, rig = tmp_path / "hero.xml", shots.ready("sample")
+    before = resolve_skills(read_controller(rig).skills)
+    bpy.ops.surefoot.export_controller(filepath=str(file))
+    skills = {e.id: e for e in inherit({e.id: e for e in read_elements(file)}).values() if e.tag != "channel"}
+    assert "skillBase" not in {skill.tag for skill in skills.values()}
+    assert all(
+        float(skill.attributes.get("useTime", 1)) > 0.0 for skill in skills.values() if skill.id != "jump"
+    )
+    assert [skills[name].attributes["animation"] for name in ("walk", "run", "fall")] == [
+        "Walk",
+        "Run",
+        "Jump Air",
+    ]
+    assert "define these: fall, gesture, move" in file.read_text()
+    bpy.ops.surefoot.import_controller(filepath=str(file))
+    after = resolve_skills(read_controller(rig).skills)
+    for name in ("walk", "run", "fall"):
+        assert (after[name].kind, after[name].plays) == (before[name].kind, before[name].plays)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_path_may_start_at_the_blend_file(tmp_path):
+    shots.ready("sample")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.surefoot.export_controller(filepath="//hero.json")
+    bpy.ops.surefoot.import_controller(directory="//", files=[{"name": "hero.json"}])
+    assert (tmp_path / "hero.json").is_file()
 
 
 def test_the_default_jump_is_the_same_through_xml(tmp_path):

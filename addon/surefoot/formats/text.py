@@ -19,6 +19,7 @@ LARGEST_NUMBER = 1e9
 DEEPEST = 32
 TOO_DEEP = f"lists and objects are nested more than {DEEPEST} deep"
 _XML_ENCODING = re.compile(rb"\s*<\?xml[^<>]*encoding\s*=\s*[\"']([\w-]+)", re.IGNORECASE)
+_MARKS = {codecs.BOM_UTF8: "UTF-8", codecs.BOM_UTF16_LE: "UTF-16", codecs.BOM_UTF16_BE: "UTF-16"}
 
 
 class BadValue(SurefootError):
@@ -60,33 +61,37 @@ def check_file(path: Path) -> None:
         raise SurefootError(f'Cannot read "{path}": {error.strerror}') from error
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or what XML declares, with or without a byte order mark. Lines end in a plain newline."""
-    check_file(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise SurefootError(f'Cannot read "{path}": {error.strerror}') from error
+def read_xml(path: Path) -> str:
+    """The text, in the encoding of its byte order mark, or else of its declaration, or else UTF-8."""
+    data = _read_bytes(path)
+    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "")
+    declared = _XML_ENCODING.match(data)
+    encoding = marked or (declared[1].decode() if declared else "UTF-8")
     with naming(path):
-        if len(data) > LARGEST_FILE:
-            raise BadValue(
-                "", f"it is larger than {LARGEST_FILE // 2**20} MB; check that it is the right file"
-            )
-        return _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+        try:
+            text = data.decode(encoding)
+        except LookupError as error:
+            raise BadValue("line 1", f'there is no encoding called "{encoding}"; declare UTF-8') from error
+        except UnicodeError as error:
+            raise _not_text(data, error, encoding, "declare the encoding that it has") from error
+        if declared and not text.lstrip().startswith("<?"):
+            raise BadValue("line 1", f"it declares {encoding}, but is not; declare the encoding that it has")
+    return text.removeprefix("\ufeff")
 
 
 def read_json(path: Path) -> Any:
     """Plain values, with finite numbers of a sane size, no key twice and no deep nesting."""
-    text = read_text(path)
+    data = _read_bytes(path)
     with naming(path):
-        if not text.strip():
+        if not data.strip():
             raise BadValue("", "it is empty")
         try:
-            value = json.loads(text, object_pairs_hook=_object, parse_int=_integer)
+            value = json.loads(data, object_pairs_hook=_object, parse_int=_integer)
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
             raise BadValue(place, f"this is not JSON ({error.msg.removesuffix(' at')})") from error
+        except UnicodeDecodeError as error:
+            raise _not_text(data, error, error.encoding.upper(), "save the file as UTF-8") from error
         except RecursionError as error:
             raise BadValue("", TOO_DEEP) from error
         _check(value, "", 0)
@@ -114,31 +119,24 @@ def _swap_in(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8"
+def _read_bytes(path: Path) -> bytes:
+    check_file(path)
     try:
-        return data.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        if (text := _as_declared(data)) is not None:
-            return text
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadValue(f"line {line}", "this is not UTF-8 text; save the file as UTF-8") from error
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SurefootError(f'Cannot read "{path}": {error.strerror}') from error
+    if len(data) > LARGEST_FILE:
+        raise SurefootError(
+            f'Cannot read "{path.name}": it is larger than {LARGEST_FILE // 2**20} MB; '
+            "check that it is the right file"
+        )
+    return data
 
 
-def _as_declared(data: bytes) -> str | None:
-    """XML in the encoding that it declares; None if it declares none, or is not in it."""
-    if not (declared := _XML_ENCODING.match(data[:200])):
-        return None
-    encoding = declared[1].decode().lower()
-    try:
-        return data.decode("gb18030" if encoding in ("gbk", "gb2312") else encoding)
-    except (LookupError, UnicodeError):
-        return None
+def _not_text(data: bytes, error: UnicodeError, encoding: str, fix: str) -> BadValue:
+    line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    return BadValue(f"line {line}", f"this is not {encoding} text; {fix}")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | _Repeated:

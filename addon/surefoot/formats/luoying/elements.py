@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape
 
 from ...engine.errors import SurefootError
-from ..text import BadValue, naming, read_text, write_text
+from ..text import BadValue, naming, read_xml, write_text
 
 NAMESPACE = "http://luoying.huliqing.name"
-BASE, JUMP, DEAD, CHANNEL = TAGS = "skillBase", "skillJump", "skillDead", "channel"
+BASE, PLAIN, JUMP, DEAD, CHANNEL = TAGS = "skillBase", "skillWait", "skillJump", "skillDead", "channel"
+"""A base can only be extended. The plain tag plays its animation and does nothing more."""
 ATTRIBUTES = (
     *("id", "extends", "types", "prior", "overlapTypes", "interruptTypes", "cooldown", "useTime", "speed"),
     *("loop", "animation", "animSpeed", "channels", "channelLocks", "channelLockAll", "sounds", "effects"),
@@ -27,6 +28,7 @@ DEEPEST = 8
 _SPELLING = {name.lower(): name for name in (*TAGS, *ATTRIBUTES)}
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*\?>", re.IGNORECASE)
 _EXPRESSION = re.compile(r'#\{[^{}"]*\}')
+_IN_ATTRIBUTE = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 
 
@@ -47,19 +49,19 @@ class Element(NamedTuple):
         return self.tag == CHANNEL or self.tag.lower().startswith("skill")
 
     def __str__(self) -> str:
-        return (
-            f"<{self.tag}{''.join(f' {key}={quoteattr(text)}' for key, text in self.attributes.items())} />"
-        )
+        attributes = "".join(f' {key}="{_escaped(text)}"' for key, text in self.attributes.items())
+        return f"<{self.tag}{attributes} />"
 
 
 def read_elements(path: Path) -> list[Element]:
-    text = read_text(path)
+    text = read_xml(path)
     with naming(path):
         return parse(text)
 
 
-def write_elements(path: Path, elements: Iterable[Element]) -> None:
-    lines = "".join(f"    {element}\n" for element in elements)
+def write_elements(path: Path, elements: Iterable[Element], notes: Iterable[str] = ()) -> None:
+    comments = [f"<!-- {re.sub('-+', '-', note)} -->" for note in notes]
+    lines = "".join(f"    {line}\n" for line in (*comments, *elements))
     write_text(path, f'<?xml version="1.0" encoding="UTF-8"?>\n<root xmlns="{NAMESPACE}">\n{lines}</root>\n')
 
 
@@ -140,6 +142,12 @@ def _element(tag: str, attributes: dict[str, str], place: str) -> Element:
     if len(element.attributes) < len(plain):
         raise BadValue(place, f"<{tag}> has an attribute twice, in different letter case; keep one")
     return element
+
+
+def _escaped(text: str) -> str:
+    """LuoYing escapes what is inside #{…} itself before it parses a file, so that stays raw."""
+    pieces = re.split(f"({_EXPRESSION.pattern})", text)
+    return "".join(piece if n % 2 else escape(piece, _IN_ATTRIBUTE) for n, piece in enumerate(pieces))
 
 
 def _repaired(text: str) -> str:

@@ -1,5 +1,7 @@
 """A controller's skills and layers as elements. What was imported and not changed goes out as it came in."""
 
+from collections.abc import Iterable
+
 from ...engine.errors import SurefootError
 from ...engine.model.controller import Controller
 from ...engine.model.layers import Layer
@@ -8,13 +10,14 @@ from ..text import BadValue
 from .attributes import (
     CLIP_ATTRIBUTES,
     JUMP_RULES,
+    Fields,
     Host,
     layer_attributes,
     skill_attributes,
     to_layer,
     to_skill,
 )
-from .elements import BASE, CHANNEL, DEAD, JUMP, Element, extended, inherit, parents_first, parse
+from .elements import CHANNEL, DEAD, JUMP, PLAIN, Element, extended, inherit, parents_first, parse
 
 TAG_OF_TYPE = {
     "idle": "skillIdle",
@@ -26,6 +29,18 @@ TAG_OF_TYPE = {
     "defend": "skillDefend",
     "hurt": "skillHurt",
 }
+USUAL_TYPES = {*TAG_OF_TYPE, "jump", "dead", "duck", "fight", "magic", "reset", "trick"}
+"""Those that LuoYing's own game defines."""
+
+
+def type_notes(elements: Iterable[Element]) -> list[str]:
+    """About the skill types that a game may lack."""
+    keys = "types", "overlapTypes", "interruptTypes"
+    used = {name for element in elements for key in keys for name in Fields(element).names(key)}
+    others = ", ".join(sorted(used - USUAL_TYPES))
+    return (
+        [f"LuoYing runs only skill types that the game defines, so define these: {others}"] if others else []
+    )
 
 
 def skill_elements(controller: Controller, host: Host) -> dict[str, Element]:
@@ -67,7 +82,7 @@ def channel_elements(controller: Controller, host: Host) -> dict[str, Element]:
 
 def _draft(skill: Skill, skills: dict[str, Skill]) -> Element:
     """As it was imported, with the tag and the parent that it has now."""
-    usual = DEAD if skill.fatal else next((TAG_OF_TYPE[t] for t in skill.types if t in TAG_OF_TYPE), BASE)
+    usual = DEAD if skill.fatal else next((TAG_OF_TYPE[t] for t in skill.types if t in TAG_OF_TYPE), PLAIN)
     element = _imported(skill, usual)
     if skill.extends:
         element.attributes["extends"] = skill.extends

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ...engine.model.controller import Controller
 from ...engine.model.layers import Layer
-from ...engine.model.skills import ANY_TYPE, Skill, as_child, resolve_skills
+from ...engine.model.skills import ANY_TYPE, Skill, SkillKind, as_child, resolve_skills
+from ...engine.schema import Link, linked
 from .attributes import BONE_ATTRIBUTES, CLIP_ATTRIBUTES, Fields, Host, to_layer, to_skill
 from .elements import ATTRIBUTES, CHANNEL, JUMP, Element, inherit
 from .exporting import channel_elements, skill_elements
@@ -58,9 +59,21 @@ def _with_skills(
         name, parent = element.id, full.get(element.parent)
         base = full.get(name) or replace(parent or Skill(), input="")
         skill = replace(to_skill(element, base, host), extends="", own=(), luoying=str(elements[name]))
-        full[name] = replace(skill, motion="") if skill.clip else skill
+        if _stands_for(skill, base, controller):
+            skill = replace(skill, clip=base.clip, duration=base.duration, repeat=base.repeat)
+        elif skill.clip:
+            skill = replace(skill, motion="")
+        full[name] = skill
         declared[name] = as_child(full[name], parent) if parent else full[name]
     return replace(controller, skills=tuple(declared.values()))
+
+
+def _stands_for(skill: Skill, base: Skill, controller: Controller) -> bool:
+    """Whether its clip is only what was exported in place of a blend space or a fall, which XML lacks."""
+    if base.kind is skill.kind is SkillKind.FALL:
+        return skill.clip == base.jump.air
+    motions = (motion for motion in controller.motions if motion.name == base.motion)
+    return any(not skill.clip or skill.clip in linked(motion, Link.ACTION) for motion in motions)
 
 
 def _with_channels(

@@ -1,7 +1,8 @@
 """Writes the current scene with Blender's own exporters, and puts the files in place only when whole."""
 
 import io
-import tempfile
+import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -25,8 +26,13 @@ def drafting(path: Path) -> Iterator[Path]:
     try:
         if not path.parent.is_dir():
             raise SurefootError(f'There is no folder "{path.parent}": make it, or choose another')
-        with tempfile.TemporaryDirectory(prefix=".surefoot-", dir=path.parent) as folder:
-            yield Path(folder)
+        # Not one of tempfile's: on Windows its files would keep their owner-only rights when moved out.
+        folder = path.parent / f".surefoot-{uuid.uuid4().hex}"
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder)
     except OSError as error:
         raise SurefootError(f'Cannot write "{path}": {error.strerror}; choose another place') from error
 

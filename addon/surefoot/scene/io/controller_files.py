@@ -7,16 +7,16 @@ from pathlib import Path
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.authoring.check import problems
-from ...engine.clips.library import Library
 from ...engine.errors import SurefootError
 from ...engine.model.controller import Controller
-from ...engine.model.skills import Skill, SkillKind, changed_skills
+from ...engine.model.skills import Skill, changed_skills
 from ...engine.schema import Link, linked, resized
 from ...formats.controller_file import ControllerFile, read_controller_file, write_controller
 from ...formats.luoying.attributes import Host
 from ...formats.luoying.elements import Element, parse, read_elements, write_elements
-from ...formats.luoying.exporting import channel_elements, skill_elements
+from ...formats.luoying.exporting import channel_elements, skill_elements, type_notes
 from ...formats.luoying.importing import joined
+from ...formats.luoying.timing import spelt_out
 from ...formats.text import BadValue, check_file
 from ..character import setup
 from ..character.bound import bind_character
@@ -68,16 +68,19 @@ class Exchange:
         except BadValue as error:
             raise SurefootError(f"Cannot read the pasted text: {error}") from error
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path) -> list[str]:
+        notes = []
         if _is_xml(path):
             with bind_character(self._rig, self._own, self._pose) as bound:
-                timed = _timed(self._own, bound.character.library)
+                timed = spelt_out(self._own, bound.character.library)
             channels, skills = channel_elements(timed, self._host()), skill_elements(timed, self._host())
-            write_elements(path, [*channels.values(), *skills.values()])
+            notes = type_notes(skills.values())
+            write_elements(path, [*channels.values(), *skills.values()], notes)
         else:
             write_controller(path, self._own, self._generated.motor.height)
         if setup.needs_set_up(self._rig):
             self._keep(self._own)
+        return notes
 
     def _join(self, elements: Sequence[Element]) -> list[str]:
         controller, notes = joined(self._own, elements, self._host())
@@ -154,27 +157,3 @@ def _with_own_body(controller: Controller, own: Controller) -> Controller:
         layers=tuple(replace(a, bones=a.bones or masks.get(a.name, ())) for a in controller.layers),
         skills=tuple(map(filled, controller.skills)),
     )
-
-
-def _timed(controller: Controller, library: Library) -> Controller:
-    """With the times that Surefoot takes from the clips spelt out, as LuoYing needs them."""
-
-    def timed(skill: Skill) -> Skill:
-        jump = skill.jump
-        if skill.luoying or skill.kind is SkillKind.FALL:
-            return skill
-        if skill.kind is SkillKind.CLIP:
-            length = library.clip(skill.clip, cyclic=False).duration if skill.clip else 0.0
-            return replace(skill, duration=skill.duration or length)
-        clips = library.jump(jump)
-        stretch = jump.take_off_time / clips.take_off.duration if clips.take_off.duration else 0.0
-        jump = replace(
-            jump,
-            take_off_time=jump.take_off_time or clips.take_off.duration,
-            air_time=jump.air_time or clips.air.duration,
-            landing_time=jump.landing_time or clips.landing.duration,
-            launch_time=clips.lift * (stretch or 1.0) if jump.launch_at_lift else jump.launch_time,
-        )
-        return replace(skill, jump=jump)
-
-    return replace(controller, skills=changed_skills(controller.skills, timed))

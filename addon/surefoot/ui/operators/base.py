@@ -14,6 +14,9 @@ from ...scene.bake.live import Live
 from ...scene.character.sessions import Session, open_session
 from ..common.context import active_rig
 
+RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
+"""The option that lets a path start with //, without a warning."""
+
 
 class SurefootOperator(Operator):
     """An operator whose `act` may raise a message for the user."""
@@ -69,7 +72,9 @@ class FileOperator(RigOperator):
     if TYPE_CHECKING:
         filepath: str
     else:
-        filepath: props.StringProperty(name="File", description="The path of the file", subtype="FILE_PATH")
+        filepath: props.StringProperty(
+            name="File", description="The path of the file", subtype="FILE_PATH", options=RELATIVE
+        )
         filter_glob: props.StringProperty(default="*.json", options={"HIDDEN"})
 
     @property

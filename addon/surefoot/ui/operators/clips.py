@@ -9,7 +9,7 @@ from bpy.types import OperatorFileListElement
 
 from ...scene.io.clip_import import add_clips
 from ...scene.io.importing import IMPORTERS
-from .base import RigOperator
+from .base import RELATIVE, RigOperator
 
 UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
@@ -26,9 +26,9 @@ class SUREFOOT_OT_add_clips(RigOperator):
         files: Any
         filepath: str
     else:
-        directory: props.StringProperty(subtype="DIR_PATH", options=UNSEEN)
+        directory: props.StringProperty(subtype="DIR_PATH", options=UNSEEN | RELATIVE)
         files: props.CollectionProperty(type=OperatorFileListElement, options=UNSEEN)
-        filepath: props.StringProperty(subtype="FILE_PATH", options=UNSEEN)
+        filepath: props.StringProperty(subtype="FILE_PATH", options=UNSEEN | RELATIVE)
         filter_glob: props.StringProperty(default=";".join(f"*{end}" for end in IMPORTERS), options=UNSEEN)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

@@ -8,7 +8,7 @@ from bpy import props
 from bpy.types import OperatorFileListElement
 
 from ...scene.io.controller_files import Exchange
-from .base import FileOperator, RigOperator
+from .base import RELATIVE, FileOperator, RigOperator
 
 FILE_TYPES = "*.json;*.xml"
 PER_CALL: Any = {"options": {"HIDDEN", "SKIP_SAVE"}}
@@ -30,7 +30,7 @@ class SUREFOOT_OT_import_controller(ExchangeAction, FileOperator):
         directory: str
     else:
         files: props.CollectionProperty(type=OperatorFileListElement, **PER_CALL)
-        directory: props.StringProperty(subtype="DIR_PATH", **PER_CALL)
+        directory: props.StringProperty(subtype="DIR_PATH", options=RELATIVE | PER_CALL["options"])
         filter_glob: props.StringProperty(default=FILE_TYPES, options={"HIDDEN"})
 
     def act(self, context: Any) -> None:
@@ -50,7 +50,7 @@ class SUREFOOT_OT_export_controller(ExchangeAction, FileOperator):
         filter_glob: props.StringProperty(default=FILE_TYPES, options={"HIDDEN"})
 
     def act(self, context: Any) -> None:
-        self.exchange(context).export(self.path)
+        self.warn(self.exchange(context).export(self.path))
 
 
 class SUREFOOT_OT_paste_xml(ExchangeAction):
