@@ -116,3 +116,29 @@ def test_a_retargeted_controller_walks_at_once(name, donor):
     start, end = readback.travel(rig, frames[[0, -1]])
     assert np.linalg.norm(end - start) == pytest.approx(2.0 * ours.motor.walk_speed, rel=0.05)
     assert measures.skate(rig, frames) < 0.01
+
+
+@pytest.mark.parametrize("all_actions", [False, True])
+def test_a_controller_can_bring_the_clips_that_it_does_not_play(all_actions):
+    rig, source = fox_and_biped()
+    bpy.context.view_layer.objects.active = source
+    bpy.ops.surefoot.setup_character()
+    bpy.data.actions[0].copy().name = "Spare"
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.surefoot.retarget_controller(source=source.name, all_actions=all_actions)
+    assert (f"Spare ({rig.name})" in made_actions()) == all_actions
+
+
+def test_cycles_are_made_of_all_actions_that_have_a_stride(tmp_path):
+    for name in ("B3_Walk", "C03_Run", "A1_Stand"):
+        shutil.copy(corpus.path(f"accad/Male1_{name}.bvh"), tmp_path / f"{name}.bvh")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    rig = rigs.biped()
+    bpy.ops.surefoot.retarget_files(directory=str(tmp_path))
+    bpy.ops.surefoot.make_cycle(all_actions=True)
+    cycles = {action.name for action in bpy.data.actions if action.use_cyclic}
+    assert cycles == {"B3_Walk Cycle", "C03_Run Cycle"}
+    assert not (rig.animation_data and rig.animation_data.action)
+    with pytest.raises(RuntimeError, match="A1_Stand"):
+        bpy.ops.surefoot.make_cycle(all_actions=True)
+    assert len(bpy.data.actions) == 5

@@ -34,18 +34,35 @@ def all_curves(action: Action) -> list[FCurve]:
 
 
 def best_slot(action: Action, owner: ID) -> Slot:
-    """The slot that animates most of `owner`; among equals, the one named after it."""
+    """The slot that `owner` plays; else the one that animates most of it, or is named after it."""
     if not HAS_SLOTS:
         return None
     suitable = [slot for slot in action.slots if slot.target_id_type in (owner.id_type, "UNSPECIFIED")]
     if len(suitable) < 2:
         return next(iter(suitable), None)
+    for player in _players(owner):
+        if player.action == action and player.action_slot:
+            return player.action_slot
 
     def fit(slot: Slot) -> tuple[int, bool]:
         paths = {curve.data_path for curve in slot_curves(action, slot)}
         return sum(resolves(owner, path) for path in paths), slot.name_display == owner.name
 
     return max(suitable, key=fit)
+
+
+def held_actions(owner: ID) -> set[Action]:
+    """Its active action and those of its strips, muted or not."""
+    return {player.action for player in _players(owner) if player.action}
+
+
+def _players(owner: Any) -> list[Any]:
+    """What holds its actions, from the top down, and what is muted last."""
+    if not (animation := getattr(owner, "animation_data", None)):
+        return []
+    strips = [(track.mute or strip.mute, strip) for track in animation.nla_tracks for strip in track.strips]
+    strips.reverse()
+    return [animation, *(strip for _, strip in sorted(strips, key=lambda entry: entry[0]))]
 
 
 def curves_for(action: Action, owner: ID) -> list[FCurve]:

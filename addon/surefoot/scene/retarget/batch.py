@@ -11,6 +11,7 @@ from bpy.types import Action, Object, Scene, ViewLayer
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
 from ...engine.model.retargeting import Retargeting
+from ..actions.slots import held_actions
 from ..character.setup import check_rig, fitting_actions
 from ..data import properties
 from ..data.store import readable_store, store_of
@@ -87,7 +88,7 @@ def open_batch(
 
 
 def retarget_actions(target: Object, source: Object, scene: Scene, view_layer: ViewLayer) -> Job[Batch]:
-    actions = _actions_of(bone_maps.check_source(target, source), target)
+    actions = actions_of(bone_maps.check_source(target, source), target)
     if not actions:
         raise SurefootError(f'No action animates the bones of "{source.name}": import its clips')
     with open_batch(target, scene, view_layer) as batch:
@@ -98,20 +99,14 @@ def retarget_actions(target: Object, source: Object, scene: Scene, view_layer: V
     return batch
 
 
-def _actions_of(source: Object, target: Object) -> list[Action]:
+def actions_of(source: Object, target: Object) -> list[Action]:
     """Where the rigs share bone names, the target's actions and earlier results fit the source too."""
-    foreign = _held_by(target) - _held_by(source)
+    foreign = held_actions(target) - held_actions(source)
     return [
         action
         for action in fitting_actions(source)
         if action not in foreign and not action.get(ORIGIN, "").endswith(f" ({target.name})")
     ]
-
-
-def _held_by(rig: Object) -> set[Action | None]:
-    if not (animation := rig.animation_data):
-        return set()
-    return {animation.action, *(strip.action for track in animation.nla_tracks for strip in track.strips)}
 
 
 def clip_files(folder: Path) -> list[Path]:
@@ -144,7 +139,7 @@ def _add_file(batch: Batch, path: Path, label: str) -> Job[None]:
         # An action that fits several armatures goes to the one that holds it, or else to the largest.
         rigs = sorted(arrival.armatures, key=lambda rig: len(rig.pose.bones if rig.pose else ()))
         fits = [(action, rig) for rig in rigs for action in fitting_actions(rig) if action in arrival.actions]
-        clips = dict(fits) | {action: rig for action, rig in fits if action in _held_by(rig)}
+        clips = dict(fits) | {action: rig for action, rig in fits if action in held_actions(rig)}
         if not clips:
             raise SurefootError(f'"{path.name}" has no animated armature: export it with its animation')
         try:

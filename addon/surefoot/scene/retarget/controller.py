@@ -20,13 +20,15 @@ from ..data import properties
 from ..data.store import read_controller, store_of
 from ..timeline import frame_rate
 from . import bone_maps
-from .batch import Batch, open_batch
+from .batch import Batch, actions_of, open_batch
 from .retargeting import FRAME_ROUNDING
 from .rigs import open_retarget_rig
 
 
-def retarget_controller(target: Object, source: Object, scene: Scene, view_layer: ViewLayer) -> Job[Batch]:
-    """A source that has not been set up is set up first."""
+def retarget_controller(
+    target: Object, source: Object, scene: Scene, view_layer: ViewLayer, all_actions: bool = False
+) -> Job[Batch]:
+    """A source that has not been set up is set up first. With `all_actions` its spare clips come too."""
     bone_maps.check_source(target, source)
     is_stale = setup.needs_set_up(source)
     controller = setup.propose(source, scene, view_layer)[0] if is_stale else read_controller(source)
@@ -35,6 +37,8 @@ def retarget_controller(target: Object, source: Object, scene: Scene, view_layer
         raise SurefootError(
             f'The controller of "{source.name}" has no clips: add some, or use Copy Controller'
         )
+    if all_actions:
+        clips = list(dict.fromkeys([*clips, *(action.name_full for action in actions_of(source, target))]))
     setup.propose(target, scene, view_layer)  # If it cannot be set up, say so before any clip is made.
     with open_batch(target, scene, view_layer) as batch:
         # The controller reads a clip's speed from its travel.

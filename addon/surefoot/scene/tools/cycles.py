@@ -70,6 +70,24 @@ def add_cycle(
     source, slot = overlays.active_beneath(rig)
     if source is None:
         raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
+    made = write_cycle(rig, source, scene, span, root_motion, name, source_rate)
+    with pins.lifted(rig, scene, view_layer, made.messages):
+        activate(rig, made.action)
+        if not source.users:
+            stash(rig, source, slot)
+    return made
+
+
+def write_cycle(
+    rig: Object,
+    source: Action,
+    scene: Scene,
+    span: tuple[float, float],
+    root_motion: bool,
+    name: str,
+    source_rate: float,
+) -> MadeCycle:
+    """The cycle of any action that fits the rig, which is not assigned."""
     first, last = _within(source, span)
     frames = np.linspace(first, last, math.ceil(last - first - FRAME_ROUNDING) + 1)
     controller = _bare_controller(rig, scene)
@@ -81,13 +99,8 @@ def add_cycle(
         cycle = make_cycle(figure, bound.home.inverse().poses(played), root_motion, stretch)
     poses = bound.mount.to_local(bound.home.poses(cycle.poses))
     action = _write(name or f"{cycle.gait} Cycle", bound, poses, resting)
-    messages: list[str] = []
-    with pins.lifted(rig, scene, view_layer, messages):
-        activate(rig, action)
-        if not source.users:
-            stash(rig, source, slot)
     seconds = (len(poses) - 1) / controller.clip_rate
-    return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds, messages)
+    return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds, [])
 
 
 def _within(action: Action, span: tuple[float, float]) -> tuple[float, float]:

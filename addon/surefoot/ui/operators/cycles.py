@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
+from ...scene.tools.cycle_batch import add_cycles
 from ...scene.tools.cycles import add_cycle
+from ..common.fields import form
 from .base import RigOperator
 
 FRESH: Any = {"SKIP_SAVE"}
@@ -22,6 +24,7 @@ class SUREFOOT_OT_make_cycle(RigOperator):
         root_motion: bool
         name: str
         source_rate: float
+        all_actions: bool
     else:
         start: props.FloatProperty(
             name="Start Frame",
@@ -49,11 +52,25 @@ class SUREFOOT_OT_make_cycle(RigOperator):
             step=100,
             options=FRESH,
         )
+        all_actions: props.BoolProperty(
+            name="All Actions",
+            description="Make a cycle of each of the rig's actions that has a stride, named after it",
+            options=FRESH,
+        )
+
+    def draw(self, context: Any) -> None:
+        column = form(self.layout)
+        for name in ("all_actions", "root_motion", "source_rate"):
+            column.prop(self, name)
+        for name in () if self.all_actions else ("start", "end", "name"):
+            column.prop(self, name)
 
     def act(self, context: Any) -> None:
-        rig, span = self.rig(context), (self.start, self.end)
-        made = add_cycle(
-            rig, context.scene, context.view_layer, span, self.root_motion, self.name, self.source_rate
+        place = self.rig(context), context.scene, context.view_layer
+        made = (
+            add_cycles(*place, self.root_motion, self.source_rate)
+            if self.all_actions
+            else add_cycle(*place, (self.start, self.end), self.root_motion, self.name, self.source_rate)
         )
         self.report({"INFO"}, made.summary)
         self.warn(made.cautions)

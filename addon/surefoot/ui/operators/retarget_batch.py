@@ -11,6 +11,7 @@ from ...engine.jobs import Job
 from ...scene.retarget.batch import CLIP_FILES, Batch, clip_files, retarget_actions, retarget_files
 from ...scene.retarget.controller import retarget_controller
 from .baking import JobOperator
+from .base import RELATIVE
 from .bone_maps import SourceOperator, source_property
 from .clips import UNSEEN
 
@@ -44,10 +45,20 @@ class SUREFOOT_OT_retarget_controller(BatchOperator, SourceOperator):
 
     bl_idname = "surefoot.retarget_controller"
     bl_label = "Retarget Controller"
-    __annotations__ = {"source": source_property()}
+    __annotations__ = {
+        "source": source_property(),
+        "all_actions": props.BoolProperty(
+            name="All Actions",
+            description="Also retarget the source's actions that its controller does not play",
+            options={"SKIP_SAVE"},
+        ),
+    }
 
     def batch(self, context: Any) -> Job[Batch]:
-        return retarget_controller(*self.rigs(context), context.scene, context.view_layer)
+        options: Any = self.properties
+        return retarget_controller(
+            *self.rigs(context), context.scene, context.view_layer, options.all_actions
+        )
 
 
 class SUREFOOT_OT_retarget_files(BatchOperator):
@@ -59,7 +70,7 @@ class SUREFOOT_OT_retarget_files(BatchOperator):
     if TYPE_CHECKING:
         directory: str
     else:
-        directory: props.StringProperty(subtype="DIR_PATH", options=UNSEEN)
+        directory: props.StringProperty(subtype="DIR_PATH", options=UNSEEN | RELATIVE)
         filter_glob: props.StringProperty(default=";".join(f"*{end}" for end in CLIP_FILES), options=UNSEEN)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

@@ -82,6 +82,9 @@ class SUREFOOT_PT_retarget_batch(RetargetSection):
         column.operator("surefoot.retarget_all", icon="ACTION")
         column.operator("surefoot.retarget_files", icon="FILE_FOLDER")
         column.operator("surefoot.retarget_controller", icon="OUTLINER_OB_ARMATURE")
+        column.operator(
+            "surefoot.retarget_controller", text="With All Actions", icon="BLANK1"
+        ).all_actions = True
 
 
 CLASSES = (SUREFOOT_UL_pairs, SUREFOOT_MT_map_presets, SUREFOOT_PT_bone_map, SUREFOOT_PT_retarget_batch)

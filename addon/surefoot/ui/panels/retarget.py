@@ -42,12 +42,16 @@ class SUREFOOT_PT_retarget(Sidebar):
             _draw_report(layout.box(), context, json.loads(store.retarget_report))
 
 
+def _figure(value: float | None, pattern: str) -> str:
+    return translated("Not measured") if value is None else pattern.format(value)
+
+
 def _draw_report(layout: Any, context: Any, report: dict[str, Any]) -> None:
     column = layout.column(align=True)
     column.label(text=report["action"], icon="ACTION", translate=False)
-    draw_value(column, "Foot Slide", f"{report['slide']:.2%} {translated('of a leg')}")
-    draw_value(column, "Arm Error", f"{report['arm_error']:.1f}°")
-    draw_value(column, "Leg Error", f"{report['leg_error']:.1f}°")
+    draw_value(column, "Foot Slide", _figure(report["slide"], f"{{:.2%}} {translated('of a leg')}"))
+    draw_value(column, "Arm Error", _figure(report["arm_error"], "{:.1f}°"))
+    draw_value(column, "Leg Error", _figure(report["leg_error"], "{:.1f}°"))
     draw_value(column, "Unmapped", str(len(report["unmapped"])))
     if report["unmapped"]:
         paragraph(layout, context, ", ".join(report["unmapped"][:MOST_NAMES]))

@@ -13,6 +13,7 @@ class SUREFOOT_PT_tools(RigTool):
         layout: Any = self.layout
         column = layout.column(align=True)
         column.operator("surefoot.make_cycle", icon="FILE_REFRESH")
+        column.operator("surefoot.make_cycle", text="Make All Cycles", icon="BLANK1").all_actions = True
         column.operator("surefoot.blend_actions", text="Blend Actions…", icon="ACTION")
         column.operator("surefoot.reduce_keys", icon="IPO_BEZIER")
 
