@@ -13,7 +13,8 @@ from ..model.skills import Fade
 from ..pose.clip import Clip
 from ..pose.poses import Poses
 from ..runtime.character import Character
-from ..runtime.trace import LayerTransition, Trace
+from ..runtime.clock import TICK
+from ..runtime.trace import LayerTransition, SkillRecord, Trace
 from .clip_samples import ClipSample, clip_samples
 from .overlay import lay_over
 
@@ -171,7 +172,7 @@ def _layer_sum(
         if transition.curve is Fade.INERTIAL and times[span.start] < transition.start + transition.fade:
             inertial.append((transition, span, weights))
         for sample in (
-            clip_samples(character.library, trace, transition.instance, times[span])
+            _samples(character, trace, transition.instance, times[span])
             if transition.instance or is_base
             else ()
         ):
@@ -196,6 +197,16 @@ def _layer_sum(
                 new,
             )
     return total
+
+
+def _samples(
+    character: Character, trace: Trace, instance: SkillRecord | None, times: Array
+) -> list[ClipSample]:
+    if not (instance and instance.clock):
+        return clip_samples(character.library, trace, instance, times)
+    clip_times = np.interp((times - instance.start) / TICK, np.arange(len(instance.clock)), instance.clock)
+    clip = character.library.clip(instance.skill.clip, cyclic=False)
+    return [ClipSample(clip, clip_times, np.ones(len(times)))]
 
 
 def _add_inertia(

@@ -28,3 +28,8 @@ class ClipNote:
         False, "Own Contacts", "Use the contacts below in place of those that are found"
     )
     contacts: tuple[Contact, ...] = setting((), "Contacts", "When each foot bears weight")
+    footwork: bool = setting(
+        False,
+        "Start, Stop or Turn",
+        "Play this clip whenever a Natural character starts, stops or turns on the spot as the clip does",
+    )

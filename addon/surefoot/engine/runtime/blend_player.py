@@ -2,9 +2,11 @@
 
 import math
 
+from ..clips import made_gaits
 from ..clips.blend_space import clip_weights
 from ..maths.placement import to_character
 from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
+from ..model.skills import Skill
 from .character import Character
 from .clock import TICK
 from .skill_instance import SkillInstance
@@ -27,26 +29,26 @@ class BlendSpacePlayer:
     def begin(self, instance: SkillInstance, state: AgentState) -> Weights:
         """A skill goes on from another that plays the same motion."""
         name = instance.skill.motion
+        if not name:
+            return ((_lone_clip(instance.skill), 1.0),)
         for motion in self._within[name]:
             state.trace.players.setdefault(motion.name, set()).add(instance.skill.name)
         twin = next((other for other in state.skills.running if other.skill.motion == name), None)
         if twin:
             instance.aim = twin.aim
-            return twin.mixes[-1][1]
+            return twin.blend
         self._follow(name, state, at_once=True)
         instance.aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
         return instance.aim
 
     def step(self, instance: SkillInstance, state: AgentState) -> bool:
-        """Returns whether the skill's mix has changed."""
-        name, weights = instance.skill.motion, instance.mixes[-1][1]
+        """Returns whether the skill's blend has changed."""
+        name, weights = instance.skill.motion, instance.blend
         if self._follow(name, state):
             instance.aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
         if weights is instance.aim:
             return False
-        instance.mixes.append(
-            (state.time, _toward(weights, instance.aim, CROSSING * self._within[name][0].smoothing))
-        )
+        instance.blend = _toward(weights, instance.aim, CROSSING * self._within[name][0].smoothing)
         return True
 
     def _follow(self, name: str, state: AgentState, at_once: bool = False) -> bool:
@@ -88,6 +90,12 @@ def playing_point(state: AgentState, motion: str) -> Point | None:
         if any(instance.skill.name in players for instance in state.skills.running)
         else None
     )
+
+
+def _lone_clip(skill: Skill) -> str:
+    if skill.clip or not skill.loops:
+        return skill.clip
+    return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
 
 
 def _toward(weights: Weights, aim: Weights, seconds: float) -> Weights:

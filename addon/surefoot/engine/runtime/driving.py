@@ -28,6 +28,8 @@ def factors(state: AgentState) -> tuple[float, float]:
 
 def desired_move(character: Character, intent: Intent, state: AgentState) -> MoveCommand:
     """As much of the intent as the running skills and the character's turning allow."""
+    if character.is_natural:
+        _look_ahead(character, intent, state)
     if intent.planned:
         return MoveCommand(intent.velocity, intent.facing, exact=intent.facing is not None)
     move_factor, turn_factor = factors(state)
@@ -41,6 +43,18 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
         return MoveCommand(None, yaw, turn_factor)
     facing = intent.facing if intent.turn is None and turn_factor and character.handling.turn_speed else None
     return MoveCommand(pushed(character.handling, state, velocity or (0.0, 0.0), facing), yaw, exact=True)
+
+
+def _look_ahead(character: Character, intent: Intent, state: AgentState) -> None:
+    """Tells the steps how much turning and braking is to come."""
+    steps, motor = state.steps, state.motor
+    steps.to_stop, steps.to_turn = intent.to_stop, intent.to_turn
+    if intent.planned:
+        return
+    if intent.velocity is None:
+        steps.to_stop = character.handling.braking_distance(math.hypot(*motor.velocity[:2]))
+    if intent.facing is not None and intent.turn is None and not intent.to_turn:
+        steps.to_turn = math.remainder(intent.facing - motor.yaw, math.tau)
 
 
 def _turned(character: Character, intent: Intent, state: AgentState, turn_factor: float) -> float | None:

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from ..clips import made_gaits
 from ..model.motions import Weights
 from ..model.skills import Repeat, Skill
 from ..motor.state import MotorState
@@ -11,7 +10,9 @@ from .blend_player import BlendSpacePlayer
 from .character import Character
 from .clock import TICK
 from .skill_instance import SkillInstance
+from .stand_ins import StandIns
 from .state import AgentState
+from .stepping import Stepper
 
 RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""
@@ -35,40 +36,49 @@ class GaitClock:
     def __init__(self, character: Character) -> None:
         self._library = character.library
         self._player = BlendSpacePlayer(character)
+        self._stepper = Stepper(character, self._player) if character.is_natural else None
+        self._stand_ins = StandIns(character)
         self._last_pace: tuple[Weights, CyclePace | None] = ((), None)
 
     def begin(self, instance: SkillInstance, state: AgentState) -> float:
         """Returns the length of one pass at its own rate."""
         skill, cyclic = instance.skill, instance.skill.repeat is Repeat.LOOP
-        weights = self._player.begin(instance, state) if skill.motion else ((_lone_clip(skill), 1.0),)
-        instance.mixes.append((state.time, weights))
+        weights = instance.blend = self._player.begin(instance, state)
+        instance.mixes.append(
+            (state.time, self._stepper.adopt(instance, state) if self._stepper else weights)
+        )
         instance.strides = cyclic and self._pace(weights) is not None
-        if cyclic and (instance.strides or skill.motion) and state.time - state.gait.last_strode > FORGOTTEN:
+        steps = instance.strides or skill.motion or (state.steps.share and instance in state.steps.afoot)
+        if cyclic and steps and state.time - state.gait.last_strode > FORGOTTEN:
             state.gait.stride = state.trace.strides[-1] = math.ceil(state.gait.stride)
         length = sum(weight * self._library.clip(name, cyclic).duration for name, weight in weights)
         return max(length - sum(instance.trim), 0.0)
 
     def step(self, before: MotorState, state: AgentState) -> None:
         """Moves blend spaces and the shared phase on by a tick. The phase runs on while a walk fades out."""
-        leader = None
+        leader, gait, steps = None, state.gait, state.steps
         for instance in state.skills.running:
             if instance.skill.motion and self._player.step(instance, state):
-                instance.strides = (
-                    instance.skill.repeat is Repeat.LOOP and self._pace(instance.mixes[-1][1]) is not None
-                )
+                instance.strides = instance.skill.repeat is Repeat.LOOP and bool(self._pace(instance.blend))
+                if instance not in steps.afoot:
+                    instance.mixes.append((state.time, instance.blend))
             if instance.strides and (leader is None or len(instance.layers) >= len(leader.layers)):
                 leader = instance
-        if leader:
-            state.gait.last_strode = state.time
+        walking = None
+        if self._stepper:
+            self._stepper.step(before, state)
+            walking = self._stand_ins.step(before, state)
+        state.trace.afoot.append(bool(walking and steps.share and state.motor.grounded))
+        if leader := walking if walking and steps.share else leader:
+            gait.last_strode = state.time
             if state.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
                 speed = math.hypot(*state.motor.velocity[:2])
-                state.gait.slope += (
-                    (_slope(before, state.motor, speed) - state.gait.slope) * TICK / SLOPE_SECONDS
-                )
-                state.gait.climb += (state.gait.slope - state.gait.climb) * TICK / CLIMB_SECONDS
-                state.gait.rate = _rate(pace, speed, leader.skill) * (
-                    1.0 + QUICKER_ON_SLOPES * state.gait.slope
-                )
+                gait.slope += (_slope(before, state.motor, speed) - gait.slope) * TICK / SLOPE_SECONDS
+                gait.climb += (gait.slope - gait.climb) * TICK / CLIMB_SECONDS
+                skill = steps.walker.skill if leader is walking and steps.walker else leader.skill
+                gait.rate = _rate(pace, speed, skill) * (1.0 + QUICKER_ON_SLOPES * gait.slope)
+                if leader is walking:
+                    gait.rate = max(gait.rate, steps.least_rate) if gait.stride < steps.until else 0.0
         state.gait.stride += state.gait.rate * TICK
         state.trace.strides.append(state.gait.stride)
 
@@ -95,12 +105,6 @@ def _rate(pace: CyclePace, speed: float, skill: Skill) -> float:
     ratio = speed / pace.speed if pace.speed > 1e-6 else 1.0
     fitted = min(max(ratio**RATE_SHARE, ratio / LONGEST_STRIDE, SLOWEST_RATE), FASTEST_RATE)
     return fitted * skill.speed / (skill.duration or pace.period)
-
-
-def _lone_clip(skill: Skill) -> str:
-    if skill.clip or not skill.loops:
-        return skill.clip
-    return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
 
 
 def _slope(before: MotorState, after: MotorState, speed: float) -> float:

@@ -21,6 +21,10 @@ class Intent(NamedTuple):
     """Radians a second, in place of a facing."""
     planned: bool = False
     """The source has allowed for running skills and the agent's agility, so the motor gets this as it is."""
+    to_stop: float | None = None
+    """The distance at which the source will have it stand, so that a stop clip can be fitted."""
+    to_turn: float = 0.0
+    """What is left of a planned turn on the spot, so that a turn clip can be fitted."""
 
 
 class Request(NamedTuple):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..clips.footwork import FootworkClip
 from ..model.motions import Weights
 from ..model.skills import Fade
 from ..schema import Names, Triple
@@ -37,3 +38,21 @@ class SkillInstance(SkillRecord):
     """How many of its events have fired, counting on through every pass."""
     aim: Weights = ()
     """The mix that its blend space asks for."""
+    blend: Weights = ()
+    """Its own mix now, on the way to `aim`. The trace's may have steps or a stance added."""
+    stands_in_until: float = 0.0
+    """When it last had the legs in another skill's place."""
+
+
+@dataclass(eq=False)
+class StandIn:
+    """What shows for a while in place of a running skill: a run's last steps, or a start, stop or turn."""
+
+    instance: SkillInstance
+    layers: Names
+    since: float
+    clip: FootworkClip | None = None
+    progress: float = 0.0
+    """Through the clip."""
+    scale: float = 1.0
+    """The clip's progress for each unit of the character's."""

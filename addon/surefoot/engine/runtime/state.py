@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from ..model.motions import Weights
 from ..motor.motor import MotorState
 from .active_skills import ActiveSkills
 from .presence import Blow
-from .skill_instance import SkillInstance
+from .skill_instance import SkillInstance, StandIn
 from .trace import LogEntry, LogKind, Trace
 
 
@@ -59,6 +60,31 @@ class GaitState:
 
 
 @dataclass(eq=False)
+class StepState:
+    """Written by the stepper, for a Natural character."""
+
+    share: float = 0.0
+    """How much of a gait is mixed into the stance."""
+    until: float = float("-inf")
+    """The phase at which the last step ends."""
+    least_rate: float = 0.0
+    """In cycles a second."""
+    swivel: float = 0.0
+    """How far the body has turned since its last step."""
+    to_turn: float = 0.0
+    """What is left of the turn that it was asked for."""
+    to_stop: float | None = None
+    """The distance at which it will stand, if that is known."""
+    afoot: list[SkillInstance] = field(default_factory=list)
+    """The idles, walks and runs that show."""
+    walker: SkillInstance | None = None
+    """The latest walk or run."""
+    stance: Weights = ()
+    """What the latest idle plays."""
+    stand_in: StandIn | None = None
+
+
+@dataclass(eq=False)
 class AgentState:
     motor: MotorState
     tick: int = 0
@@ -77,6 +103,7 @@ class AgentState:
     inputs: InputState = field(default_factory=InputState)
     air: AirState = field(default_factory=AirState)
     gait: GaitState = field(default_factory=GaitState)
+    steps: StepState = field(default_factory=StepState)
     skills: ActiveSkills = field(default_factory=ActiveSkills)
     machines: list[MachineState] = field(default_factory=list)
     trace: Trace = field(default_factory=Trace)

@@ -56,6 +56,8 @@ class SkillRecord:
     end: float | None = None
     mixes: list[tuple[float, Weights]] = field(default_factory=list)
     """(time, the weight of each clip), whenever that changed."""
+    clock: list[float] = field(default_factory=list)
+    """For a clip that is played by distance or angle: its own time at each tick from `start`."""
 
 
 class LogKind(Enum):
@@ -96,6 +98,8 @@ class Trace:
     log: list[LogEntry] = field(default_factory=list)
     strides: list[float] = field(default_factory=lambda: [0.0])
     """At each tick, the phase that all walks and runs share, in cycles."""
+    afoot: list[bool] = field(default_factory=lambda: [False])
+    """At each tick, whether the steps of a Natural character carry it."""
     inputs: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     """For each input, (time, value) whenever it was set."""
     points: dict[str, list[tuple[float, float, float]]] = field(default_factory=dict)

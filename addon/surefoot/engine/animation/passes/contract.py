@@ -1,11 +1,26 @@
 """What every pose pass is given, and has to do."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ...maths import rotations
 from ...maths.arrays import Array
 from ...maths.placement import Placement
 from ...pose.poses import Poses
 from ...runtime.agent import Agent
+
+
+class Lean(NamedTuple):
+    turn: Array
+    """[frame, 4]"""
+    pivot: Array
+    """[frame, 3]: the point of the floor that it is about."""
+
+    def levelled(self, points: Array) -> Array:
+        """[frame, ..., 3] as they would be if the body stood upright on the pivot."""
+        shape = (len(points), *[1] * (points.ndim - 2), -1)
+        pivot = self.pivot.reshape(shape)
+        return rotations.rotate(rotations.inverse(self.turn).reshape(shape), points - pivot) + pivot
 
 
 @dataclass(eq=False)
@@ -24,6 +39,8 @@ class Frames:
     resting: Array
     """How much of the legs' pose is a stance."""
     messages: list[str] = field(default_factory=list)
+    lean: Lean | None = None
+    """How the whole body has been tilted, which its feet should not be."""
 
 
 class PosePass:

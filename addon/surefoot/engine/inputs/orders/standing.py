@@ -51,4 +51,5 @@ class FaceTask(Task):
         if self._yaw is None:
             return Intent()
         yaw = agent.state.motor.yaw
-        return Intent(facing=yaw + min(max(self._yaw - yaw, -LONGEST_TURN), LONGEST_TURN))
+        left = self._yaw - yaw
+        return Intent(facing=yaw + min(max(left, -LONGEST_TURN), LONGEST_TURN), to_turn=left)

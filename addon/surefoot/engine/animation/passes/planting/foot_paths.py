@@ -22,6 +22,8 @@ MOMENTUM_SECONDS = (0.25, 0.08)
 HOVER = 0.07
 """Legs; a locked foot is pulled down onto the ground by at most this."""
 STEP_LIFT = 0.08
+FIRM_TWIST, SWIVEL = np.radians(18.0), np.radians(12.0)
+"""The hips turn that far over a planted foot. Then it swivels on its ball, and lags by at most this more."""
 
 OFFSET, LEVEL, TWIST, TILT = slice(0, 3), 3, 4, slice(5, 7)
 """Columns of a correction: of the ball; the ground above the floor; the turn; the ground's normal."""
@@ -61,7 +63,13 @@ def foot_path(
 
     tilt, ground = corrections[:, TILT], work.floor + corrections[:, LEVEL]
     normal = np.column_stack([tilt, np.sqrt(np.maximum(1.0 - (tilt**2).sum(axis=1), 0.1))])
-    turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, corrections[:, TWIST]))
+    twist = corrections[:, TWIST]
+    if work.natural:
+        held = np.clip(twist, -FIRM_TWIST, FIRM_TWIST)
+        twist = held + SWIVEL * np.tanh((twist - held) / SWIVEL)
+    turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, twist))
+    if work.lean:
+        turn = rotations.multiply(turn, rotations.inverse(work.lean.turn))
     shift = corrections[:, OFFSET] + corrections[:, LEVEL, None] * UP
     depth = _depth(rig, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
     # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....maths.arrays import Array, ease
 from ....maths.placement import Placement
+from ..contract import Lean
 from .footprints import GroundBelow
 
 SETTLING_SECONDS = 0.12
@@ -40,6 +41,9 @@ class Footwork:
 
     Nothing played before them, and corrections keep close to the plants.
     """
+    natural: bool = False
+    """Feet give way to the body: they swivel, and lift rather than pull the hips down."""
+    lean: Lean | None = None
 
     @property
     def step(self) -> float:

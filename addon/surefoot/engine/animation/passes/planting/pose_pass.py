@@ -68,6 +68,8 @@ def _footwork(agent: Agent, frames: Frames) -> Footwork:
         world.ground_below,
         _platform(agent, times),
         HIGHEST_STEP * agent.motor.settings.step_height,
+        natural=agent.character.is_natural,
+        lean=frames.lean,
     )
 
 

@@ -58,6 +58,8 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
         place_limb(rig, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned, SOFTNESS)
         if leg.ball != leg.end and not rig.skeleton.bones[leg.ball].constrained:
             untilted = rotations.multiply(rotations.inverse(foot.turn), turn)
+            if work.lean:
+                untilted = rotations.multiply(rotations.inverse(work.lean.turn), untilted)
             _bend_toes(poses, before, leg, tips[:, number], foot, untilted)
 
 

@@ -1,0 +1,1 @@
+"""Leans a Natural character into its acceleration, and lets its head lead its turns."""

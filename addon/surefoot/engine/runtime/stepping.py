@@ -1,0 +1,204 @@
+"""A Natural character steps whenever it moves or turns, whatever state its machines are in.
+
+Idles, walks and runs all play one mix of a stance and a gait. The gait's share, and with it the length of
+the steps, follows the speed; so a stop has braking steps, and a turn on the spot has small ones.
+"""
+
+import math
+
+import numpy as np
+
+from ..anatomy.body import Side
+from ..clips import made_gaits
+from ..model.controller import MOVE, TURN
+from ..model.motions import Weights, nested
+from ..model.skills import Repeat, Skill, SkillKind
+from ..motor.state import MotorState
+from .blend_player import BlendSpacePlayer
+from .character import Character
+from .clock import TICK
+from .skill_instance import SkillInstance
+from .state import AgentState, StepState
+
+STILL = 0.03
+"""Legs a second."""
+TURNING = 0.3
+"""Radians a second."""
+SWIVEL = math.radians(14.0)
+"""The body turns this far over its feet before they step."""
+SHORTEST = 0.42
+"""The least share of the gait while the character steps."""
+FULL_STRIDE, SHORTENING = 0.8, 0.6
+"""Below that share of the walk speed, steps shorten with this power of the speed."""
+COMING, GOING = 0.2, 0.4
+"""Seconds in which the gait's share could rise from nothing to all, and fall back."""
+BOTH_DOWN = 0.25
+"""The phase at which the first foot is about to lift; the second is half a cycle later."""
+SETTLING = 0.12
+"""Cycles: a step that ends sooner than this after the body has come to rest is followed by one more."""
+BRISK = 1.05
+"""Cycles a second, at least, through a start or a stop."""
+TURN_PER_CYCLE = math.radians(125.0)
+HURRY_SECONDS = 0.08
+FADING = 0.6
+"""Seconds for which a skill that has ended may still show."""
+BREAKING_INTO_A_RUN = (1.35, 2.2)
+"""Times the speed of the made walk."""
+GAIT_TYPES = ("walk", "run")
+
+
+class Stepper:
+    def __init__(self, character: Character, player: BlendSpacePlayer) -> None:
+        self._character, self._library, self._player = character, character.library, player
+        skills = character.skills.values()
+        self._walk = next((one for one in skills if "walk" in one.types and self._is_afoot(one)), None)
+        self._sorted: dict[Weights, tuple[Weights, Weights, float]] = {}
+
+    def adopt(self, instance: SkillInstance, state: AgentState) -> Weights:
+        """The mix with which a skill begins. A walk that a key asks for by name plays as it is."""
+        skill, steps = instance.skill, state.steps
+        if not self._is_afoot(skill) or (instance.key is not None and not self._is_idle(skill)):
+            return instance.blend
+        steps.afoot.append(instance)
+        if not self._is_idle(skill):
+            steps.walker = instance
+        elif stance := self._split(instance.blend)[1]:
+            steps.stance = stance
+        if not state.tick and (speed := math.hypot(*state.motor.velocity[:2])) > self._still:
+            steps.share, steps.until = self._share_at(speed), math.inf
+        return self._mix(instance, state)
+
+    def step(self, before: MotorState, state: AgentState) -> None:
+        steps, share = state.steps, state.steps.share
+        self._watch(before, state)
+        if len(steps.afoot) > 1:
+            steps.afoot = [one for one in steps.afoot if self._may_show(one, state)]
+        if not (share or steps.share):
+            for instance in steps.afoot:
+                self._remix(instance, state)
+            return
+        if (walker := steps.walker) and walker.end is not None and walker.skill.motion:
+            self._player.step(walker, state)
+        for instance in steps.afoot:
+            self._remix(instance, state)
+        if not (state.inputs.values[MOVE] or state.inputs.values[TURN]) and state.motor.grounded:
+            # A take that ends when all is over waits for the last step.
+            fades, legs = state.skills.fade_ends, self._character.layers[0].name
+            fades[legs] = max(fades[legs], state.time + COMING)
+
+    def _watch(self, before: MotorState, state: AgentState) -> None:
+        """Decides whether the character steps, how far and how quickly."""
+        steps, motor, gait = state.steps, state.motor, state.gait
+        speed = math.hypot(*motor.velocity[:2])
+        turn = (motor.yaw - motor.carry[3] - before.yaw + before.carry[3]) / TICK
+        was_stepping = gait.stride < steps.until
+        steps.swivel = 0.0 if was_stepping else steps.swivel + turn * TICK
+        turning = abs(turn) > TURNING if was_stepping else abs(steps.swivel + steps.to_turn) > SWIVEL
+        if speed > self._still or (turning and turn):
+            if not steps.share:
+                self._set_off(steps.to_turn or turn, state)
+            steps.until = math.inf
+        elif not (motor.grounded and any(one.end is None for one in steps.afoot)):
+            steps.until = -math.inf
+        elif steps.until == math.inf:
+            steps.until = BOTH_DOWN + math.ceil(2.0 * (gait.stride + SETTLING - BOTH_DOWN)) / 2.0
+        wanted = self._share_at(speed) if gait.stride < steps.until else 0.0
+        steps.share = min(max(wanted, steps.share - TICK / GOING), steps.share + TICK / COMING)
+
+        change = abs(speed - math.hypot(*before.velocity[:2])) / TICK
+        unsteady = change > 0.5 * self._character.handling.gentle or speed <= self._still
+        least = max(BRISK * unsteady, abs(turn) / TURN_PER_CYCLE) * motor.grounded
+        steps.least_rate += (least - steps.least_rate) * TICK / HURRY_SECONDS
+
+    def _set_off(self, turn: float, state: AgentState) -> None:
+        """The foot on the inside of the turn steps first, so that the legs open and do not cross."""
+        legs, gait = self._character.rig.legs, state.gait
+        second = bool(legs) and bool(turn) and (turn > 0.0) != (legs[0].side is Side.LEFT)
+        gait.stride = state.trace.strides[-1] = math.ceil(gait.stride) + BOTH_DOWN + 0.5 * second
+        state.steps.least_rate = BRISK
+
+    def _remix(self, instance: SkillInstance, state: AgentState) -> None:
+        weights = self._mix(instance, state)
+        if weights != instance.mixes[-1][1]:
+            instance.mixes.append((state.time, weights))
+
+    def _mix(self, instance: SkillInstance, state: AgentState) -> Weights:
+        steps = state.steps
+        gait, stance, own_share = self._split(self._blend(instance, state))
+        share = steps.share
+        if gait and stance:
+            # A blend space that has an idle in it shortens the steps by itself.
+            share = max(own_share, min(share, SHORTEST))
+        if share >= 1.0 and gait:
+            return gait
+        stance = stance or steps.stance or (("", 1.0),)
+        if not share:
+            return stance
+        gait = gait or self._gait(steps, state)
+        if not gait:
+            return stance
+        mixed = [(name, weight * share) for name, weight in gait]
+        return (*mixed, *((name, weight * (1.0 - share)) for name, weight in stance if share < 1.0))
+
+    def _blend(self, instance: SkillInstance, state: AgentState) -> Weights:
+        """What the skill itself plays. The made gaits have no blend space, so they are blended here."""
+        if instance.blend[0][0] not in made_gaits.GAITS or not self._character.rig.legs:
+            return instance.blend
+        walk = max(self._character.handling.walk_speed, self._speed_of(made_gaits.WALK))
+        slow, fast = (share * walk for share in BREAKING_INTO_A_RUN)
+        run = min(max((math.hypot(*state.motor.velocity[:2]) - slow) / (fast - slow), 0.0), 1.0)
+        return tuple(pair for pair in ((made_gaits.WALK, 1.0 - run), (made_gaits.RUN, run)) if pair[1])
+
+    def _gait(self, steps: StepState, state: AgentState) -> Weights:
+        """For a skill that has none of its own: that of the last walk or run."""
+        if steps.walker is None and self._walk:
+            steps.walker = SkillInstance(self._walk, state.time, 1.0, end=state.time)
+            steps.walker.blend = self._player.begin(steps.walker, state)
+        if steps.walker is None:
+            return ()
+        return self._split(self._blend(steps.walker, state))[0] or self._slowest(steps.walker.skill)
+
+    def _slowest(self, skill: Skill) -> Weights:
+        motions = {name: space.motion for name, space in self._character.spaces.items()}
+        within = nested(motions, skill.motion) if skill.motion else ()
+        names = [sample.clip for motion in within for sample in motion.samples if not sample.motion]
+        moving = [name for name in names if self._speed_of(name)]
+        return ((min(moving, key=self._speed_of), 1.0),) if moving else ()
+
+    def _split(self, weights: Weights) -> tuple[Weights, Weights, float]:
+        """The clips that step and those that stand, each adding up to one; and the share of the first."""
+        if weights not in self._sorted:
+            parts: tuple[list[tuple[str, float]], ...] = [], []
+            for name, weight in weights:
+                if weight:
+                    parts[self._library.clip(name, cyclic=True).step is None].append((name, weight))
+            totals = [sum(weight for _, weight in part) for part in parts]
+            gait, stance = (
+                tuple((name, weight / total) for name, weight in part)
+                for part, total in zip(parts, totals, strict=True)
+            )
+            self._sorted[weights] = gait, stance, totals[0]
+        return self._sorted[weights]
+
+    def _speed_of(self, clip: str) -> float:
+        return float(np.hypot(*self._library.clip(clip, cyclic=True).velocity[:2]))
+
+    def _share_at(self, speed: float) -> float:
+        full = FULL_STRIDE * self._character.handling.walk_speed
+        return max(math.pow(min(speed / full, 1.0), SHORTENING), SHORTEST)
+
+    @property
+    def _still(self) -> float:
+        return STILL * self._character.rig.leg
+
+    @staticmethod
+    def _may_show(instance: SkillInstance, state: AgentState) -> bool:
+        return instance.end is None or state.time < max(instance.end, instance.stands_in_until) + FADING
+
+    def _is_idle(self, skill: Skill) -> bool:
+        return skill.name == self._character.controller.idle or "idle" in skill.types
+
+    def _is_afoot(self, skill: Skill) -> bool:
+        has_legs = self._character.layers[0].name in (skill.layers or self._character.whole_body)
+        loops = skill.kind is SkillKind.CLIP and skill.repeat is Repeat.LOOP
+        return loops and has_legs and (self._is_idle(skill) or skill.is_in(GAIT_TYPES))
