@@ -65,6 +65,8 @@ def test_never_inside_or_behind_a_real_level():
             lines = [(chest, eye), *((eye, corner) for corner in corners)]
             lines += zip(corners, [*corners[1:], corners[0]], strict=True)
             assert not any(blocked(*line) for line in lines)
+        reach = np.linalg.norm(matrices[:, :3, 3] - chests, axis=1)
+        assert np.abs(np.diff(reach)).max() < 0.25 * controller.motor.height
 
         # The same run with nothing to stop the camera: the level must have been in its way.
         free = FollowCamera(CameraSettings(preset), World(), controller.motor.height)
@@ -77,8 +79,22 @@ def test_never_inside_or_behind_a_real_level():
         assert any(blocked(chest, view.position) for chest, view in zip(chests, views, strict=True))
 
 
+def test_a_pillar_that_comes_in_the_way_does_not_make_it_jump():
+    rig = walker([(0.0, {**FORWARD, "run": True})], 3.0)
+    shots.floor()
+    for side in (-1, 1):
+        shots.box("Pillar", (side * 0.9 - 0.2, -6.0, 0.0), (side * 0.9 + 0.2, -5.7, 4.0))
+    rig.surefoot.controller.camera.preset = "SIDE"
+    eyes, frames = baked(rig)[:, :3, 3], shots.baked_frames(rig)
+    chests = np.add(readback.travel(rig, frames), [0.0, 0.0, 0.8 * rig.surefoot.controller.motor.height])
+    distances = np.linalg.norm(eyes - chests, axis=1)
+    assert distances.min() < 0.3 * distances.max(), "The pillar was never in the way"
+    assert np.abs(np.diff(distances)).max() < 0.07 * distances.max()
+
+
 def test_smooths_a_turn_and_ends_up_behind():
     rig = walker([(0.0, {**FORWARD, "run": True}), (1.0, {"move": [1, 0]}), (2.0, {"move": [0, 0]})], 5.0)
+    rig.surefoot.controller.motor.feel = "SNAPPY"  # A sharp turn, which the camera has to smooth.
     smooth = baked(rig)
     rig.surefoot.controller.camera.smoothing = 0.0
     rigid = baked(rig)

@@ -1,23 +1,30 @@
 """Finds what is wrong with a controller or a take before it is simulated."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from ..errors import SurefootError
-from ..model.conditions import INPUT_SUBJECTS, Condition, Subject
-from ..model.controller import Controller
+from ..model.conditions import INPUT_SUBJECTS, NAMED_SUBJECTS, Condition, Subject, Test
+from ..model.controller import MOVE, RUN, TURN, Controller
 from ..model.jump import JUMP_EVENTS
-from ..model.machines import Machine
+from ..model.machines import Machine, State, Transition
 from ..model.motions import SIGNALS, Motion, nested
 from ..model.skills import ANY_TYPE, Skill, SkillKind, resolve_skills
-from ..model.take import KeyKind, Take
+from ..model.take import Key, KeyKind, Take
+from ..schema import Link
+from .defaults import INPUTS
+
+Address = tuple[tuple[str, int], ...]
+"""Lists, and an item of each, from the controller down; or "keys", and a key of the take."""
+Skills = dict[str, Skill]
 
 
 class Problem(NamedTuple):
     text: str
     fatal: bool = False
     """Nothing can be simulated until it is put right."""
+    culprit: Address = ()
 
 
 def problems(controller: Controller, bones: Container[str], take: Take | None = None) -> list[Problem]:
@@ -30,25 +37,59 @@ def problems(controller: Controller, bones: Container[str], take: Take | None = 
     except SurefootError as error:
         return [Problem(str(error), fatal=True)]
     found = [*_repeats("skills", controller.skills), *_repeats("layers", controller.layers)]
-    for skill in skills.values():
-        found += _skill_problems(skill, controller)
-    for motion in controller.motions:
-        found += _motion_problems(motion, controller)
-    for machine in controller.machines:
-        found += _machine_problems(machine, controller, skills)
-    for layer in controller.layers:
+    for number, skill in enumerate(controller.skills):
+        found += _within("skills", number, _skill_problems(skills[skill.name], controller, skills))
+    for number, motion in enumerate(controller.motions):
+        found += _within("motions", number, _motion_problems(motion, controller))
+    for number, machine in enumerate(controller.machines):
+        found += _within("machines", number, _machine_problems(machine, controller, skills))
+    for number, layer in enumerate(controller.layers):
+        place = f'Layer "{layer.name}"'
         if layer.weight_input:
-            found += _unknown(f'Layer "{layer.name}"', "input", layer.weight_input, controller.input_kinds)
+            found += _within(
+                "layers", number, _unknown(place, "input", layer.weight_input, controller.input_kinds)
+            )
         gone = [entry.bone for entry in layer.bones if entry.bone not in bones]
-        found += [Problem(f'Layer "{layer.name}" lists the bone "{bone}", which is gone') for bone in gone]
+        found += _within(
+            "layers", number, (Problem(f'{place} lists the bone "{bone}", which is gone') for bone in gone)
+        )
+    read = inputs_read(controller)
+    for number, entry in enumerate(controller.inputs):
+        # Every character gets the usual inputs, whether it has clips for them or not.
+        if entry.name not in read and all(entry.name != usual.name for usual in INPUTS):
+            found.append(Problem(f'Nothing reads the input "{entry.name}"', culprit=(("inputs", number),)))
     if take:
-        found += _take_problems(take, controller, skills)
-    return sorted(found, key=lambda problem: not problem.fatal)
+        found += _take_problems(take, controller, skills, read)
+    return sorted(dict.fromkeys(found), key=lambda problem: not problem.fatal)
 
 
 def raise_if_fatal(found: list[Problem]) -> None:
     if found and found[0].fatal:
         raise SurefootError(found[0].text)
+
+
+def inputs_read(controller: Controller) -> set[str]:
+    """The names that make a difference to the character when a take sets them."""
+    holders: list[Skill | Transition] = [
+        *controller.skills,
+        *(way for machine in controller.machines for way in machine.transitions),
+    ]
+    conditions = [condition for holder in holders for condition in holder.conditions]
+    return {
+        *(MOVE, RUN, *([TURN] if controller.motor.strafe else [])),
+        *(name for skill in controller.skills for name in (skill.input, skill.jump.intensity_source)),
+        *(layer.weight_input for layer in controller.layers),
+        *(signal for motion in controller.motions for signal in motion.signals),
+        *(condition.name for condition in conditions if condition.subject_link is Link.INPUT),
+    }
+
+
+def event_names(controller: Controller) -> list[str]:
+    return [*JUMP_EVENTS, *dict.fromkeys(event.name for skill in controller.skills for event in skill.events)]
+
+
+def _within(field: str, number: int, found: Iterable[Problem]) -> list[Problem]:
+    return [problem._replace(culprit=((field, number), *problem.culprit)) for problem in found]
 
 
 def _unknown(place: str, kind: str, name: str, known: Iterable[str]) -> Iterator[Problem]:
@@ -58,22 +99,46 @@ def _unknown(place: str, kind: str, name: str, known: Iterable[str]) -> Iterator
         )
 
 
-def _repeats(kind: str, items: Iterable[object]) -> Iterator[Problem]:
-    for name, count in Counter(getattr(item, "name", "") for item in items).items():
+def _repeats(field: str, items: Sequence[Any], of: str = "") -> Iterator[Problem]:
+    last = {item.name: number for number, item in enumerate(items)}
+    for name, count in Counter(item.name for item in items).items():
         if count > 1:
-            yield Problem(f'{count} {kind} are called "{name}": rename one', fatal=True)
+            yield Problem(
+                f'{count} {field}{of} are called "{name}": rename one', True, ((field, last[name]),)
+            )
 
 
-def _skill_problems(skill: Skill, controller: Controller) -> Iterator[Problem]:
+def _skill_problems(skill: Skill, controller: Controller, skills: Skills) -> Iterator[Problem]:
     place = f'Skill "{skill.name}"'
     if skill.input:
         yield from _unknown(place, "input", skill.input, controller.input_kinds)
     for layer in {*skill.layers, *skill.moving_layers, *skill.locks_layers} - {ANY_TYPE}:
         yield from _unknown(place, "layer", layer, (layer.name for layer in controller.layers))
     yield from _condition_problems(place, skill.conditions, controller)
-    is_parent = any(other.extends == skill.name for other in controller.skills)
-    if skill.kind is SkillKind.CLIP and not skill.plays and not is_parent:
+    if any(not pin.target for pin in skill.pins):
+        yield Problem(f"{place} has a pin with no target")
+    if any(other.extends == skill.name for other in controller.skills):
+        return
+    if skill.kind is SkillKind.CLIP and not skill.plays:
         yield Problem(f"{place} has no clip")
+    for machine in controller.machines:
+        if machine.states and all(_keeps_out(skill, state, machine, skills) for state in machine.states):
+            rival = skills[machine.states[0].skill]
+            yield Problem(
+                f'{place} can never start: raise its priority above the {rival.priority} of "{rival.name}", '
+                "or let it interrupt that type"
+            )
+
+
+def _keeps_out(skill: Skill, state: State, machine: Machine, skills: Skills) -> bool:
+    """Whether the skill is refused while the machine is in that state."""
+    rival = skills.get(state.skill)
+    if rival is None or skill.forced:
+        return False
+    if rival.endless and any(other.skill == skill.name for other in machine.states):
+        return False  # A machine's own loop gives way.
+    yields = skill.priority > rival.priority or rival.is_in((*skill.overlaps, *skill.interrupts))
+    return rival.fatal or skill.is_in(rival.locks_types) or not yields
 
 
 def _motion_problems(motion: Motion, controller: Controller) -> Iterator[Problem]:
@@ -85,57 +150,91 @@ def _motion_problems(motion: Motion, controller: Controller) -> Iterator[Problem
 
 
 def _condition_problems(
-    place: str, conditions: Iterable[Condition], controller: Controller
+    place: str, conditions: Sequence[Condition], controller: Controller
 ) -> Iterator[Problem]:
     for condition in conditions:
-        if condition.subject in INPUT_SUBJECTS:
+        if condition.subject in NAMED_SUBJECTS and not condition.name:
+            yield Problem(f"{place} has a condition with no name: choose one")
+        elif condition.subject in INPUT_SUBJECTS:
             yield from _unknown(place, "input", condition.name, controller.input_kinds)
         elif condition.subject is Subject.EVENT and condition.name not in event_names(controller):
             yield Problem(f'{place} waits for the event "{condition.name}", which no skill fires')
+    switches = {(condition.subject, condition.name, condition.test) for condition in conditions}
+    if any(test is Test.ON and (subject, name, Test.OFF) in switches for subject, name, test in switches):
+        yield Problem(f"{place} needs something to be both on and off, so it can never start")
 
 
-def event_names(controller: Controller) -> list[str]:
-    return [*JUMP_EVENTS, *dict.fromkeys(event.name for skill in controller.skills for event in skill.events)]
-
-
-def _machine_problems(
-    machine: Machine, controller: Controller, skills: dict[str, Skill]
-) -> Iterator[Problem]:
+def _machine_problems(machine: Machine, controller: Controller, skills: Skills) -> Iterator[Problem]:
     names = [state.name for state in machine.states]
     groups = dict.fromkeys(group for state in machine.states for group in state.groups)
-    yield from _repeats(f'states of "{machine.name}"', machine.states)
-    for state in machine.states:
-        if state.skill:
-            yield from _unknown(f'State "{state.name}"', "skill", state.skill, skills)
-    for way in machine.transitions:
+    yield from _repeats("states", machine.states, f' of "{machine.name}"')
+    reached = _reached(machine, skills)
+    for number, state in enumerate(machine.states):
+        found = list(_unknown(f'State "{state.name}"', "skill", state.skill, skills)) if state.skill else []
+        if state not in reached:
+            found.append(Problem(f'Nothing leads to the state "{state.name}" of "{machine.name}"'))
+        if number and _is_dead_end(state, machine, skills.get(state.skill)):
+            found.append(
+                Problem(f'The state "{state.name}" of "{machine.name}" has no way out: add a transition')
+            )
+        yield from _within("states", number, found)
+    for number, way in enumerate(machine.transitions):
         place = f"The transition from {way.source or 'any state'} to {way.target or 'nowhere'}"
-        yield from _unknown(place, "state", way.target, names)
+        found = list(_unknown(place, "state", way.target, names))
         if way.source:
-            yield from _unknown(place, "state or group", way.source, [*names, *groups])
-        yield from _condition_problems(place, way.conditions, controller)
+            found += _unknown(place, "state or group", way.source, [*names, *groups])
+        found += _condition_problems(place, way.conditions, controller)
+        yield from _within("transitions", number, found)
 
-    # An input that requests a state's skill takes the machine there too.
-    bound = [state for state in machine.states if state.skill in skills and skills[state.skill].input]
-    reached = [*machine.states[:1], *bound]
+
+def _reached(machine: Machine, skills: Skills) -> list[State]:
+    """A request for a skill, as by its input, takes the machine to the first state that has it."""
+    firsts = {state.skill: state for state in reversed(machine.states) if state.skill in skills}
+    shared = Counter(state.skill for state in machine.states)
+    reached = [*machine.states[:1]]
+    reached += [state for name, state in firsts.items() if skills[name].input or shared[name] > 1]
     for state in reached:
         targets = {way.target for way in machine.transitions if way.starts_from(state)}
         reached.extend(other for other in machine.states if other.name in targets and other not in reached)
-    for state in machine.states:
-        if state not in reached:
-            yield Problem(f'Nothing leads to the state "{state.name}" of "{machine.name}"')
+    return reached
 
 
-def _take_problems(take: Take, controller: Controller, skills: dict[str, Skill]) -> Iterator[Problem]:
-    inputs = controller.input_kinds
-    for number, key in enumerate(take.keys, start=1):
-        place = f'Key {number} of "{take.name}"'
-        if key.kind is KeyKind.INPUT:
-            yield from _unknown(place, "input", key.name, inputs)
-        elif key.kind is KeyKind.SKILL:
-            yield from _unknown(place, "skill", key.name, skills)
-        elif key.kind is KeyKind.ORDER:
-            continue
-        elif not key.clip:
-            yield Problem(f"{place} has lost its clip: choose one, or remove the key", fatal=True)
-        elif key.layer:
-            yield from _unknown(place, "layer", key.layer, (layer.name for layer in controller.layers))
+def _is_dead_end(state: State, machine: Machine, skill: Skill | None) -> bool:
+    """Death is meant to be one, and a way into death is no way out. A loop never finishes."""
+    if skill and skill.fatal:
+        return False
+    ways = [way for way in machine.transitions if way.starts_from(state)]
+    ways = [way for way in ways if way.source or _leads_on(way.target, machine)]
+    if skill and skill.endless:
+        ways = [way for way in ways if Condition(Subject.SKILL_FINISHED) not in way.conditions]
+    return not ways
+
+
+def _leads_on(target: str, machine: Machine) -> bool:
+    states = [state for state in machine.states if state.name == target]
+    return states[:1] == list(machine.states[:1]) or any(
+        way.starts_from(state) for state in states for way in machine.transitions
+    )
+
+
+def _take_problems(take: Take, controller: Controller, skills: Skills, read: set[str]) -> Iterator[Problem]:
+    inputs, unread = controller.input_kinds, set()
+    for number, key in enumerate(take.keys):
+        place = f'Key {number + 1} of "{take.name}"'
+        if key.kind is not KeyKind.INPUT:
+            yield from _within("keys", number, _request_problems(place, key, controller, skills))
+        elif key.name not in inputs:
+            yield from _within("keys", number, _unknown(place, "input", key.name, inputs))
+        elif key.value and key.name not in read and key.name not in unread:
+            unread.add(key.name)
+            why = "does nothing without Strafe" if key.name == TURN else "nothing reads"
+            yield Problem(f'{place} sets "{key.name}", which {why}', culprit=(("keys", number),))
+
+
+def _request_problems(place: str, key: Key, controller: Controller, skills: Skills) -> Iterator[Problem]:
+    if key.kind is KeyKind.SKILL:
+        yield from _unknown(place, "skill", key.name, skills)
+    elif key.kind is KeyKind.CLIP and not key.clip:
+        yield Problem(f"{place} has lost its clip: choose one, or remove the key", fatal=True)
+    elif key.kind is KeyKind.CLIP and key.layer:
+        yield from _unknown(place, "layer", key.layer, (layer.name for layer in controller.layers))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..inputs.playback import STEPPING_SHARE
 from ..jobs import Job
@@ -10,25 +11,49 @@ from ..maths.arrays import Array, triple
 from ..runtime.agent import Agent
 from ..runtime.clock import TICK
 from ..runtime.trace import LogKind
-from .follow import FollowCamera, View
+from .follow import FollowCamera, Room, View
+
+WARNING_SECONDS = 0.9
+"""How long the camera takes to move in before something comes in the way, and to go back out."""
 
 
 def film(agent: Agent, times: Array) -> Job[list[View]]:
-    """Steps on every tick, and on every frame too: a view blended from two ticks could be in a wall."""
+    """Steps on every tick, and on every frame too: a view blended from two ticks could be in a wall.
+
+    Where the level is in the way it films again, with that foreseen, so that the camera never jumps.
+    """
     controller, trace = agent.character.controller, agent.trace
-    follower = FollowCamera(controller.camera, agent.motor.world, controller.motor.height)
     moments = np.union1d(np.arange(0.0, times[-1], TICK), times)
     soles, yaws, _ = agent.motor.sample_path(trace.path, TICK, moments)
     events = defaultdict(list)
     for entry in trace.log:
         if entry.kind is LogKind.EVENT:
             events[int(np.searchsorted(moments, entry.time))].append(entry.text)
-    views, last = [], 0.0
-    for number, time in enumerate(moments.tolist()):
-        views.append(
-            follower.step(triple(soles[number]), float(yaws[number]), None, events[number], time, time - last)
-        )
-        last = time
-        if number % 1000 == 0:
-            yield STEPPING_SHARE + (1.0 - STEPPING_SHARE) * number / len(moments)
+    foreseen, rounds = np.ones((len(moments), len(Room()))), len(Room()) + 1
+    for done in range(rounds):
+        follower = FollowCamera(controller.camera, agent.motor.world, controller.motor.height)
+        views, rooms, last = [], [], 0.0
+        for number, (time, room) in enumerate(zip(moments.tolist(), foreseen.tolist(), strict=True)):
+            place = triple(soles[number]), float(yaws[number])
+            views.append(follower.step(*place, None, events[number], time, time - last, Room(*room)))
+            rooms.append(follower.room)
+            last = time
+            if number % 1000 == 0:
+                yield STEPPING_SHARE + (1.0 - STEPPING_SHARE) * (done + number / len(moments)) / rounds
+        if (foreseen <= rooms).all() or done == rounds - 1:
+            break
+        # The room to rise in depends on how far out the camera is, so the boom is settled first.
+        foreseen[:, done] = eased_under(np.array(rooms)[:, done], moments)
     return [views[number] for number in np.searchsorted(moments, times).tolist()]
+
+
+def eased_under(values: Array, moments: Array) -> Array:
+    """A smooth curve that is nowhere above the values: it dips before they do, and rises after."""
+    reach, ticks = round(WARNING_SECONDS / TICK / 2), (moments / TICK).astype(int)
+    lowest = np.ones(ticks[-1] + 2)
+    np.minimum.at(lowest, ticks, values)
+    padded = np.pad(lowest, 2 * reach + 1, constant_values=1.0)
+    floor = sliding_window_view(padded, 2 * reach + 3).min(axis=1)
+    kernel = np.hanning(2 * reach + 1) ** 0.5
+    smooth = np.convolve(floor, kernel / kernel.sum(), "valid")
+    return np.minimum(np.interp(moments / TICK, np.arange(len(smooth)), smooth), values)

@@ -42,6 +42,13 @@ class View(NamedTuple):
     """To what it looks at; always above zero."""
 
 
+class Room(NamedTuple):
+    """How much of its way out from the character, and then of its rise over the head, is clear: 0 to 1."""
+
+    boom: float = 1.0
+    rise: float = 1.0
+
+
 class Spring:
     """Critically damped, and exact for a goal that moves evenly within a step, whatever its length."""
 
@@ -77,14 +84,23 @@ class FollowCamera:
         self._yaw, self._pitch = Spring(), Spring()
         self._boom = Spring(1.0)
         self._shake = 0j
+        self.room = Room()
+        """What the level left it in the last step."""
 
     def step(
-        self, soles: Triple, facing: float, look: Pair | None, events: Collection[str], time: float, dt: float
+        self,
+        soles: Triple,
+        facing: float,
+        look: Pair | None,
+        events: Collection[str],
+        time: float,
+        dt: float,
+        foreseen: Room | None = None,
     ) -> View:
         """The view at `time`, which is `dt` after the last step.
 
         `look` is the player's yaw and downward pitch; with None it eases round behind the character.
-        The side view ignores it.
+        The side view ignores it. It takes no more room than is `foreseen`, and so can move in ahead of time.
         """
         height, smoothing = self.height, self.settings.smoothing
         if self._first_facing is None:
@@ -94,10 +110,14 @@ class FollowCamera:
         wanted = along(self._wanted(soles, yaw, pitch, smoothing, dt), UP, -SHAKE_DROP * height * shake)
         anchor = along(soles, UP, ANCHOR * height)
         # Along this line, the character keeps its place in the picture.
-        share = self._eased_out(self._free_share(anchor, wanted, time), dt)
+        self.room, foreseen = Room(self._free_share(anchor, wanted, time)), foreseen or Room()
+        share = self._eased_out(min(self.room.boom, foreseen.boom), dt)
         position, reach = along(anchor, minus(wanted, anchor), share), 1.0
         if self.settings.preset is not Preset.FIRST_PERSON:
-            position, reach = self._raised(anchor, position, share, time), share * self.settings.distance
+            position, reach = (
+                self._raised(anchor, position, share, time, foreseen.rise),
+                share * self.settings.distance,
+            )
         return View(position, _rotation(yaw, pitch + SHAKE_NOD * shake), yaw, max(reach, CLIP_START) * height)
 
     def _aim(self, facing: float, side: float, look: Pair | None, smoothing: float, dt: float) -> Pair:
@@ -150,12 +170,13 @@ class FollowCamera:
             self._boom.rest_at(free)
         return max(self._boom.value, 0.0)
 
-    def _raised(self, anchor: Triple, position: Triple, share: float, time: float) -> Triple:
+    def _raised(self, anchor: Triple, position: Triple, share: float, time: float, most: float) -> Triple:
         squeeze = (1.0 - share) * (1.0 - (dist(anchor, position) / (CRAMPED * self.height)) ** 2)
         if squeeze <= 0.0:
-            return position
+            return along(anchor, minus(position, anchor), most)
         above = along(position, UP, CRAMPED_RISE * self.height * squeeze)
-        return along(anchor, minus(above, anchor), self._free_share(anchor, above, time))
+        self.room = self.room._replace(rise=self._free_share(anchor, above, time))
+        return along(anchor, minus(above, anchor), min(self.room.rise, most))
 
 
 def _rotation(yaw: float, pitch: float) -> tuple[float, float, float, float]:

@@ -32,6 +32,13 @@ class Rect(NamedTuple):
     def grown(self, by: int) -> "Rect":
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
+    def moved(self, right: int, down: int) -> "Rect":
+        return Rect(self.left + right, self.top + down, self.right + right, self.bottom + down)
+
+    def touches(self, other: "Rect") -> bool:
+        apart = self.left > other.right or other.left > self.right
+        return not (apart or self.top > other.bottom or other.top > self.bottom)
+
     def distance(self, point: Point) -> float:
         """Along the axes; zero inside and on the edge."""
         x, y = point

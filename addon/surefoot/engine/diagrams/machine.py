@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..model.machines import Machine, State
+from ..model.machines import FARTHEST, Machine, State
 from ..model.motions import Point
+from .captions import Caption, place_captions
 from .grid import Cell, Rect, Router, distance_to_route
+from .placing import bounds, frames_round, nearest_free
 
 ANY = "Any"
 BOX_WIDTH, BOX_HEIGHT, HUB_HEIGHT = 10, 4, 2
-ROW_GAP, COLUMN_GAP, PADDING, MARGIN = 3, 4, 3, 2
+ROW_GAP, COLUMN_GAP, PADDING, MARGIN = 5, 6, 3, 2
 LETTER = 0.8
 """The room that a letter gets."""
 LONGEST_LABEL = 24
@@ -62,20 +64,51 @@ class Diagram:
         gaps = [distance_to_route(point, arrow) for arrow in self.arrows]
         return Pick("transitions", gaps.index(min(gaps))) if gaps and min(gaps) <= REACH else None
 
+    def source_at(self, point: Point) -> str | None:
+        """What a transition could start from there: a state, any state, or a group by its title."""
+        spots = [(node.name, rect) for node, rect in self.boxes.items() if node.kind is not NodeKind.MISSING]
+        spots += [(name, _title(name, rect)) for name, rect in self.frames.items()]
+        return next((name for name, rect in spots if not rect.distance(point)), None)
+
+    def captions(self, texts: tuple[tuple[str, ...], ...]) -> tuple[Caption | None, ...]:
+        """The lines of each arrow, placed."""
+        titles = (_title(name, rect) for name, rect in self.frames.items())
+        return _captions(texts, self.arrows, (*self.boxes.values(), *titles), self.size)
+
+
+_captions = lru_cache(maxsize=8)(place_captions)
+
+
+def kept_in_place(machine: Machine, moved: int = -1, by: Cell = (0, 0)) -> Machine:
+    """With each state's place stored, so that no later edit shuffles them. One of them may be `moved`."""
+    boxes = {node.number: rect for node, rect in diagram_of(machine).boxes.items() if node.number >= 0}
+    if moved in boxes:
+        wanted = boxes.pop(moved).moved(*by)
+        boxes[moved] = nearest_free(wanted, boxes.values(), -FARTHEST)
+    left, top, _, _ = bounds(boxes.values()) if boxes else (0, 0, 0, 0)
+    states = tuple(
+        replace(
+            state, column=min(boxes[at].left - left + 1, FARTHEST), row=min(boxes[at].top - top + 1, FARTHEST)
+        )
+        for at, state in enumerate(machine.states)
+    )
+    return replace(machine, states=states)
+
 
 def diagram_of(machine: Machine) -> Diagram:
-    """Of any machine, however broken. It is laid out anew only when a name, a group or an end changes."""
+    """Of any machine, however broken. It is laid out anew only when a state or an end changes."""
     return _diagram(machine.states, tuple((way.source, way.target) for way in machine.transitions))
 
 
 @lru_cache(maxsize=8)
 def _diagram(states: tuple[State, ...], ways: tuple[Way, ...]) -> Diagram:
     plan = _Plan(states, ways)
-    right, bottom = plan.place(plan.states, list(plan.framed), MARGIN, MARGIN, plan.extras())
+    if any(state.column for state in states):
+        right, bottom = plan.place_as_stored(states)
+    else:
+        right, bottom = plan.place(plan.states, list(plan.framed), MARGIN, MARGIN, plan.extras())
     size = (right + MARGIN, bottom + MARGIN)
-    titles = [
-        Rect(rect.left, rect.top, rect.left + _room(name), rect.top + 2) for name, rect in plan.frames.items()
-    ]
+    titles = [_title(name, rect) for name, rect in plan.frames.items()]
     router = Router(
         Rect(0, 0, *size).grown(-1), list(plan.boxes.values()), list(plan.frames.values()), titles
     )
@@ -139,6 +172,33 @@ class _Plan:
             left += self._width + COLUMN_GAP + 1
         return max(x for x, _ in corners), max(y for _, y in corners)
 
+    def place_as_stored(self, states: tuple[State, ...]) -> Cell:
+        """States with no place go to the right of the others, and the rest near what they lead to."""
+        boxes, shape = self.boxes, Rect(0, 0, self._width, BOX_HEIGHT)
+        for node, state in zip(self.states, states, strict=True):
+            if state.column:
+                boxes[node] = nearest_free(shape.moved(state.column, state.row), boxes.values(), 0)
+        frames = frames_round(
+            {name: group & boxes.keys() for name, group in self.framed.items() if group & boxes.keys()}, boxes
+        )
+        for node in self.states:
+            if node not in boxes:
+                last = max(boxes.values(), key=lambda rect: (rect.right, rect.bottom))
+                wanted = last.moved(0, BOX_HEIGHT + ROW_GAP)
+                boxes[node] = nearest_free(wanted, [*boxes.values(), *frames.values()], 0)
+        self.frames = frames_round(self.framed, boxes)
+        self.framed = {name: self.framed[name] for name in self.frames}
+        for node in self.extras():
+            led_to = (boxes.get(self.target(target)) for source, target in self._ways if source == node.name)
+            near = next(filter(None, led_to), boxes[self.states[0]])
+            wanted = Rect(near.left, near.top - ROW_GAP - HUB_HEIGHT, near.right, near.top - ROW_GAP)
+            boxes[node] = nearest_free(wanted, [*boxes.values(), *self.frames.values()], -FARTHEST)
+        whole = bounds([*boxes.values(), *self.frames.values()])
+        shift = MARGIN - whole.left, MARGIN - whole.top
+        self.boxes = {node: rect.moved(*shift) for node, rect in boxes.items()}
+        self.frames = {name: rect.moved(*shift) for name, rect in self.frames.items()}
+        return whole.moved(*shift)[2:]
+
     def _stack(self, column: list[Node], left: int, top: int) -> Cell:
         for node in column:
             bottom = top + (BOX_HEIGHT if node.kind is NodeKind.STATE else HUB_HEIGHT)
@@ -172,6 +232,10 @@ def _nesting(groups: Mapping[str, set[Node]]) -> dict[str, set[Node]]:
         if all(members <= other or not members & other for other in kept.values()):
             kept[name] = members
     return kept
+
+
+def _title(name: str, frame: Rect) -> Rect:
+    return Rect(frame.left, frame.top, frame.left + _room(name), frame.top + 2)
 
 
 def _room(label: str) -> int:

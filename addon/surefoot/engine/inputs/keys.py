@@ -30,6 +30,8 @@ class KeySource(InputSource):
         """Keys that wait for a landing."""
         self._buffered: dict[str, float] = {}
         """Skills whose buttons were pressed too early, with when they were."""
+        self._set_by: dict[str, int] = {}
+        """For each input, the key that set it last."""
 
     @property
     def has_more_keys(self) -> bool:
@@ -49,6 +51,7 @@ class KeySource(InputSource):
                 agent.set_move(key.right, key.forward)
             else:
                 agent.set_input(key.name, key.value)
+                self._set_by[key.name] = self.next_key
             self.next_key += 1
         for number in tuple(self.waiting):
             if not self.keys[number].on_landing or has_landed(state):
@@ -91,4 +94,6 @@ class KeySource(InputSource):
             if not refusal or state.time - since >= patience - TIME_SLACK:
                 del self._buffered[name]
                 if refusal:
-                    state.note(LogKind.REFUSED, name, refusal.text, time=since)
+                    state.note(
+                        LogKind.REFUSED, name, refusal.text, self._set_by.get(skills[name].input), since
+                    )

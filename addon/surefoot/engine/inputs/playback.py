@@ -58,6 +58,7 @@ def step_through(agent: Agent, fps: float, lengthen: bool = False) -> Job[Played
 def take_messages(agent: Agent, fps: float, new_key: Key | None) -> list[str]:
     """Warnings for the user. Raises if `new_key`, which the user has just asked for, came to nothing."""
     messages, source = list(agent.start_messages), key_source(agent)
+    refusals: dict[str, list[str]] = {}
     for entry in agent.trace.log:
         frame = round(agent.take.start.frame + entry.time * fps)
         is_new = entry.key is not None and source.keys[entry.key] == new_key
@@ -67,7 +68,9 @@ def take_messages(agent: Agent, fps: float, new_key: Key | None) -> list[str]:
         if entry.kind in (LogKind.MISSED, LogKind.WARNING):
             messages.append(f"Frame {frame}: {entry.text}")
         elif entry.kind is LogKind.REFUSED and entry.key is not None:
-            messages.append(refused)
+            refusals.setdefault(entry.subject, []).append(refused)
+    for first, *others in refusals.values():
+        messages.append(f"{first}. Later refusals of it: {len(others)}" if others else first)
     if source.waiting:
         messages.append("The take ended while a key was still waiting for a landing")
     return messages

@@ -6,6 +6,9 @@ from ..schema import Link, Names, Unit, setting, stored_as
 from .conditions import Condition
 from .skills import Fade
 
+FARTHEST = 300
+"""Cells from the top left of a machine's picture."""
+
 
 @stored_as("State")
 @dataclass(frozen=True)
@@ -15,6 +18,10 @@ class State:
     name: str = setting("STATE", "Name", "What transitions call it")
     skill: str = setting("", "Skill", "The skill that entering this state starts", link=Link.SKILL)
     groups: Names = setting((), "Groups", "Groups of states that a transition can start from")
+    column: int = setting(
+        0, "Column", "Where its box is in the picture; 0 is automatic", low=0, high=FARTHEST
+    )
+    row: int = setting(0, "Row", "Where its box is in the picture; 0 is automatic", low=0, high=FARTHEST)
 
 
 @stored_as("Transition")

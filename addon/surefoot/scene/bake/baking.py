@@ -31,7 +31,7 @@ from ..data import properties
 from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
 from ..timeline import go_to
 from . import takes
-from .outputs import armature, attachments, pins, shape_keys
+from .outputs import armature, attachments, freshness, pins, shape_keys
 from .outputs.output import Output, SimulatedTake
 
 OUTPUTS: tuple[Callable[[SimulatedTake, list[Action]], Output], ...] = (
@@ -39,6 +39,7 @@ OUTPUTS: tuple[Callable[[SimulatedTake, list[Action]], Output], ...] = (
     pins.prepare,
     shape_keys.prepare,
     attachments.prepare,
+    freshness.prepare,
 )
 """In the order of their commits: pins go over the armature's action, and props follow the pinned bones."""
 SIMULATING_SHARE, PREPARING_SHARE = 0.9, 0.95

@@ -1,4 +1,4 @@
-"""What Simulate Jump would do if it were pressed now. It runs the real simulator and touches nothing."""
+"""The jump under the playhead, or the one that Simulate Jump would add. It touches nothing."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -13,16 +13,20 @@ from ...engine.jobs import finish
 from ...engine.maths.arrays import Array
 from ...engine.maths.placement import Placement
 from ...engine.model.controller import Controller
+from ...engine.model.take import Key, Take
 from ...engine.runtime.character import Character
 from ...engine.runtime.clock import TICK
 from ...engine.runtime.simulation import Simulation
 from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
 from ..character.sessions import Session, open_session
+from ..data import properties
 from ..data.store import read_controller, store_of
 from ..rig.armature import pose_bones
 from ..rig.mount import read_mount
-from .requests import chosen_leap, jump_key, with_key_here
+from .cues import frame_of, jump_here
+from .requests import SAME_FRAME, chosen_leap, jump_key, with_key_here
+from .takes import require_record
 
 
 class Preview(NamedTuple):
@@ -86,8 +90,19 @@ def _shape_of(controller: Controller) -> tuple[object, ...]:
     )
 
 
+def _jump_to_show(session: Session) -> tuple[Take, Key]:
+    """The one under the playhead, or else a new one."""
+    stored = jump_here(session.rig, session.scene)
+    if stored is None:
+        return with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)[:2]
+    record, key = require_record(session.rig), properties.read(stored, Key)
+    if abs(frame_of(record.take, stored, session.scene) - session.scene.frame_current) < SAME_FRAME:
+        return with_key_here(session, key, frozen=True)[:2]
+    return properties.read(record.take, Take), key
+
+
 def _simulated(session: Session) -> Preview:
-    take, key, _ = with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)
+    take, key = _jump_to_show(session)
     take = replace(take, keys=tuple(earlier for earlier in take.keys if earlier.time <= key.time))
     with session.agent(take, frozen=True) as agent:
         simulation = Simulation([agent])
