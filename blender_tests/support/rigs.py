@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -271,12 +272,20 @@ def body(trunk, legs="", arms=""):
     return Body(*names(trunk), legs=limbs(legs), arms=limbs(arms))
 
 
+def bones_only(found):
+    """A body map without the points at which its limbs end."""
+    legs, arms = (
+        tuple(replace(limb, far_end=Limb.far_end) for limb in row) for row in (found.legs, found.arms)
+    )
+    return replace(found, legs=legs, arms=arms)
+
+
 def renamed(part, names):
     """A body map or a limb, with its bones renamed by {old name: new}."""
     if isinstance(part, str):
         return names.get(part, part)
     if isinstance(part, tuple):
         return tuple(renamed(limb, names) for limb in part)
-    if isinstance(part, Side):
+    if isinstance(part, Side | float):
         return part
     return type(part)(**{field: renamed(value, names) for field, value in vars(part).items()})

@@ -126,7 +126,10 @@ def test_no_toes_neck_or_collar_bones(scene):
 
 def test_no_feet_or_hands(scene):
     rig = rigs.biped(bones=without("toe.L", "foot.L", "hand.L"))
-    assert find_body(rig) == rigs.body(TRUNK, "thigh.{L} shin.{L}", "upper_arm.{L} forearm.{L}")
+    body = find_body(rig)
+    assert rigs.bones_only(body) == rigs.body(TRUNK, "thigh.{L} shin.{L}", "upper_arm.{L} forearm.{L}")
+    for limb in (*body.legs, *body.arms):
+        assert limb.far_end == pytest.approx(rig.data.bones[limb.lower].tail_local[:], abs=1e-5)
 
 
 def test_no_arms(scene):

@@ -6,7 +6,7 @@ in order to move it. On a plain rig the two are the same, and the control is lef
 
 from dataclasses import dataclass
 
-from ..schema import Choice, Link, setting, stored_as
+from ..schema import Choice, Link, Triple, setting, stored_as
 
 
 def _bone(label: str, tip: str) -> str:
@@ -24,7 +24,7 @@ class Side(Choice):
 class Limb:
     side: Side = setting(Side.LEFT, "Side", "Which side of the body the limb is on")
     upper: str = _bone("Upper", "The bone that starts at the hip or shoulder joint")
-    lower: str = _bone("Lower", "The bone that starts at the knee or elbow")
+    lower: str = _bone("Lower", "The bone that starts at the knee or elbow; none on a limb of one bone")
     end: str = _bone("End", "The bone that starts at the ankle or wrist")
     tip: str = _bone("Ball", "The bone that starts at the ball of the foot, if there is one")
     upper_control: str = _bone("Upper FK", "The control that turns the upper bone, on a control rig")
@@ -33,6 +33,14 @@ class Limb:
     goal: str = _bone(
         "IK Goal", "The bone that places the foot or hand from outside the limb's chain, if there is one"
     )
+    far_end: Triple = setting(
+        (0.0, 0.0, 0.0), "Far End", "With no End bone: where the limb ends at rest, in the armature's space"
+    )
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it says where it starts and ends. Other limbs are left alone."""
+        return bool(self.upper and (self.end or any(self.far_end)))
 
 
 @stored_as("Body")

@@ -14,6 +14,7 @@ from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb, Side
 from .doubles import Doubles, find_doubles
+from .stand_ins import stand_in_names
 
 LIFTED = 0.06
 """Legs; a foot this far above the other of its pair does not show how it stands."""
@@ -22,7 +23,7 @@ TOE_OF_INSTEP, TOE_OF_LEG = 0.4, 0.1
 
 
 class LimbBones(NamedTuple):
-    """A `Limb` as bone numbers."""
+    """A `Limb` as bone numbers. A joint that it lacks is a stand-in."""
 
     side: Side
     upper: int
@@ -33,6 +34,8 @@ class LimbBones(NamedTuple):
     controls: tuple[int, int, int]
     goal: int | None
     doubles: Doubles
+    rigid_span: float = 0.0
+    """The length at rest of a limb of one bone, which is squashed where another would bend."""
 
     @property
     def bones(self) -> list[int]:
@@ -40,6 +43,8 @@ class LimbBones(NamedTuple):
         return [self.upper, self.lower, self.end, self.ball, *self.controls, self.goal or OBJECT, *doubles]
 
     def length(self, joints: Joints) -> Array:
+        if self.rigid_span:
+            return self.rigid_span * length(joints[self.upper][:, :3, :3].swapaxes(1, 2)).max(axis=1)
         knee = head(joints, self.lower)
         return length(knee - head(joints, self.upper)) + length(head(joints, self.end) - knee)
 
@@ -73,11 +78,11 @@ class RigMap:
 
     @cached_property
     def legs(self) -> list[LimbBones]:
-        return [self._chain(limb) for limb in self.body.legs if limb.upper and limb.lower and limb.end]
+        return [self._chain(limb) for limb in self.body.legs if limb.is_whole]
 
     @cached_property
     def arms(self) -> list[LimbBones]:
-        return [self._chain(limb) for limb in self.body.arms if limb.upper and limb.lower and limb.end]
+        return [self._chain(limb) for limb in self.body.arms if limb.is_whole]
 
     def lower_joints(self, poses: Poses) -> Joints:
         """The joints of the hips and legs."""
@@ -93,23 +98,34 @@ class RigMap:
 
     def facing(self, joints: Joints) -> Array | None:
         """The yaw that the hips face; None without a pair of legs."""
-        left, right = ([head(joints, leg.upper) for leg in self.legs if leg.side is side] for side in _SIDES)
+        left, right = ([head(joints, bone) for bone in side] for side in self._flanks)
         if not left or not right:
             return None
         return yaw_of(cross(np.mean(left, axis=0) - np.mean(right, axis=0), UP))
 
+    @cached_property
+    def _flanks(self) -> list[list[int]]:
+        """The tops of the left and of the right legs; or their knees, if all start at one point."""
+        tops = {tuple(self.skeleton.bones[leg.upper].rest[:3, 3].round(4)) for leg in self.legs}
+        joint = "upper" if len(tops) > 1 else "lower"
+        return [[getattr(leg, joint) for leg in self.legs if leg.side is side] for side in _SIDES]
+
     def _chain(self, limb: Limb) -> LimbBones:
+        bones = self.skeleton.bones
         upper, lower, end = (self.number(name) for name in (limb.upper, limb.lower, limb.end))
+        stand_ins = {bone.name: number for number, bone in enumerate(bones) if bone.stands_in}
+        middle_name, end_name = stand_in_names(limb)
+        lower, end = lower or stand_ins[middle_name], end or stand_ins[end_name]
         controls = (
-            self.number(limb.upper_control, limb.upper),
-            self.number(limb.lower_control, limb.lower),
-            self.number(limb.end_control, limb.end),
+            self.number(limb.upper_control) or upper,
+            self.number(limb.lower_control) or lower,
+            self.number(limb.end_control) or end,
         )
+        span = 0.0 if limb.lower else float(length((bones[end].rest - bones[upper].rest)[:3, 3]))
         goal = self.number(limb.goal) if limb.goal else None
         doubles = find_doubles(self.skeleton, self.body, limb)
-        return LimbBones(
-            limb.side, upper, lower, end, self.number(limb.tip, limb.end), controls, goal, doubles
-        )
+        ball = self.number(limb.tip) or end
+        return LimbBones(limb.side, upper, lower, end, ball, controls, goal, doubles, span)
 
 
 _SIDES = (Side.LEFT, Side.RIGHT)

@@ -67,6 +67,7 @@ _RULES: dict[Role, tuple[tuple[str, ...], str]] = {
 _SKILLS = ("spell", "kick", "attack", "slash", "punch", "dodge", "block", "wave", "shoot", "throw", "cheer")
 _SKILL_EXTRAS = frozenset({*_SKILLS, *_BLOW.split(), "jump", "roll"})
 _EXPECTED = frozenset({"loop", "forward", "whole", "strafe"})
+_VAGUE = frozenset({"move", "loop", "forward"})
 _NEUTRAL = frozenset({"travel", "lower", "filler"})
 
 
@@ -89,6 +90,11 @@ def pick_clips(names: Sequence[str]) -> dict[Role, str]:
         if costs:
             picked[role] = min(costs, key=lambda name: (costs[name], len(name), name))
     return _settled(picked, clips)
+
+
+def unnamed_clips(names: Sequence[str]) -> list[str]:
+    """Those whose names do not say what they do."""
+    return [clip.name for clip in _read_all(names) if clip.meanings <= _VAGUE]
 
 
 def upper_partners(names: Sequence[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ VOCABULARY = Vocabulary(
         "run": "run running runs gallop 跑 跑步 奔跑 走り 走る 走行",
         "jog": "jog jogging trot 慢跑 ジョギング",
         "sprint": "sprint sprinting 冲刺 衝刺 疾跑 ダッシュ",
+        "move": "move moving movement locomotion go 移动 移動",
         "fast": "fast",
         "strafe": "strafe strafing sidestep 横移",
         "forward": "forward forwards fwd front ahead 前 向前 前进",

@@ -11,6 +11,9 @@ from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from .two_bone import CLEARLY_BENT, solve_two_bone
 
+SHORTEST_SQUASH = 0.4
+"""Of the length of a limb of one bone."""
+
 
 def place_limb(
     rig: Rig,
@@ -42,7 +45,7 @@ def turn_limb(
     end_orientation: Array | None = None,
 ) -> None:
     """As `place_limb`, with the whole turns of the upper and the lower bone `solved` already."""
-    upper_turn, lower_turn = solved
+    upper_turn, lower_turn = (_squash(poses, limb, joints, wrist, target),) * 2 if limb.rigid_span else solved
     end_turn = lower_turn
     if end_orientation is not None:
         end_turn = rotations.multiply(end_orientation, rotations.inverse(orientation(joints, limb.end)))
@@ -50,7 +53,7 @@ def turn_limb(
     # Blender's own IK starts from the pose of the bones that it solves, so those are left as they are.
     if limb.goal is None or not rig.skeleton.bones[limb.controls[1]].constrained:
         chain = [(bone, turn) for bone, turn in zip(limb.controls, turns, strict=True) if bone != limb.goal]
-        turn_chain(poses, joints, chain)
+        turn_chain(poses, joints, [link for link in chain if not rig.skeleton.bones[link[0]].stands_in])
     for doubles, inherited, turn in zip(limb.doubles, (rotations.IDENTITY, *turns), turns, strict=False):
         for bone in doubles:
             turn_bone(poses, joints, bone, rotations.multiply(rotations.inverse(inherited), turn))
@@ -63,6 +66,22 @@ def turn_limb(
     lever = rotations.rotate(end_turn, goal - head(joints, limb.end))
     move_bone(rig.skeleton, poses, joints, limb.goal, reached + lever - goal)
     turn_bone(poses, joints, limb.goal, end_turn)
+
+
+def _squash(poses: Poses, limb: LimbBones, joints: Joints, wrist: Array, target: Array) -> Array:
+    """Scales a limb of one bone along its length until it reaches `target`. Returns the turn toward that."""
+    top, axes = head(joints, limb.upper), joints[limb.upper][:, :3, :3]
+    sizes = length(axes.swapaxes(1, 2))
+    parts = np.einsum("fij,fi->fj", axes, wrist - top) / np.maximum(sizes, TINY)
+    axis = int(np.abs(parts).sum(axis=0).argmax())
+    along = parts[:, axis]
+    wanted = np.sqrt(np.maximum(length(target - top) ** 2 - length(parts) ** 2 + along**2, 0.0))
+    unsquashed = sizes.max(axis=1) / np.maximum(sizes[:, axis], TINY)
+    factor = np.clip(wanted / np.maximum(np.abs(along), TINY), SHORTEST_SQUASH * unsquashed, unsquashed)
+    poses.scale[:, limb.controls[0], axis] *= factor
+    return rotations.between(
+        wrist - top + unit(axes[..., axis]) * (along * (factor - 1.0))[:, None], target - top
+    )
 
 
 def wrist_of(limb: LimbBones, before: Joints, after: Joints) -> Array:

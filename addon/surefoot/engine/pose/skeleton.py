@@ -30,6 +30,8 @@ class Bone:
     constrained: bool = False
     ik_limits: Array | None = None
     """[(lowest, highest), axis] in radians, if it has any limit or lock for IK."""
+    stands_in: bool = False
+    """It is not in Blender, and only marks a joint that a limb lacks."""
 
 
 class Extra(NamedTuple):
@@ -55,8 +57,13 @@ class Skeleton:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """Bone numbers by name. The object has no name."""
-        return {bone.name: number for number, bone in enumerate(self.bones) if number != OBJECT}
+        """Bone numbers by name, without the object and stand-ins."""
+        return {bone.name: n for n, bone in enumerate(self.bones) if n != OBJECT and not bone.stands_in}
+
+    @cached_property
+    def real_bones(self) -> tuple[Bone, ...]:
+        """The object and the bones that Blender has. Stand-ins come after them."""
+        return tuple(bone for bone in self.bones if not bone.stands_in)
 
     @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:

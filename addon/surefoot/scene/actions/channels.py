@@ -37,7 +37,7 @@ def bone_path(name: str) -> str:
 
 
 def transform_channels(skeleton: Skeleton) -> Iterator[Channel]:
-    for number, bone in enumerate(skeleton.bones):
+    for number, bone in enumerate(skeleton.real_bones):
         prefix = "" if number == OBJECT else bone_path(bone.name) + "."
         rotation = ROTATION_PROPERTIES.get(bone.rotation_mode, "rotation_euler")
         for part, attribute in (("location", "location"), ("rotation", rotation), ("scale", "scale")):
@@ -74,7 +74,7 @@ def channel_values(skeleton: Skeleton, poses: Poses, channel: Channel, near: Arr
 def read_pose(rig: Object, skeleton: Skeleton) -> Poses:
     """The channels as they are now; the object's are relative to its parent."""
     pose = Poses.at_rest(len(skeleton), len(skeleton.extras))
-    for number, bone in enumerate(skeleton.bones):
+    for number, bone in enumerate(skeleton.real_bones):
         holder = holder_of(rig, skeleton, number)
         pose.location[0, number] = holder.location[:]
         pose.scale[0, number] = holder.scale[:]

@@ -4,9 +4,8 @@ import json
 import math
 from dataclasses import replace
 
-import bpy
 import numpy as np
-from bpy.types import Action, Object, Scene, ViewLayer
+from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.anatomy.size import Size, measure_size
 from ...engine.anatomy.stance import Stance
@@ -21,7 +20,7 @@ from ...engine.model.controller import FORMAT, Controller
 from ...engine.motor.settings import MotorSettings, sized
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.schema import Link, linked, merged
-from ..actions.channels import bone_path, read_pose
+from ..actions.channels import read_pose
 from ..actions.slots import curves_for
 from ..data import properties
 from ..data.overrides import mirror_groups
@@ -29,6 +28,7 @@ from ..data.store import pose_from_text, pose_to_text, read_controller, readable
 from ..nla import Made, made_as, playing_actions
 from ..rig.anatomy import find_body
 from ..rig.armature import object_bone, pose_bones, read_skeleton
+from ..rig.fitting import fitting_actions
 from ..rig.measuring import posed_skin
 from ..rig.mount import mount_moves, parent_space, read_mount
 from ..timeline import frame_rate
@@ -43,8 +43,6 @@ SAME_SCALE = 1e-3
 """An object whose scale has changed by more than this share is set up again."""
 SAME_UP = 0.9998
 """The cosine of about a degree; an object that has been tipped further is set up again."""
-FITTING_SHARE = 0.6
-"""An action fits a rig that has more than this share of the bones that it keys."""
 
 
 def check_rig(rig: Object) -> None:
@@ -137,24 +135,6 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills, motions=gaits.motions)
     fresh = properties.as_stored(fresh)
     return with_edits(fresh), fresh, pose
-
-
-def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
-    """The actions in which most of the keyed bones are this rig's; by default, none that we made."""
-    bones = {bone_path(bone.name) for bone in pose_bones(rig)}
-    found = []
-    for action in bpy.data.actions:
-        paths = (
-            {curve.data_path for curve in curves_for(action, rig)}
-            if any_origin or not made_as(action)
-            else set()
-        )
-        keyed = {
-            path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
-        }
-        if len(keyed & bones) > FITTING_SHARE * len(keyed):
-            found.append(action)
-    return found
 
 
 def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str], tuple[ClipNote, ...]]:

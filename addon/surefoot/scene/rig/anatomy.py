@@ -10,12 +10,23 @@ from bpy.types import ArmatureConstraint, Constraint, KinematicConstraint, Objec
 from ...engine.anatomy.body import Body
 from ...engine.anatomy.detection.detect import detect_body
 from ...engine.anatomy.detection.wiring import Pull, Tie, Wiring
+from ...engine.anatomy.detection.witness import Walk
+from ...engine.anatomy.skin import NO_SKIN
+from ...engine.authoring.clip_names import Role, pick_clips, unnamed_clips
 from ...engine.maths.arrays import Array
+from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
+from ..actions.read import sample_action
+from ..actions.slots import frame_span
 from .armature import pose_bones, read_skeleton
+from .fitting import fitting_actions
+from .skin import read_skin
 
 SHAPELESS = 0.12
 """A rest pose that is narrower than this, for its length, has all its limbs along one axis."""
+MOST_WITNESSES, WITNESS_SAMPLES, LONGEST_WITNESS = 4, 40, 120.0
+"""Clips that are asked which way is forward, the samples of each, and the frames that those may span."""
+UNNAMED_TRUST = 0.8
 FULL_INFLUENCE = 0.99
 _PULLS = {
     "COPY_TRANSFORMS": Pull.TURN | Pull.PLACE,
@@ -32,7 +43,22 @@ _PULLS = {
 def find_body(rig: Object) -> Body:
     """The body map of an armature object, in whatever pose it is. Changes nothing."""
     wiring = read_wiring(rig)
-    return detect_body(wiring, _world_matrices(rig, wiring.skeleton))
+    posed = _world_matrices(rig, wiring.skeleton)
+    view_layer = bpy.context.view_layer
+    skin = read_skin(rig, wiring.skeleton, view_layer) if view_layer else NO_SKIN
+    return detect_body(wiring, posed, skin, lambda: _walks(rig, wiring.skeleton, bool(len(skin))))
+
+
+def _walks(rig: Object, skeleton: Skeleton, has_skin: bool) -> Iterator[Walk]:
+    """Its walk and run by name; or else, unless it is a bare capture, clips whose names say nothing."""
+    actions = {action.name: action for action in fitting_actions(rig)}
+    picked = pick_clips(list(actions))
+    named = [picked[role] for role in (Role.WALK, Role.RUN) if role in picked]
+    for name in named or unnamed_clips(list(actions))[: MOST_WITNESSES * has_skin]:
+        first, last = frame_span(actions[name])
+        frames = np.linspace(first, min(last, first + LONGEST_WITNESS), WITNESS_SAMPLES)
+        poses = sample_action(actions[name], rig, skeleton, frames, Poses.at_rest(len(skeleton)))
+        yield Walk(poses, 1.0 if named else UNNAMED_TRUST)
 
 
 def read_wiring(rig: Object) -> Wiring:

@@ -1,6 +1,6 @@
 """Reads an armature into the values that every tool starts from."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
@@ -8,6 +8,9 @@ from bpy.types import Action, Object
 
 from ...engine.anatomy.body import Body
 from ...engine.anatomy.rig import RigMap
+from ...engine.anatomy.stand_ins import with_stand_ins
+from ...engine.pose.kinematics import Joints
+from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Extra, Skeleton
 from ..actions.channels import find_extras
 from ..actions.partners import shape_curves, shaped_meshes
@@ -33,6 +36,25 @@ class OpenRig:
         return RigMap(self.skeleton, self.body, self.kinematics)
 
 
+class _StandInKinematics(RigKinematics):
+    """Also gives the joints of stand-ins, which follow their parents however they are posed."""
+
+    def __init__(self, rig: Object, skeleton: Skeleton) -> None:
+        super().__init__(rig, replace(skeleton, bones=skeleton.real_bones))
+        self._whole = skeleton
+
+    def __call__(self, poses: Poses, bones: Iterable[int]) -> Joints:
+        whole, count = self._whole, len(self._whole.real_bones)
+        needed = whole.with_ancestors(bones)
+        real = Poses(
+            poses.location[:, :count], poses.rotation[:, :count], poses.scale[:, :count], poses.extras
+        )
+        joints = super().__call__(real, [bone for bone in needed if bone < count])
+        for bone in (bone for bone in needed if bone >= count):
+            joints[bone] = joints[whole.bones[bone].parent] @ whole.offsets[bone]
+        return joints
+
+
 @contextmanager
 def open_rig(
     rig: Object, actions: Collection[Action] = (), body: Body | None = None, *, shape_keys: bool = False
@@ -49,7 +71,9 @@ def open_rig(
     skeleton, mount = replace(skeleton, extras=tuple(extras)), read_mount(rig)
     if body is None:
         body = read_controller(rig).body if readable_store(rig).format else find_body(rig)
-    with closing(RigKinematics(rig, skeleton)) as kinematics:
+    skeleton = with_stand_ins(skeleton, body)
+    kind = RigKinematics if len(skeleton.real_bones) == len(skeleton) else _StandInKinematics
+    with closing(kind(rig, skeleton)) as kinematics:
         yield OpenRig(skeleton, body, mount, kinematics, {path for path, _ in keyed})
 
 

@@ -43,6 +43,7 @@ _SPLIT_COST = 0.1
 _STUB_COST = 0.2
 _COLLAR_COST = 0.2
 _LEAD_IN_COST = 1.2
+_ONE_BONE_COST = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +56,15 @@ class LimbChain:
     """What most of its names say."""
     upper: int
     lower: int
+    """The object on a limb of one bone."""
     end: int
-    """The object if the chain stops at `lower`."""
+    """The object if the chain stops before it."""
     points: Array
     """Hip, knee, ankle and far end (or those of an arm) at rest, in the world."""
     misfit: float
     """Near 0 when built like a limb; 1 or more when not."""
+    loose: int = OBJECT
+    """A foot or hand that lies at its end, but hangs from elsewhere."""
 
     @property
     def span(self) -> float:
@@ -155,13 +159,29 @@ def _region(figure: StickFigure, bones: list[int]) -> Region | None:
     return regions.most_common(1)[0][0] if regions else None
 
 
-def _chain(figure: StickFigure, bones: list[int], twins: tuple[int, ...]) -> LimbChain | None:
-    points = np.array([*figure.heads[bones], figure.far_end(bones[-1])])
+def chain_to(figure: StickFigure, bones: list[int], twins: tuple[int, ...], tip: Array) -> LimbChain | None:
+    """The limb that these bones make, if its ankle is at `tip`, past them all."""
+    if len(bones) > 1 and (chain := _chain(figure, bones, twins, tip)):
+        return chain
+    top = figure.heads[bones[-1]]
+    if length(tip - top) < _SHORTEST_PART * figure.size:
+        return None
+    points = np.array([top, 0.5 * (top + tip), tip, tip])
+    return LimbChain(
+        tuple(bones), twins, _region(figure, bones), bones[-1], OBJECT, OBJECT, points, _ONE_BONE_COST
+    )
+
+
+def _chain(
+    figure: StickFigure, bones: list[int], twins: tuple[int, ...], tip: Array | None = None
+) -> LimbChain | None:
+    points = np.array([*figure.heads[bones], figure.far_end(bones[-1]) if tip is None else tip])
     across = (
         [figure.distance(*pair) for pair in zip(bones, figure.path(twins[0]), strict=False)] if twins else []
     )
     line = _Line(figure, bones, points, across)
     choices = [c for c in combinations(range(min(len(points), _SEARCHED_BONES)), 3) if line.has_length(*c)]
+    choices = [c for c in choices if tip is None or c[2] == len(bones)]
     if not choices:
         return None
     hip, knee, ankle = min(choices, key=lambda joints: line.misfit(*joints) - line.named(*joints))

@@ -8,6 +8,7 @@ from ...pose.skeleton import OBJECT
 from ..bone_names import JointName
 from ..words import words
 from .chains import LimbChain
+from .flesh import Flesh
 from .stick_figure import StickFigure
 from .trunk import Trunk
 from .wiring import Pull, Wiring
@@ -107,13 +108,13 @@ def _free_doubles(figure: StickFigure, wiring: Wiring, joint: int) -> list[int]:
 
 def ik_targets(figure: StickFigure, wiring: Wiring, limb: LimbChain) -> list[int]:
     """The bones that the limb's IK constraints reach for."""
-    joints = limb.bones[limb.bones.index(limb.lower) :]
-    sources = wiring.sources([limb.end or limb.lower])
+    joints = limb.bones[limb.bones.index(limb.lower or limb.upper) :]
+    sources = wiring.sources([limb.end or limb.lower or limb.upper])
     reaches = [tie for tie in wiring.ties if Pull.REACH in tie.pull and tie.target in sources]
     return [
         tie.target
         for tie in reaches
-        if figure.parent(tie.owner) == limb.lower
+        if figure.parent(tie.owner) == limb.lower != OBJECT
         or any(figure.coincide(tie.owner, joint) for joint in joints)
     ]
 
@@ -136,10 +137,13 @@ def ik_goal(figure: StickFigure, wiring: Wiring, limb: LimbChain, shared: set[in
     return OBJECT
 
 
-def loose_end(figure: StickFigure, wiring: Wiring, limb: LimbChain, hips: int) -> int:
+def loose_end(flesh: Flesh, wiring: Wiring, limb: LimbChain, hips: int) -> int:
     """The foot or hand of a limb whose chain has none: a bone outside the body, where the limb ends."""
+    figure = flesh.figure
     if targets := ik_targets(figure, wiring, limb):
         return targets[0]
+    if limb.loose or flesh.is_known:
+        return limb.loose
     loose = sorted(figure.members - {*figure.tree.branch(hips), *figure.tree.lineage(hips)})
     gaps = {bone: float(length(figure.heads[bone] - limb.points[2])) / limb.span for bone in loose}
     near = [bone for bone in loose if gaps[bone] < _NEAR_END]

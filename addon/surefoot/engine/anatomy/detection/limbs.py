@@ -9,6 +9,7 @@ from .chains import LimbChain, has_digits
 from .stick_figure import StickFigure
 
 _NO_LIMB = (Region.ACCESSORY, Region.HELPER, Region.HEAD)
+NO_LEG = (*_NO_LIMB, Region.WING)
 _NEAR_AXIS = np.cos(np.radians(25.0))
 
 # Shares of the figure's size.
@@ -26,6 +27,7 @@ _PEER = 0.5
 _SHORTEST_LEG = 0.45
 _NEAR_GROUND = 0.3
 _OWN_HIP = 0.4
+_OWN_SHOULDER = 0.55
 _SHORTEST_ARM = 0.3
 _USUAL_ARM = 0.7
 
@@ -37,7 +39,7 @@ _LIMB_LIKE = 0.5
 
 def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
     """The body's own up at rest, in the world: against the way its limbs hang, or else the world's."""
-    paired = [chain for chain in chains if chain.twins and chain.region not in (*_NO_LIMB, Region.WING)]
+    paired = [chain for chain in chains if chain.twins and chain.region not in NO_LEG]
     if not paired:
         return UP
     best = max(paired, key=lambda chain: _leg_score(figure, chain, paired))
@@ -53,7 +55,7 @@ def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
 
 def find_legs(figure: StickFigure, chains: list[LimbChain], up: Array) -> list[LimbChain]:
     """The chains that carry the body, the surest first."""
-    possible = [chain for chain in chains if chain.region not in (*_NO_LIMB, Region.WING)]
+    possible = [chain for chain in chains if chain.region not in NO_LEG]
     standing = [chain for chain in possible if chain.region == Region.LEG or _could_stand(figure, chain, up)]
     pairs = [chain for chain in possible if chain.twins and chain.span > _SHORTEST_PAIR * figure.size]
     if len(pairs) == 2:
@@ -66,9 +68,23 @@ def find_legs(figure: StickFigure, chains: list[LimbChain], up: Array) -> list[L
     return pair + [chain for chain in others if chain not in pair and _stands_beside(chain, pair, up)]
 
 
-def find_arms(figure: StickFigure, chains: list[LimbChain], legs: list[LimbChain]) -> list[LimbChain]:
-    """Those named as arms; else the likeliest pair, which on a bird is its wings."""
-    spare = [chain for chain in chains if chain not in legs and chain.region not in (*_NO_LIMB, Region.LEG)]
+def legs_among(figure: StickFigure, supports: list[LimbChain], up: Array) -> list[LimbChain]:
+    """Of the chains whose skin reaches the floor, all but those that are draped round the surest pair."""
+    best = max(supports, key=lambda chain: _leg_score(figure, chain, supports))
+    others = [chain for chain in supports if chain is not best]
+    pair = [best, *_partner(best, others)]
+    return pair + [chain for chain in others if chain not in pair and _has_own_hip(chain, pair, up)]
+
+
+def find_arms(
+    figure: StickFigure, chains: list[LimbChain], legs: list[LimbChain], sure_of_legs: bool
+) -> list[LimbChain]:
+    """Those named as arms; else the likeliest pair, which on a bird is its wings.
+
+    If it is `sure_of_legs`, a further pair that is named as legs may be arms, as on a raptor.
+    """
+    spare = [chain for chain in chains if chain not in legs and chain.region not in _NO_LIMB]
+    spare = [chain for chain in spare if sure_of_legs or chain.region != Region.LEG]
     if named := [chain for chain in spare if chain.region == Region.ARM]:
         longest = max(chain.span for chain in named)
         return [chain for chain in named if chain.span > _PEER * longest]
@@ -131,13 +147,17 @@ def _foot(chain: LimbChain) -> float:
 
 def _stands_beside(chain: LimbChain, pair: list[LimbChain], up: Array) -> bool:
     """Whether a further chain reaches the ground as the first legs do, and is not draped around them."""
-    hip, _, _, toe = np.mean([leg.points for leg in pair], axis=0)
-    span, first = pair[0].span, pair[0].points
+    span, toe = pair[0].span, np.mean([leg.points[3] for leg in pair], axis=0)
     heights = (chain.points - toe) @ up
     if not (chain.twins or chain.region == Region.LEG) or chain.span < _SHORTEST_LEG * span:
         return False
     if heights[2:].min() > _NEAR_GROUND * span or heights[:2].max() - heights[3] < _LEAST_DROP * span:
         return False
+    return _has_own_hip(chain, pair, up)
+
+
+def _has_own_hip(chain: LimbChain, pair: list[LimbChain], up: Array) -> bool:
+    span, first, hip = pair[0].span, pair[0].points, np.mean([leg.points[0] for leg in pair], axis=0)
     sprawls = (first[0] - first[3]) @ up < HANGING * length(first[0] - first[3])
     apart = length(rejection(chain.points[0] - hip, up))
     steep = (chain.points[0] - hip) @ up > apart
@@ -149,7 +169,12 @@ def _stands_beside(chain: LimbChain, pair: list[LimbChain], up: Array) -> bool:
 def _could_be_arm(figure: StickFigure, chain: LimbChain, legs: list[LimbChain], leg: float) -> bool:
     """Long enough, and further up the trunk than any leg; on a beast, with a neck still to come."""
     carrier = figure.parent(chain.bones[0])
-    if chain.span < _SHORTEST_ARM * leg or any(carrier in figure.tree.lineage(other.upper) for other in legs):
+    on_hips = any(
+        carrier in figure.tree.lineage(other.upper)
+        and length(chain.points[0] - other.points[0]) < _OWN_SHOULDER * leg
+        for other in legs
+    )
+    if chain.span < _SHORTEST_ARM * leg or on_hips:
         return False
     neck = [child for child in figure.children(carrier) if child not in (chain.bones[0], *chain.twins)]
     return len(legs) <= 2 or (chain.region is None and chain.misfit < _LIMB_LIKE and bool(neck and chain.end))

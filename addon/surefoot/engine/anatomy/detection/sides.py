@@ -1,5 +1,6 @@
 """Tells left from right, by how the body is built and by what its names say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,10 +11,12 @@ from ...pose.skeleton import OBJECT
 from ..body import Side
 from ..bone_names import Region
 from .chains import LimbChain
+from .flesh import Flesh
 from .limbs import HANGING
 from .stick_figure import StickFigure
 
 # How much each sign counts. Toes and knees together outvote names, which some riggers mirror.
+_WALK = 3.2
 _NAMES = 1.3
 _TOES = 1.5
 _GUESSED_TOES = 0.4
@@ -25,6 +28,10 @@ _BIPED_TRUNK = 0.25
 """The share of its vote that a head keeps above two legs."""
 _REVERSED = 0.5
 """The cosine of the twist between hips and shoulders, at rest times posed, when they clearly disagree."""
+_SOLE, _CLEAR_TOES = 0.2, 0.1
+"""Of a leg's span: how high the skin of its foot goes, and how far that juts out if it surely has toes."""
+_CLEAR_HEAD = 0.15
+"""Of the figure's size; a head that is nearer to its middle says less."""
 _CENTRAL = 0.03
 """Of a limb's span; one that is no further to a side is in the middle."""
 
@@ -42,17 +49,24 @@ class Axes:
         return cross(self.left, self.up)
 
 
-def find_axes(figure: StickFigure, legs: list[LimbChain], arms: list[LimbChain], up: Array) -> Axes:
-    """With no pair of limbs, left is the armature's X."""
+def find_axes(
+    flesh: Flesh, legs: list[LimbChain], arms: list[LimbChain], up: Array, witness: Callable[[Axes], float]
+) -> Axes:
+    """`witness` says, from −1 to 1, whether the rig walks forward by some axes.
+
+    With no pair of limbs, left is the armature's X.
+    """
+    figure = flesh.figure
     limbs = legs if len(legs) > 1 else arms
     if len(limbs) < 2:
         return Axes(unit(figure.rest[OBJECT, :3, 0]), up, figure.heads[min(figure.members)])
     centre = np.mean([limb.points[0] for limb in limbs], axis=0)
     guess = Axes(_across(figure, limbs, up, centre), up, centre)
-    votes = _names_vote(figure, legs + arms, guess) + _trunk_vote(figure, legs, guess)
+    votes = _names_vote(figure, legs + arms, guess) + _trunk_vote(flesh, legs, guess)
     votes += _CONVENTION * float(guess.left @ unit(figure.rest[OBJECT, :3, 0]))
     if legs:
-        votes += sum(_leg_vote(figure, leg, guess) for leg in legs) / len(legs)
+        votes += sum(_leg_vote(flesh, leg, guess) for leg in legs) / len(legs)
+        votes += _WALK * witness(guess) if abs(votes) < _WALK else 0.0
     return guess if votes >= 0.0 else Axes(-guess.left, up, centre)
 
 
@@ -68,7 +82,7 @@ def shoulder_axes(figure: StickFigure, legs: list[LimbChain], arms: list[LimbCha
 
 
 def side_of(figure: StickFigure, chain: LimbChain, axes: Axes) -> Side:
-    if len(chain.twins) == 1:
+    if len(chain.twins) == 1 and chain.lower:
         twin = figure.path(chain.twins[0])
         count = min(len(twin), chain.bones.index(chain.lower) + 1)
         offset = (figure.heads[list(chain.bones[:count])] - figure.heads[twin[:count]]).sum(axis=0)
@@ -104,10 +118,13 @@ def _names_vote(figure: StickFigure, limbs: list[LimbChain], axes: Axes) -> floa
     return _NAMES * sum(agreed) / max(len(agreed), 1)
 
 
-def _trunk_vote(figure: StickFigure, legs: list[LimbChain], axes: Axes) -> float:
+def _trunk_vote(flesh: Flesh, legs: list[LimbChain], axes: Axes) -> float:
     """A head is ahead of the legs, and a beast's hierarchy runs from its hind legs to its front legs."""
-    heads = [bone for bone in sorted(figure.members) if figure.hint(bone).region == Region.HEAD]
-    vote = _HEAD * float(unit(figure.heads[heads[0]] - axes.centre) @ axes.forward) if heads else 0.0
+    figure, vote = flesh.figure, 0.0
+    if heads := [bone for bone in sorted(figure.members) if figure.hint(bone).region == Region.HEAD]:
+        skin = flesh.below(heads[0])
+        offset = (skin.mean(axis=0) if len(skin) else figure.heads[heads[0]]) - axes.centre
+        vote = _HEAD * float(offset @ axes.forward / max(float(length(offset)), _CLEAR_HEAD * figure.size))
     if len(legs) <= 2:
         return _BIPED_TRUNK * vote
     carriers = sorted(
@@ -116,20 +133,31 @@ def _trunk_vote(figure: StickFigure, legs: list[LimbChain], axes: Axes) -> float
     return vote + _TRUNK * float(unit(figure.heads[carriers[-1]] - figure.heads[carriers[0]]) @ axes.forward)
 
 
-def _leg_vote(figure: StickFigure, leg: LimbChain, axes: Axes) -> float:
+def _leg_vote(flesh: Flesh, leg: LimbChain, axes: Axes) -> float:
     """Toes turn forward from the shin and knees fold backward, in any pose. Legs that sprawl say nothing."""
+    figure = flesh.figure
     thigh, shin, foot = unit(np.diff(leg.points, axis=0))
     if -unit(leg.points[3] - leg.points[0]) @ axes.up < HANGING:
         return 0.0
     if leg.end == leg.bones[-1]:
         foot = _GUESSED_TOES / _TOES * unit(figure.far_end(leg.end) - figure.heads[leg.end])
     knee = float(cross(thigh, shin) @ axes.left) + _posed_knee(figure, leg, axes)
-    return _TOES * float(cross(foot, shin) @ axes.left) + _KNEES * float(np.clip(3.0 * knee, -1.0, 1.0))
+    toes = float(cross(foot, shin) @ axes.left)
+    if leg.end in (OBJECT, leg.bones[-1]) and len(skin := flesh.below(leg.upper, leg.loose)):
+        toes = _jutting(skin, leg, axes)
+    return _TOES * toes + _KNEES * float(np.clip(3.0 * knee, -1.0, 1.0))
+
+
+def _jutting(skin: Array, leg: LimbChain, axes: Axes) -> float:
+    """From −1 to 1: how much further a foot's skin goes in front of its ankle than behind."""
+    heights = skin @ axes.up
+    ahead = (skin[heights < heights.min() + _SOLE * leg.span] - leg.points[2]) @ axes.forward
+    return float(np.clip(0.5 * (ahead.min() + ahead.max()) / (_CLEAR_TOES * leg.span), -1.0, 1.0))
 
 
 def _posed_knee(figure: StickFigure, leg: LimbChain, axes: Axes) -> float:
     """The sine of the knee's bend in the current pose, which shows when the rest pose is straight."""
-    if not leg.end:
+    if not (leg.lower and leg.end):
         return 0.0
     thigh, shin = unit(np.diff(figure.posed[[leg.upper, leg.lower, leg.end], :3, 3], axis=0))
     carrier = figure.parent(leg.bones[0])

@@ -98,6 +98,13 @@ class StickFigure:
         first, *others = (self.tree.lineage(bone) for bone in bones)
         return next(bone for bone in first if all(bone in other for other in others))
 
+    def without(self, bones: set[int]) -> "StickFigure":
+        """Less some whole branches."""
+        kept = (
+            replace(bone, parent=OBJECT) if n in bones else bone for n, bone in enumerate(self.tree.bones)
+        )
+        return replace(self, tree=Skeleton(tuple(kept)), members=self.members - bones)
+
     def _is_attached(self, bone: int) -> bool:
         region = self.hint(bone).region
         return region in (Region.ACCESSORY, Region.HELPER) and region != self.hint(self.parent(bone)).region

@@ -1,0 +1,49 @@
+"""Tells the front of a body from its own walk: a foot goes forward high, and back low."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...maths.arrays import TINY, Array, length, transform
+from ...pose.kinematics import forward
+from ...pose.poses import Poses
+from ...pose.skeleton import OBJECT, Skeleton
+from .chains import LimbChain
+from .stick_figure import StickFigure
+
+_SLIGHTEST_LOOP = 0.01
+"""In squared spans of the leg; a foot whose path encloses much less only swings, or shuffles."""
+
+
+class Walk(NamedTuple):
+    poses: Poses
+    """Evenly spaced, of the rig's own skeleton."""
+    trust: float
+    """From 0 to 1: how sure it is that this goes forward."""
+
+
+Walks = Callable[[], Iterable[Walk]]
+"""Sampling actions is slow, so they are asked for only when the body's build leaves doubt."""
+
+
+def stride_vote(
+    figure: StickFigure, skeleton: Skeleton, legs: list[LimbChain], walk: Walk, ahead: Array, up: Array
+) -> float:
+    """From −1 to 1: whether the walk goes `ahead`. That and `up` are the body's directions at rest."""
+    feet = [leg.loose or leg.end or leg.lower or leg.upper for leg in legs]
+    carrier = figure.fork(figure.parent(leg.bones[0]) for leg in legs)
+    poses = walk.poses.copy()
+    poses.location[:, OBJECT], poses.rotation[:, OBJECT], poses.scale[:, OBJECT] = 0.0, (1, 0, 0, 0), 1.0
+    joints = forward(skeleton, poses, [carrier, *feet])
+    # Seen from the hips, a walk that turns or travels is like one on the spot.
+    to_rest = figure.rest[carrier] @ np.linalg.pinv(joints[carrier])
+    votes = []
+    for leg, foot in zip(legs, feet, strict=True):
+        local = transform(np.linalg.inv(figure.rest[foot]), leg.points[2])
+        path = transform(to_rest @ joints[foot], local) / leg.span
+        heights = 0.5 * (path[1:] + path[:-1]) @ up
+        heights, steps = heights - heights.mean(), np.diff(path, axis=0)
+        most = np.abs(heights) @ length(steps - np.outer(steps @ up, up))
+        votes.append(heights @ (steps @ ahead) / max(most + _SLIGHTEST_LOOP, TINY))
+    return walk.trust * float(np.mean(votes))
