@@ -83,6 +83,8 @@ class SUREFOOT_PT_body(CharacterSection):
             for number, limb in enumerate(limbs):
                 if panel := folded(layout, kind, number, limb.upper):
                     draw_fields(form(panel), limb, "side", "upper", "lower", "end", "tip")
+                    if not limb.end:
+                        draw_fields(form(panel), limb, "far_end")
                     draw_fields(form(panel), limb, "upper_control", "lower_control", "end_control", "goal")
 
 

@@ -88,6 +88,19 @@ class Flesh:
 def flesh_of(figure: StickFigure, skin: Skin) -> Flesh:
     on_body = np.isin(skin.owners, list(figure.members))
     flesh = Flesh(figure, transform(figure.rest[OBJECT], skin.points[on_body]), skin.owners[on_body])
-    if len(set(flesh.owners.tolist())) >= _FEWEST_OWNERS and flesh.size > _LEAST_COVER * figure.size:
-        return flesh
+    owners = set(flesh.owners.tolist())
+    if len(owners) >= _FEWEST_OWNERS and flesh.size > _LEAST_COVER * figure.size:
+        rigid = owners - set(skin.owners[skin.weights.max(axis=1) < 1.0].tolist())
+        if sum(_is_misplaced(flesh, bone) for bone in rigid) < 2:
+            return flesh
     return Flesh(figure, flesh.points[:0], flesh.owners[:0])
+
+
+def _is_misplaced(flesh: Flesh, bone: int) -> bool:
+    """Whether its part points away from the next joint. Importers can leave rigid parts like that."""
+    figure, children = flesh.figure, flesh.figure.children(bone)
+    if len(children) != 1 or flesh.is_bare(children[0]):
+        return False
+    way = figure.heads[children[0]] - figure.heads[bone]
+    along = (flesh.points[flesh.owners == bone] - figure.heads[bone]) @ way
+    return bool(along.max() < min(-along.min(), _FAR_PART * (way @ way)))

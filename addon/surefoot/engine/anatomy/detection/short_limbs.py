@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...maths.arrays import Array, length, transform, unit
+from ...maths.arrays import Array, length, unit
 from ...pose.skeleton import OBJECT
 from ..bone_names import Region
 from .chains import LimbChain, chain_to
@@ -13,6 +13,8 @@ from .flesh import Flesh
 
 _NEAR_TIP = 0.2
 """Of a limb's length; a loose foot starts this near to where the limb ends."""
+_FLOATING_FOOT = 0.4
+"""The same for a limb that surely has no foot of its own: some stylised feet float below their legs."""
 _LONGEST_FOOT = 0.7
 _LONG_PART = 0.25
 """Of a limb's length; a last bone that is longer is no foot or hand."""
@@ -99,12 +101,8 @@ def _loose_end(flesh: Flesh, chain: LimbChain, tips: Array) -> int:
     figure = flesh.figure
     trunk = figure.tree.lineage(chain.bones[0])[1:]
     span = float(length(np.diff([*figure.heads[list(chain.bones)], tips[0]], axis=0)).sum())
-    # Some rest poses have the feet well off the legs, and only a real pose puts them together.
-    last = chain.bones[-1]
-    posed = transform(figure.posed[last] @ np.linalg.inv(figure.rest[last]), tips[0])
     gaps = length(figure.heads[:, None] - tips).min(axis=1) / span
     near = [bone for bone in np.flatnonzero(gaps < _LONGEST_FOOT).tolist() if bone in figure.members]
-    gaps = np.minimum(gaps, length(figure.posed[:, :3, 3] - posed) / span)
 
     def is_loose(bone: int) -> bool:
         above = [other for other in figure.tree.lineage(bone) if other not in trunk]
@@ -114,7 +112,10 @@ def _loose_end(flesh: Flesh, chain: LimbChain, tips: Array) -> int:
             return False
         if not flesh.is_known:
             return bool(gaps[bone] < _NEAR_TIP and figure.parent(bone) in trunk[1:])
-        touches = gaps[bone] < _NEAR_TIP or length(flesh.below(bone) - tips[0]).min() < _NEAR_TIP * span
+        touches = (
+            gaps[bone] < (_NEAR_TIP if chain.end else _FLOATING_FOOT)
+            or length(flesh.below(bone) - tips[0]).min() < _NEAR_TIP * span
+        )
         return bool(touches and bone in flesh.owners and not np.isin(above[1:], flesh.owners).any())
 
     return min(filter(is_loose, near), key=lambda bone: gaps[bone], default=OBJECT)

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...maths.arrays import TINY, Array, length, transform
+from ...maths.arrays import TINY, Array, ease, length, transform
 from ...pose.kinematics import forward
 from ...pose.poses import Poses
 from ...pose.skeleton import OBJECT, Skeleton
 from .chains import LimbChain
 from .stick_figure import StickFigure
 
+_AIMLESS, _CLEAR = 0.4, 0.8
+"""The share of the feet's motion that goes round the right way: by chance, and in a plain walk."""
 _SLIGHTEST_LOOP = 0.01
 """In squared spans of the leg; a foot whose path encloses much less only swings, or shuffles."""
 
@@ -46,4 +48,5 @@ def stride_vote(
         heights, steps = heights - heights.mean(), np.diff(path, axis=0)
         most = np.abs(heights) @ length(steps - np.outer(steps @ up, up))
         votes.append(heights @ (steps @ ahead) / max(most + _SLIGHTEST_LOOP, TINY))
-    return walk.trust * float(np.mean(votes))
+    vote = float(np.mean(votes))
+    return walk.trust * float(np.sign(vote) * ease((abs(vote) - _AIMLESS) / (_CLEAR - _AIMLESS)))
