@@ -30,13 +30,13 @@ def test_the_bake_follows_what_was_played(name):
     bpy.ops.surefoot.setup_character()
     start_frame, live = bpy.context.scene.frame_current, start(rig)
     live.recorder.steer(0, 1, view_yaw=1.0)
-    shown = [play(live, 1.0)]
+    first = play(live, 1.5)
     live.recorder.set("jump", 1.0)
     live.recorder.steer(1, 1, view_yaw=0.3)
-    shown = np.vstack([*shown, play(live, 2.0, frame=0.11)])
+    shown = np.vstack([first, play(live, 2.0, frame=0.11)])
     live.keep()
     assert readback.travel(rig, start_frame + 60 * shown[:, 0]) == pytest.approx(shown[:, 1:4], abs=1e-3)
-    heading = shown[25, 1:3] - shown[15, 1:3]
+    heading = first[-1, 1:3] - first[-5, 1:3]
     assert heading / np.linalg.norm(heading) == pytest.approx((np.sin(1.0), -np.cos(1.0)), abs=2e-3)
 
 
@@ -155,6 +155,8 @@ def test_the_bake_poses_the_joints_as_they_were_played_pins_included(name):
     gaps = np.linalg.norm(readback.heads(rig, joints, np.arange(2, 92)) - shown, axis=2) / leg
     assert np.linalg.norm(shown[10:28, 0] - spot, axis=1).max() < 0.01 * leg
     assert gaps[10:25].max() < 0.01
-    assert gaps[45:, :2].max() < 0.05
+    # The bake leans into a start before it happens, and live play just after.
+    assert gaps[25:55, :2].max() < 0.25
+    assert gaps[55:, :2].max() < 0.05
     # Only the bake knows where a foot will come down, and live play holds no feet of a control rig.
     assert gaps.mean() < (0.05 if name == "robot-ik" else 0.03)

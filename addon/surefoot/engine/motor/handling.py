@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from .settings import Feel, MotorSettings
 
-WALKING, RUNNING = 3.2, 6.8
+WALKING, RUNNING = 2.9, 6.4
 """Legs a second squared: how hard a Natural character pushes at a walk, and from about twice that speed."""
 PIVOTING = math.radians(190.0)
 """How far it turns in a second."""
+SWINGING = 2.0
+"""Legs a second squared: a long body turns more slowly, so that its ends are swung no harder than this."""
 
 
 class Handling(NamedTuple):
@@ -53,10 +55,14 @@ class Handling(NamedTuple):
         return self.walk_speed * self.hard / self.gentle
 
 
-def handling_of(settings: MotorSettings, leg: float) -> Handling:
-    """Acceleration and Turn Speed are all there is to a Snappy character, and the most for a Natural one."""
+def handling_of(settings: MotorSettings, leg: float, overhang: float = 0.0) -> Handling:
+    """Acceleration and Turn Speed are all there is to a Snappy character, and the most for a Natural one.
+
+    `overhang` is how far ahead of or behind the soles' middle the furthest leg is joined to the body.
+    """
     most, walk_speed = settings.acceleration, settings.walk_speed or leg
     if settings.feel is Feel.SNAPPY:
         return Handling(most, most, walk_speed, settings.turn_speed)
     gentle, hard = (min(push * settings.agility * leg, most) for push in (WALKING, RUNNING))
-    return Handling(gentle, hard, walk_speed, min(PIVOTING * settings.agility, settings.turn_speed))
+    pivoting = min(PIVOTING, math.sqrt(SWINGING * leg / overhang)) if overhang else PIVOTING
+    return Handling(gentle, hard, walk_speed, min(pivoting * settings.agility, settings.turn_speed))

@@ -11,6 +11,7 @@ from ..model.layers import Layer
 from ..model.skills import Skill, resolve_skills
 from ..motor.handling import Handling, handling_of
 from ..motor.settings import Feel
+from ..pose.kinematics import head
 from ..schema import Names
 
 
@@ -29,7 +30,9 @@ class Character:
 
     @cached_property
     def handling(self) -> Handling:
-        return handling_of(self.controller.motor, self.rig.leg)
+        rig = self.rig
+        overhang = max((abs(float(head(rig.standing, leg.upper)[0, 1])) for leg in rig.legs), default=0.0)
+        return handling_of(self.controller.motor, rig.leg, overhang * (len(rig.legs) > 2))
 
     @cached_property
     def skills(self) -> dict[str, Skill]:

@@ -2,13 +2,14 @@
 
 import math
 
+from ..clips.rolls import goes_forward
 from ..maths.placement import to_character, to_world
 from ..motor.motor import MoveCommand
 from ..motor.steering import heading
 from .character import Character
 from .clock import TICK
 from .intent import Intent
-from .momentum import pushed, turn_allowed
+from .momentum import coasting, pushed, runs_on_landing, turn_allowed
 from .state import AgentState
 
 TURN_EASING, NATURAL_TURN_EASING = 0.12, 0.2
@@ -38,6 +39,8 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
         velocity = (intent.velocity[0] * move_factor, intent.velocity[1] * move_factor)
     yaw = _turned(character, intent, state, turn_factor)
     if not (character.is_natural and state.motor.grounded):
+        if velocity is None and character.is_natural and runs_on_landing(character.handling, state):
+            velocity = state.motor.velocity[:2]
         return MoveCommand(velocity, yaw, turn_factor)
     if velocity is None and state.motor.velocity[:2] == (0.0, 0.0):
         return MoveCommand(None, yaw, turn_factor)
@@ -110,4 +113,10 @@ def _root_motion(character: Character, state: AgentState) -> tuple[float, float,
     fractions = (min(instance.passes + step / instance.period, 1.0) for step in (0.0, TICK))
     now, then = (instance.trim[0] + span * fraction for fraction in fractions)
     x, y, _ = ((clip.travelled(then) - clip.travelled(now)) / TICK).tolist()
-    return *to_character(x, y, clip.turned(now)), clip.turned(then) - clip.turned(now)
+    right, forward = to_character(x, y, clip.turned(now))
+    if character.is_natural and goes_forward(clip):
+        entry = state.trace.path[round(instance.start / TICK)]
+        lost = coasting(character, instance.skill) * (state.time + TICK - instance.start)
+        if (kept := to_character(*entry.velocity[:2], entry.yaw)[1] - lost) > 0.0:
+            forward = max(forward, kept)
+    return right, forward, clip.turned(then) - clip.turned(now)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from ..model.motions import Weights
 from ..model.skills import Repeat, Skill
 from ..motor.state import MotorState
-from .blend_player import BlendSpacePlayer
 from .character import Character
 from .clock import TICK
+from .momentum import trim_at_speed
 from .skill_instance import SkillInstance
-from .stand_ins import StandIns
 from .state import AgentState
-from .stepping import Stepper
+from .steps.blend_player import BlendSpacePlayer
+from .steps.stand_ins import StandIns
+from .steps.stepping import Stepper
 
 RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""
@@ -34,7 +35,7 @@ class CyclePace(NamedTuple):
 
 class GaitClock:
     def __init__(self, character: Character) -> None:
-        self._library = character.library
+        self._character, self._library = character, character.library
         self._player = BlendSpacePlayer(character)
         self._stepper = Stepper(character, self._player) if character.is_natural else None
         self._stand_ins = StandIns(character)
@@ -43,6 +44,8 @@ class GaitClock:
     def begin(self, instance: SkillInstance, state: AgentState) -> float:
         """Returns the length of one pass at its own rate."""
         skill, cyclic = instance.skill, instance.skill.repeat is Repeat.LOOP
+        if not any(instance.trim) and not instance.skill.motion:
+            instance.trim = trim_at_speed(self._character, skill, math.hypot(*state.motor.velocity[:2]))
         weights = instance.blend = self._player.begin(instance, state)
         instance.mixes.append(
             (state.time, self._stepper.adopt(instance, state) if self._stepper else weights)

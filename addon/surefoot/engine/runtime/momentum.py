@@ -2,9 +2,13 @@
 
 import math
 
+from ..clips.rolls import running_trim
 from ..maths.geometry import Pair
+from ..model.jump import Strength
+from ..model.skills import Skill
 from ..motor.handling import Handling
 from ..motor.steering import toward
+from .character import Character
 from .clock import TICK
 from .state import AgentState
 
@@ -17,6 +21,8 @@ TURNING_BACK = math.radians(120.0)
 LEAST_SLIP = math.radians(20.0)
 SLIP = 0.45
 """The hips turn ahead of the travel: by `LEAST_SLIP` in a run, and square to it at this share of a walk."""
+FLOWING = 0.7
+"""Of the walk speed: any slower, and a roll or a landing ends standing."""
 CLIMBING = 1.1
 """At 45°, up or down, covering the same ground takes this much longer again."""
 
@@ -24,6 +30,27 @@ CLIMBING = 1.1
 def slope_factor(slope: float) -> float:
     """The share of its speed that a character keeps where the ground rises or falls by `slope` in 1."""
     return 1.0 / (1.0 + CLIMBING * slope)
+
+
+def trim_at_speed(character: Character, skill: Skill, speed: float) -> tuple[float, float]:
+    """The seconds to leave off each end of a skill's clip, so that a roll flows out of a run and into it."""
+    plain = skill.root_motion and not (skill.loops or skill.events or skill.duration or skill.fatal)
+    if not (character.is_natural and plain and speed > FLOWING * character.handling.walk_speed):
+        return 0.0, 0.0
+    return running_trim(character.rig, character.library.clip(skill.clip, cyclic=False)) or (0.0, 0.0)
+
+
+def coasting(character: Character, skill: Skill) -> float:
+    """How quickly a character loses the speed with which it came into a clip that travels."""
+    rolls = any(trim_at_speed(character, skill, math.inf))
+    return character.handling.gentle if rolls else character.handling.hard
+
+
+def runs_on_landing(handling: Handling, state: AgentState) -> bool:
+    """Whether a flight that nobody steers has a run's momentum, which its legs will have to take up."""
+    flights = [instance.flight for instance in state.skills.running if instance.flight]
+    leaps = any(flight.aimed or flight.leap.strength is Strength.IMPULSE for flight in flights)
+    return not leaps and math.hypot(*state.motor.velocity[:2]) > FLOWING * handling.walk_speed
 
 
 def pushed(handling: Handling, state: AgentState, wish: Pair, facing: float | None) -> Pair:

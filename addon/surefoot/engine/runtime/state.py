@@ -69,6 +69,8 @@ class StepState:
     """The phase at which the last step ends."""
     least_rate: float = 0.0
     """In cycles a second."""
+    effort: float = 0.0
+    """How much faster than it goes its gait looks, while it pushes hard."""
     swivel: float = 0.0
     """How far the body has turned since its last step."""
     to_turn: float = 0.0

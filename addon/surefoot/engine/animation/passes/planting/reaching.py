@@ -23,7 +23,7 @@ DEEPEST_DROP = 0.5
 
 def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
     joints = _pitch_body(rig, poses, before, feet, work) if len(rig.legs) > 2 else before
-    longest = [_longest(leg, before, may_part=not work.captured) for leg in rig.legs]
+    longest = [longest_reach(leg, before, may_part=not work.captured) for leg in rig.legs]
     turns, ankles, needed = [], [], []
     for number, (leg, foot, reach) in enumerate(zip(rig.legs, feet, longest, strict=True)):
         hip = head(joints, leg.upper)
@@ -80,7 +80,7 @@ def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], wo
     return rig.lower_joints(poses)
 
 
-def _longest(leg: LimbBones, joints: Joints, may_part: bool) -> Array:
+def longest_reach(leg: LimbBones, joints: Joints, may_part: bool) -> Array:
     """How far a leg reaches without snapping straight; never less than its pose does already."""
     share = LOOSE_REACH if leg.end == leg.goal and may_part else 1.0 - SOFTNESS
     return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))

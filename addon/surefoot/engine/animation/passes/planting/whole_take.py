@@ -10,6 +10,7 @@ from ....pose.kinematics import Joints
 from ....pose.poses import Poses
 from .foot_paths import foot_path
 from .footwork import Footwork
+from .lunges import without_lunges
 from .lying import lie_on_ground
 from .plants import Plant, find_plants
 from .reaching import reach_feet
@@ -42,6 +43,8 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
     plants = find_plants(
         contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, rig.leg, work.captured
     )
+    if work.natural:
+        plants = without_lunges(rig, joints, feet, plants, work)
     paths = [
         foot_path(rig, leg, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)

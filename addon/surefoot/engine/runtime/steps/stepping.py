@@ -8,17 +8,17 @@ import math
 
 import numpy as np
 
-from ..anatomy.body import Side
-from ..clips import made_gaits
-from ..model.controller import MOVE, TURN
-from ..model.motions import Weights, nested
-from ..model.skills import Repeat, Skill, SkillKind
-from ..motor.state import MotorState
+from ...anatomy.body import Side
+from ...clips import made_gaits
+from ...model.controller import MOVE, TURN
+from ...model.motions import Weights, nested
+from ...model.skills import Repeat, Skill, SkillKind
+from ...motor.state import MotorState
+from ..character import Character
+from ..clock import TICK
+from ..skill_instance import SkillInstance
+from ..state import AgentState, StepState
 from .blend_player import BlendSpacePlayer
-from .character import Character
-from .clock import TICK
-from .skill_instance import SkillInstance
-from .state import AgentState, StepState
 
 STILL = 0.03
 """Legs a second."""
@@ -40,6 +40,8 @@ BRISK = 1.05
 """Cycles a second, at least, through a start or a stop."""
 TURN_PER_CYCLE = math.radians(125.0)
 HURRY_SECONDS = 0.08
+EFFORT_SECONDS = 0.45
+"""A runner who pushes harder than a walker can has the gait of the speed that this long of it would add."""
 FADING = 0.6
 """Seconds for which a skill that has ended may still show."""
 BREAKING_INTO_A_RUN = (1.35, 2.2)
@@ -105,10 +107,17 @@ class Stepper:
         wanted = self._share_at(speed) if gait.stride < steps.until else 0.0
         steps.share = min(max(wanted, steps.share - TICK / GOING), steps.share + TICK / COMING)
 
+        handling = self._character.handling
         change = abs(speed - math.hypot(*before.velocity[:2])) / TICK
-        unsteady = change > 0.5 * self._character.handling.gentle or speed <= self._still
+        unsteady = change > 0.5 * handling.gentle or speed <= self._still
         least = max(BRISK * unsteady, abs(turn) / TURN_PER_CYCLE) * motor.grounded
         steps.least_rate += (least - steps.least_rate) * TICK / HURRY_SECONDS
+        push = (
+            math.dist(motor.velocity[:2], before.velocity[:2]) / TICK * (motor.grounded and before.grounded)
+        )
+        effort = EFFORT_SECONDS * max(min(push, handling.hard) - handling.gentle, 0.0)
+        effort = min(effort, 2.0 * speed, max(self._character.controller.motor.run_speed - speed, 0.0))
+        steps.effort += (effort - steps.effort) * TICK / HURRY_SECONDS
 
     def _set_off(self, turn: float, state: AgentState) -> None:
         """The foot on the inside of the turn steps first, so that the legs open and do not cross."""
@@ -146,7 +155,8 @@ class Stepper:
             return instance.blend
         walk = max(self._character.handling.walk_speed, self._speed_of(made_gaits.WALK))
         slow, fast = (share * walk for share in BREAKING_INTO_A_RUN)
-        run = min(max((math.hypot(*state.motor.velocity[:2]) - slow) / (fast - slow), 0.0), 1.0)
+        speed = math.hypot(*state.motor.velocity[:2]) + state.steps.effort
+        run = min(max((speed - slow) / (fast - slow), 0.0), 1.0)
         return tuple(pair for pair in ((made_gaits.WALK, 1.0 - run), (made_gaits.RUN, run)) if pair[1])
 
     def _gait(self, steps: StepState, state: AgentState) -> Weights:

@@ -2,15 +2,15 @@
 
 import math
 
-from ..clips import made_gaits
-from ..clips.blend_space import clip_weights
-from ..maths.placement import to_character
-from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
-from ..model.skills import Skill
-from .character import Character
-from .clock import TICK
-from .skill_instance import SkillInstance
-from .state import AgentState
+from ...clips import made_gaits
+from ...clips.blend_space import clip_weights
+from ...maths.placement import to_character
+from ...model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
+from ...model.skills import Skill
+from ..character import Character
+from ..clock import TICK
+from ..skill_instance import SkillInstance
+from ..state import AgentState
 
 SAME_POINT = 1e-3
 SLOWEST = 0.15
@@ -70,7 +70,7 @@ class BlendSpacePlayer:
 
     def _signal(self, name: str, state: AgentState) -> float:
         x, y, z = state.motor.velocity
-        speed = math.hypot(x, y)
+        speed = math.hypot(x, y) + state.steps.effort
         if name not in (RIGHT, FORWARD):
             return speed if name == SPEED else z if name == VERTICAL else state.inputs.values[name]
         least = SLOWEST * self._motor.walk_speed
