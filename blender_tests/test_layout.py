@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "addon" / "surefoot"
 ENGINE = """maths pose anatomy collision motor model ik clips authoring navigation runtime inputs animation
     retarget cycles reduction export camera diagrams"""
-SCENE = "data actions nla evaluation rig world character refine bake crowds tools io retarget export render"
+SCENE = """data actions nla evaluation rig world character refine bake navigation crowds tools io retarget
+    export render"""
 LAYERS = [
     ("engine",),
     *(("engine", name) for name in ENGINE.split()),

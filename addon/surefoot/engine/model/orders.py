@@ -9,6 +9,8 @@ from ..schema import Choice, Link, Triple, Unit, setting, stored_as
 class OrderKind(Choice):
     FACE = 0, "Face", "Turn on the spot, toward an object or by an angle"
     STOP = 1, "Stop", "Give up the orders before this one, and stand"
+    GO_TO = 2, "Go To", "Find a way to an object or a place, and stop there"
+    FOLLOW = 3, "Follow", "Keep near a character or an object, until the next order"
     WALK = 5, "Walk", "Walk straight ahead, until the next order"
     RUN = 6, "Run", "Run straight ahead, until the next order"
 
@@ -24,6 +26,17 @@ class Order:
     angle: float = setting(0.0, "Angle", "With no target, how far to turn to the left", unit=Unit.ANGLE)
     wait: bool = setting(
         False, "Wait", "Begin once the orders before this one are done, instead of ending them"
+    )
+    speed: float = setting(
+        0.0, "Speed", "0 is a walk, or for Follow whatever keeps up", unit=Unit.SPEED, low=0.0
+    )
+    jumps: bool = setting(True, "Jumps", "Let the route go over gaps, up ledges and down drops")
+    distance: float = setting(
+        0.0,
+        "Distance",
+        "How far short of the goal to stop; for Follow, 0 is two legs",
+        unit=Unit.LENGTH,
+        low=0.0,
     )
 
     def __str__(self) -> str:

@@ -7,10 +7,13 @@ from ...runtime.trace import LogKind
 from .ahead import AheadTask
 from .standing import FaceTask, StopTask
 from .task import Task, TaskStatus
+from .travelling import FollowTask, GoToTask
 
 TASKS: dict[OrderKind, type[Task]] = {
     OrderKind.FACE: FaceTask,
     OrderKind.STOP: StopTask,
+    OrderKind.GO_TO: GoToTask,
+    OrderKind.FOLLOW: FollowTask,
     OrderKind.WALK: AheadTask,
     OrderKind.RUN: AheadTask,
 }

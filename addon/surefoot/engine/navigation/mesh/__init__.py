@@ -1,0 +1,1 @@
+"""Builds a navmesh in tiles: triangles, voxels, walkable cells, outlines, convex polygons."""

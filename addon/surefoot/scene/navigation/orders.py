@@ -1,0 +1,39 @@
+"""Gives a character an order on the current frame, and bakes it."""
+
+from dataclasses import replace
+
+from ...engine.errors import SurefootError
+from ...engine.jobs import Job
+from ...engine.model.orders import Order, OrderKind
+from ...engine.model.take import LONGEST_TAKE, Key, KeyKind
+from ...engine.runtime.report import Report
+from ..bake.baking import bake
+from ..bake.requests import with_key_here
+from ..character.sessions import Session
+from ..data.store import current_record
+from ..nla import holds_restored_on_error
+
+
+def give_order(session: Session, order: Order) -> Job[Report]:
+    """An order with no target is about the one other selected object."""
+    order = replace(order, target=order.target or _selected(session))
+    key, scene = Key(kind=KeyKind.ORDER, order=order, on_landing=True), session.scene
+    follows = order.kind is OrderKind.FOLLOW
+    if follows and scene.frame_current >= scene.frame_end:
+        raise SurefootError("Follow lasts to the scene's last frame: go to an earlier one, or move the end")
+    with holds_restored_on_error(session.rig):
+        take, key, record = with_key_here(session, key)
+        to_the_end = min(max(scene.frame_end - take.start.frame, 0.0) / session.fps, LONGEST_TAKE)
+        take = replace(take, fit_length=not follows, duration=to_the_end)
+        report = yield from bake(session, take, record, key)
+    if record is None and (added := current_record(session.rig)):
+        added.starts_at_rig = True
+    return report
+
+
+def _selected(session: Session) -> str:
+    rig = session.rig
+    others = [one for one in session.view_layer.objects.selected if one not in (rig, *rig.children_recursive)]
+    if len(others) != 1:
+        raise SurefootError("There is nowhere to go: choose a target, or select one and then the armature")
+    return others[0].name_full
