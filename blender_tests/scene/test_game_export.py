@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, rigs, shots
+from blender_tests.support.exports import bounds, export, reopened
 from blender_tests.support.retargets import short_walk
-from surefoot.scene.actions.slots import all_curves, assign, frame_span
 from surefoot.scene.data.store import current_record
-from surefoot.scene.export import export_game
 from surefoot.scene.nla import add_polish_layer
 from surefoot.scene.rig.measuring import character_meshes
 
@@ -49,42 +48,6 @@ def jumping(name):
     return rig
 
 
-def export(rig, path, root_motion="ROOT_BONE", **more):
-    exported = export_game(rig, bpy.context.scene, bpy.context.view_layer, path, root_motion, **more)
-    facts = json.loads(path.with_suffix(".controller.json").read_text(encoding="utf-8"))["export"]
-    return exported, facts
-
-
-def reopened(path, animation, fps=24):
-    """The armature in a new file, playing that animation, and its frames."""
-    bpy.ops.wm.read_homefile(use_empty=True)
-    bpy.context.scene.render.fps = fps
-    (bpy.ops.import_scene.fbx if path.suffix == ".fbx" else bpy.ops.import_scene.gltf)(filepath=str(path))
-    (rig,) = (found for found in bpy.data.objects if found.type == "ARMATURE")
-    for action in bpy.data.actions:
-        # Importers put the names of the owner and of FBX's layer around the animation's.
-        if any(part == animation or part.startswith(f"{animation}_") for part in action.name.split("|")):
-            paths = [curve.data_path for curve in all_curves(action)]
-            if any(path.startswith("key_blocks") for path in paths):
-                for keys in bpy.data.shape_keys if len(bpy.data.shape_keys) == 1 else ():
-                    assign(keys, action)
-            if any(path.startswith("pose") for path in paths):
-                assign(rig, action)
-                first, last = frame_span(action)
-    return rig, np.arange(first, last + 0.5)
-
-
-def bounds(rig, frame):
-    """Of each mesh as it is deformed, in the world. Importers number one that is named like a bone."""
-    readback.go_to(frame)
-    found = {}
-    for mesh in character_meshes(rig, bpy.context.view_layer):
-        shown = mesh.evaluated_get(bpy.context.view_layer.depsgraph)
-        points = np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
-        found[mesh.name.removesuffix(".001")] = np.array([points.min(axis=0), points.max(axis=0)])
-    return found
-
-
 def snapshot(rig):
     kinds = ("objects", "meshes", "armatures", "actions", "scenes", "shape_keys", "materials")
     blocks = {kind: [(block.name, block.users) for block in getattr(bpy.data, kind)] for kind in kinds}
@@ -102,7 +65,7 @@ def test_the_files_play_as_the_bake_does(name, tmp_path):
     frames, take = shots.baked_frames(rig), current_record(rig).take.name
     joints, skin = readback.heads(rig, bones, frames), bounds(rig, frames[-1])
     assert np.ptp(joints[:, -1], axis=0).max() > 0.3
-    files = [tmp_path / "hero.glb", *([] if name == "rigify" else [tmp_path / "hero.fbx"])]
+    files = [tmp_path / "hero.glb", tmp_path / "hero.fbx"]
     for file in files:
         _, facts = export(rig, file)
     (animation,) = (entry["name"] for entry in facts["animations"] if entry["kind"] == "take")
@@ -125,7 +88,7 @@ def test_the_files_play_as_the_bake_does(name, tmp_path):
 def test_in_place_with_loops_and_facts_and_the_file_left_alone(scene, tmp_path):
     bpy.ops.surefoot.add_sample()
     rig, file = bpy.context.object, tmp_path / "my hero.gltf"
-    shots.take([(0.0, {"move": [0.0, 1.0]}), (0.3, {"jump": True})], 1.0, name="a/b: loop")
+    shots.take([(0.0, {"move": [0.0, 1.0]}), (0.3, {"jump": True})], 1.6, name="a/b: loop")
     bpy.ops.object.mode_set(mode="POSE")
     rig.pose.bones[3].location.x = 0.25
     before, meshes = snapshot(rig), {mesh.name for mesh in character_meshes(rig, bpy.context.view_layer)}
@@ -212,7 +175,7 @@ def test_a_tolerance_holds_and_shrinks_the_file(tmp_path):
     bpy.ops.surefoot.setup_character()
     rig.surefoot.controller.skills["idle"].clip = clip
     whole, small = tmp_path / "whole.glb", tmp_path / "small.glb"
-    (name,) = export(rig, whole)[0].clips
+    name = export(rig, whole)[0].clips[0]
     export(rig, small, tolerance_mm=20.0, quantise=True)  # This figure is 25 units tall.
     assert small.stat().st_size < 0.8 * whole.stat().st_size
     bones, joints = [bone.name for bone in rig.data.bones], []
@@ -226,7 +189,7 @@ def test_a_tolerance_holds_and_shrinks_the_file(tmp_path):
 def test_a_capture_and_its_retarget_are_exported_though_no_skill_plays_them(tmp_path):
     rig = shots.ready("sample")
     source = short_walk()
-    assert export(source, tmp_path / "capture.glb")[0].clips == ["02_01"]
+    assert export(source, tmp_path / "capture.glb")[0].clips[0] == "02_01"
     bpy.context.view_layer.objects.active = rig
     bpy.ops.surefoot.retarget(source=source.name)
     assert "02_01_Mannequin" in export(rig, tmp_path / "hero.glb")[0].clips

@@ -1,7 +1,7 @@
 """The skeleton that a game gets: one root and the bones that deform, at scale one, with no constraints."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,7 +19,9 @@ LOW_ROOT = 0.5
 SHORTEST_BONE = 0.01
 """Legs; Blender deletes a bone that has no length."""
 ADDED_ROOT = 0.3
-"""The length, in legs, of a root bone that the rig did not have."""
+"""The length, in legs, of a bone that the rig did not have."""
+LONGEST_NAME = 48
+"""Bytes; Blender cuts a name off at 63, and suffixes follow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,34 @@ class GameBones:
     """At rest in character space."""
     sources: dict[int, int]
     """For each of its bones, the rig's. A root that was added has none."""
+    scale: float = 1.0
+    """The file's units in one of the scene's."""
+    loose: dict[int, Array] = field(default_factory=dict)
+    """The rest matrices of sources that are no bones of the rig, but parts that move by themselves."""
+
+    @property
+    def sizing(self) -> Array:
+        return np.diag([self.scale, self.scale, self.scale, 1.0])
+
+    def rest_of(self, source: int) -> Array:
+        """In character space."""
+        return self.loose[source] if source in self.loose else _rest(self.rig, source)
+
+    def with_loose(self, name: str, holder: int, rest: Array) -> tuple["GameBones", int]:
+        """With a bone for a part, below its holder's. Also gives the number for the part's joint."""
+        skeleton, source = self.skeleton, len(self.rig.skeleton) + len(self.loose)
+        unscaled = compose(self.scale * rest[:3, 3], rotations.from_matrix(rest))
+        name = _free_name(f"{name.encode()[:LONGEST_NAME].decode(errors='ignore')}_bone", skeleton)
+        bone = Bone(
+            name, skeleton.index[self.name_of(holder)], unscaled, ADDED_ROOT * self.rig.leg * self.scale
+        )
+        grown = replace(
+            self,
+            skeleton=Skeleton((*skeleton.bones, bone)),
+            sources=self.sources | {len(skeleton): source},
+            loose=self.loose | {source: rest},
+        )
+        return grown, source
 
     def name_of(self, source: int) -> str:
         """Of the bone that stands for one of the rig's; the root stands for those that were left out."""
@@ -37,14 +67,15 @@ class GameBones:
 
     def posed(self, joints: Joints, travel: Placement | None) -> Poses:
         """The rig's character-space `joints` on these bones, carried along `travel` by the root."""
-        rig, skeleton, frames = self.rig, self.skeleton, len(joints[OBJECT])
+        skeleton, frames = self.skeleton, len(joints[OBJECT])
         carried = np.eye(4) if travel is None else compose(travel.position, travel.rotation)
+        carried, unsized = self.sizing @ carried, np.linalg.inv(self.sizing)
         result = Poses.at_rest(len(skeleton)).repeated(frames)
         reached = {OBJECT: np.eye(4)}
         for number, bone in enumerate(skeleton.bones[ROOT:], start=ROOT):
-            wanted = np.broadcast_to(bone.rest, (frames, 4, 4))
+            wanted = np.broadcast_to(unsized @ bone.rest, (frames, 4, 4))
             if (source := self.sources.get(number)) is not None:
-                wanted = joints[source] @ np.linalg.inv(_rest(rig, source)) @ bone.rest
+                wanted = joints[source] @ np.linalg.pinv(self.rest_of(source)) @ unsized @ bone.rest
             # Channels hold no shear. Starting from what the parent reached keeps that from piling up.
             space = reached[bone.parent] @ skeleton.offsets[number]
             result.set_basis(number, np.linalg.pinv(space) @ carried @ wanted)
@@ -61,7 +92,7 @@ def own_root(rig: Rig) -> int | None:
     return root if is_low else None
 
 
-def game_bones(rig: Rig, holders: Iterable[int]) -> GameBones:
+def game_bones(rig: Rig, holders: Iterable[int], scale: float = 1.0) -> GameBones:
     """`holders` are bones that meshes hang from: they stay even if they do not deform."""
     skeleton, root = rig.skeleton, own_root(rig)
     kept = {number for number, bone in enumerate(skeleton.bones) if bone.deforms} | set(holders)
@@ -73,8 +104,8 @@ def game_bones(rig: Rig, holders: Iterable[int]) -> GameBones:
         rest, bone = _rest(rig, source), skeleton.bones[source]
         size = max(bone.length * float(length(rest[:3, 1])), SHORTEST_BONE * rig.leg)
         numbers[source] = len(bones)
-        unscaled = compose(rest[:3, 3], rotations.from_matrix(rest))
-        bones.append(Bone(bone.name or _free_name("hips", skeleton), parent, unscaled, size))
+        unscaled = compose(scale * rest[:3, 3], rotations.from_matrix(rest))
+        bones.append(Bone(bone.name or _free_name("hips", skeleton), parent, unscaled, scale * size))
 
     def place(source: int, below: frozenset[int]) -> int:
         if source not in numbers:
@@ -86,12 +117,12 @@ def game_bones(rig: Rig, holders: Iterable[int]) -> GameBones:
         return numbers[source]
 
     if root is None:
-        bones.append(Bone(_free_name("root", skeleton), OBJECT, np.eye(4), ADDED_ROOT * rig.leg))
+        bones.append(Bone(_free_name("root", skeleton), OBJECT, np.eye(4), scale * ADDED_ROOT * rig.leg))
     else:
         add(root, OBJECT)
     for source in sorted(kept):
         place(source, frozenset())
-    return GameBones(rig, Skeleton(tuple(bones)), {number: bone for bone, number in numbers.items()})
+    return GameBones(rig, Skeleton(tuple(bones)), {number: bone for bone, number in numbers.items()}, scale)
 
 
 def _rest(rig: Rig, bone: int) -> Array:

@@ -3,14 +3,12 @@
 import math
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.errors import SurefootError
-from ...engine.export.bones import ROOT, game_bones
-from ...engine.pose.poses import Poses
-from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...engine.export.bones import ROOT
 from ...formats.controller_file import controller_to_json, laid_out
 from ...formats.text import write_text
 from ..character.sessions import open_session
@@ -19,11 +17,13 @@ from ..io.importing import selection_restored
 from ..refine.reduction import FINEST_MM
 from ..rig.posing import Poser
 from .animations import GameAnimation, gather
-from .export_scene import ExportScene, exported_meshes
 from .exporters import check_target, drafting, publish, write_scene
 from .keys import SMOOTHING_SHARE, moving_channels, reduced
+from .model import GameModel, build_model
 
 ROOT_BONE, IN_PLACE = "ROOT_BONE", "IN_PLACE"
+FBX_ARMATURE = "Armature"
+"""Unreal passes over a node of this name. Any other above the root bone becomes the root bone."""
 
 
 class Exported(NamedTuple):
@@ -47,38 +47,37 @@ def export_game(
     check_target(path)
     _check_options(root_motion, tolerance_mm, quantise)
     bakes = [record.bake.name_full for record in readable_store(rig).takes if record.bake]
+    is_gltf = path.suffix.lower() != ".fbx"
+    units: Any = scene.unit_settings
+    metres = 1.0 if units.system == "NONE" else units.scale_length
+    # glTF is always in metres. FBX says what its unit is.
+    scale = metres if is_gltf else 1.0
     with drafting(path) as draft, ExitStack() as undo:
         with open_session(rig, scene, view_layer, bakes) as session:
             figure, rate = session.bound.character.rig, max(round(session.fps), 1)
-            meshes, animations = exported_meshes(rig, view_layer), gather(session, rate)
-            bones = game_bones(figure, (figure.skeleton.index.get(b or "", OBJECT) for b in meshes.values()))
-            poses = [
-                bones.posed(a.joints, a.travel if root_motion == ROOT_BONE else None) for a in animations
-            ]
-
+            animations, renamed = gather(session, rate)
         undo.enter_context(Poser(rig, figure.skeleton).restoring())
         undo.enter_context(selection_restored(view_layer))
-        exported = ExportScene(rig, bones, rate, undo)
-        exported.scene.unit_settings.scale_length = scene.unit_settings.scale_length
-        for mesh, holder in meshes.items():
-            exported.add_mesh(mesh, holder)
-        exported.enter()
-        _animate(exported, bones.skeleton, animations, poses, tolerance_mm, quantise)
-        exported.borrow_names()
+        model = build_model(session, animations, rate, scale, is_gltf, undo)
+        model.scene.scene.unit_settings.scale_length = metres / scale
+        _animate(model, animations, root_motion == ROOT_BONE, tolerance_mm, quantise)
+        model.scene.borrow_names(rig.name if is_gltf else FBX_ARMATURE)
         write_scene(draft / path.name)
 
         described = controller_to_json(session.bound.character.controller)
         described["export"] = {
             "model": path.name,
             "root_motion": root_motion.lower(),
-            "root_bone": bones.skeleton.bones[ROOT].name,
+            "root_bone": model.bones.skeleton.bones[ROOT].name,
             "frame_rate": rate,
-            "animations": [animation.to_json(figure) for animation in animations],
+            "scale": round(scale, 9),
+            "animations": [animation.to_json(figure, scale) for animation in animations],
         }
         write_text(draft / f"{path.stem}.controller.json", f"{laid_out(described)}\n")
         files = publish(draft, path)
     names = [animation.name for animation in animations]
-    return Exported(files, names, _cautions(rig, names, path, tolerance_mm, quantise))
+    messages = [*model.messages, *renamed, *_cautions(rig, names, path, tolerance_mm, quantise)]
+    return Exported(files, names, messages)
 
 
 def _check_options(root_motion: str, tolerance_mm: float, quantise: bool) -> None:
@@ -91,13 +90,13 @@ def _check_options(root_motion: str, tolerance_mm: float, quantise: bool) -> Non
 
 
 def _animate(
-    exported: ExportScene,
-    skeleton: Skeleton,
-    animations: list[GameAnimation],
-    exact: list[Poses],
-    tolerance_mm: float,
-    quantise: bool,
+    model: GameModel, animations: list[GameAnimation], travels: bool, tolerance_mm: float, quantise: bool
 ) -> None:
+    exported, skeleton = model.scene, model.bones.skeleton
+    exact = [
+        model.bones.posed(joints, animation.travel if travels else None)
+        for animation, joints in zip(animations, model.joints, strict=True)
+    ]
     fitted = [
         reduced(exported.rig, exported.scene, skeleton, poses, tolerance_mm, quantise)
         if tolerance_mm
@@ -105,8 +104,10 @@ def _animate(
         for poses in exact
     ]
     channels = moving_channels(skeleton, (poses for poses, _ in fitted))
-    for animation, (poses, keyed) in zip(animations, fitted, strict=True):
-        exported.add_animation(animation.name, channels, poses, keyed, animation.extras)
+    shaped = [part for part in model.parts if part.changes_shape]
+    for number, (animation, (poses, keyed)) in enumerate(zip(animations, fitted, strict=True)):
+        shapes = {part.original: part.shapes[number] for part in shaped}
+        exported.add_animation(animation.name, channels, poses, keyed, shapes)
 
 
 def _cautions(rig: Object, names: list[str], path: Path, tolerance_mm: float, quantise: bool) -> list[str]:

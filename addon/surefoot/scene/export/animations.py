@@ -1,6 +1,6 @@
 """The controller's clips and the bakes of its takes, as poses with their events and foot contacts."""
 
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,15 +9,18 @@ import numpy as np
 from ...engine.anatomy.rig import Rig
 from ...engine.clips.contacts import still_contacts
 from ...engine.clips.in_place import LEVEL
+from ...engine.export.names import game_names
 from ...engine.export.travel import find_travel
 from ...engine.maths.arrays import Array, length, stretches
 from ...engine.maths.placement import Placement
 from ...engine.model.jump import AirLoop
-from ...engine.model.skills import Repeat, SkillKind
+from ...engine.model.skills import Repeat, Skill, SkillKind
+from ...engine.pose.clip import Clip
 from ...engine.pose.kinematics import Joints
-from ...engine.pose.poses import compose
+from ...engine.pose.poses import Poses, compose
 from ...engine.runtime.character import Character
 from ...engine.runtime.report import report_from_text
+from ...engine.runtime.steps.blend_player import lone_clip
 from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span
@@ -28,8 +31,7 @@ from ..nla import playing_actions
 from ..retarget.retargeting import ORIGIN
 from .playback import played
 
-LONGEST_NAME = 48
-"""Bytes; Blender cuts a name off at 63, and suffixes follow."""
+PHASES = ("take_off", "air", "landing")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,17 +44,19 @@ class GameAnimation:
     length: float
     joints: Joints
     """Of every bone on each frame, in character space and in place."""
-    extras: Array
-    """[frame, extra], for the shape keys."""
+    poses: Poses
+    """The rig's own channels and its shape keys."""
     travel: Placement
     """Where the character is on each frame."""
     contacts: Array
     """[frame, leg]"""
     events: list[tuple[float, str, str]]
     """(seconds, skill, name)"""
+    frames: Array | None = None
+    """The scene's, for a take that is on the timeline. Its `poses` are in the world."""
 
-    def to_json(self, figure: Rig) -> dict[str, Any]:
-        times = np.linspace(0.0, self.length, len(self.extras)).round(5).tolist()
+    def to_json(self, figure: Rig, scale: float) -> dict[str, Any]:
+        times = np.linspace(0.0, self.length, len(self.poses)).round(5).tolist()
         steps = np.diff(self.travel.position * LEVEL, axis=0)
         return {
             "name": self.name,
@@ -60,7 +64,7 @@ class GameAnimation:
             "kind": self.kind,
             "length": times[-1],
             "loop": self.loop,
-            "speed": round(float(length(steps).sum()) / self.length, 5),
+            "speed": round(scale * float(length(steps).sum()) / self.length, 5),
             "events": [
                 {"time": round(time, 5), "name": name, "skill": skill} for time, skill, name in self.events
             ],
@@ -72,8 +76,8 @@ class GameAnimation:
         }
 
 
-def gather(session: Session, rate: int) -> list[GameAnimation]:
-    """At `rate` frames a second, each stretched to a whole number of frames."""
+def gather(session: Session, rate: int) -> tuple[list[GameAnimation], list[str]]:
+    """At `rate` frames a second, each stretched to a whole number of frames; and notes on their names."""
     character, rig = session.bound.character, session.rig
     clips, takes = linked(character.controller, Link.ACTION), [r for r in store_of(rig).takes if r.bake]
     # What has just been retargeted is meant too, and so is a capture's only motion.
@@ -81,22 +85,10 @@ def gather(session: Session, rate: int) -> list[GameAnimation]:
     shown = [action for action in fitting_actions(rig) if action in playing]
     clips += [action.name_full for action in shown if action.get(ORIGIN) or not (clips or takes)]
     found = [_clip(character, name, rate) for name in dict.fromkeys(clips)]
+    found += _made_clips(character, rate)
     found += [_take(session, record, rate) for record in takes]
-    taken: set[str] = set()
-    return [replace(entry, name=_safe_name(entry.name, entry.loop, taken)) for entry in found]
-
-
-def _safe_name(name: str, loop: bool, taken: set[str]) -> str:
-    """Godot loops what ends in "loop" or "cycle", and drops that suffix: names must differ without it."""
-    stem = re.sub(r"[^\w-]+", "_", name).encode()[:LONGEST_NAME].decode(errors="ignore").strip("_") or "clip"
-    unique, number = stem, 1
-    while unique.casefold() in taken:
-        number += 1
-        unique = f"{stem}_{number}"
-    taken.add(unique.casefold())
-    if loop:
-        return f"{unique}-loop"
-    return f"{unique}-once" if re.search(r"[-_](loop|cycle)[\d_]*$", unique, re.IGNORECASE) else unique
+    names, notes = game_names([(entry.name, entry.loop) for entry in found])
+    return [replace(entry, name=name) for entry, name in zip(found, names, strict=True)], notes
 
 
 def _times(duration: float, rate: int) -> tuple[Array, float]:
@@ -117,15 +109,38 @@ def _clip(character: Character, name: str, rate: int) -> GameAnimation:
     cyclic = bool(motions) or any(skill.repeat is Repeat.LOOP for skill in players)
     hovers = any(skill.jump.air in names and skill.jump.air_loop is AirLoop.LOOP for skill in skills)
     clip = character.library.clip(name, cyclic)
+    return _sampled(character.rig, clip, rate, name, cyclic or hovers, players)
+
+
+def _made_clips(character: Character, rate: int) -> Iterator[GameAnimation]:
+    """The idle, the gaits and the phases of jumps that no action stands for, named after their skills."""
+    library, jumps = character.library, set()
+
+    def made(clip: Clip, name: str, skill: Skill, loop: bool) -> GameAnimation:
+        animation = _sampled(character.rig, clip, rate, name, loop, [skill] * (skill.kind is SkillKind.CLIP))
+        return replace(animation, source=skill.name, kind="made")
+
+    for skill in character.skills.values() if character.rig.legs else ():
+        jump, stands = skill.jump, skill.name == character.controller.idle
+        if skill.kind is SkillKind.CLIP:
+            if not skill.plays and (stands or lone_clip(skill)):
+                yield made(library.clip(lone_clip(skill), cyclic=True), skill.name, skill, loop=True)
+        elif (given := (jump.take_off, jump.air, jump.landing, jump.whole)) not in jumps:
+            jumps.add(given)
+            for phase in (phase for phase in PHASES if not getattr(jump, phase)):
+                yield made(getattr(library.jump(jump), phase), f"{skill.name}_{phase}", skill, loop=False)
+
+
+def _sampled(
+    rig: Rig, clip: Clip, rate: int, name: str, loop: bool, players: Sequence[Skill]
+) -> GameAnimation:
     times, seconds = _times(clip.duration, rate)
     path = np.array([clip.travelled(time) + time * clip.velocity for time in times])
     events = sorted((e.at * seconds, skill.name, e.name) for skill in players for e in skill.events)
     travel = Placement(path, np.array([clip.turned(time) for time in times]))
     poses, contacts = clip.posed(times), clip.contacts_at(times)
-    joints = character.rig.kinematics(poses, range(len(character.rig.skeleton)))
-    return GameAnimation(
-        name, name, "clip", cyclic or hovers, seconds, joints, poses.extras, travel, contacts, events
-    )
+    joints = rig.kinematics(poses, range(len(rig.skeleton)))
+    return GameAnimation(name, name, "clip", loop, seconds, joints, poses, travel, contacts, events)
 
 
 def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
@@ -133,7 +148,8 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
     bound, figure = session.bound, session.bound.character.rig
     first, last = frame_span(record.bake)
     times, seconds = _times((last - first) / session.fps, rate)
-    poses, joints = played(bound, record.bake, first + times * session.fps)
+    frames = first + times * session.fps
+    poses, joints = played(bound, record.bake, frames)
     travel = find_travel(figure, joints, rate)
     back = np.linalg.inv(compose(travel.position, travel.rotation))
     clearance = figure.clearance(joints) - travel.position[:, 2:]
@@ -149,8 +165,9 @@ def _take(session: Session, record: SurefootRecord, rate: int) -> GameAnimation:
         False,
         seconds,
         {bone: back @ joint for bone, joint in joints.items()},
-        poses.extras,
+        poses,
         travel,
         contacts,
         events,
+        frames if record.bake in playing_actions(session.rig) else None,
     )

@@ -5,82 +5,57 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
-import numpy as np
-from bpy.types import Action, Object, ViewLayer
+from bpy.types import Action, Object
 from mathutils import Matrix
 
 from ...engine.export.bones import GameBones
 from ...engine.export.thinning import Keyed
 from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
-from ...engine.pose.skeleton import OBJECT
 from ..actions.channels import Channel
 from ..actions.slots import CurveMaker, add_strip, animation_of
 from ..evaluation.scratch import ScratchScene
-from ..rig.armature import pose_bones
-from ..rig.measuring import character_meshes
+from ..rig.posing import Poser
+from .character_copy import shape_keys, world_points
 from .keys import write_bones, write_together
-
-
-def exported_meshes(rig: Object, view_layer: ViewLayer) -> dict[Object, str | None]:
-    """The character's visible meshes, each with the bone that it hangs from: None if skinned, "" if none."""
-    shapes = {bone.custom_shape for bone in pose_bones(rig)}
-    return {
-        mesh: None if _skins(mesh, rig) else _holder(mesh, rig)
-        for mesh in character_meshes(rig, view_layer)
-        if mesh not in shapes and mesh.visible_get(view_layer=view_layer)
-    }
-
-
-def _skins(mesh: Any, rig: Object) -> bool:
-    deformers = [modifier.object for modifier in mesh.modifiers if modifier.type == "ARMATURE"]
-    return rig in deformers or (mesh.parent == rig and mesh.parent_type == "ARMATURE")
-
-
-def _holder(child: Any, rig: Any) -> str:
-    if child.parent != rig:
-        return _holder(child.parent, rig)
-    return child.parent_bone if child.parent_type == "BONE" and child.parent_bone in rig.pose.bones else ""
 
 
 class ExportScene:
     """Everything that it makes or borrows is undone when `undo` closes."""
 
     def __init__(self, rig: Any, bones: GameBones, rate: int, undo: ExitStack) -> None:
-        self._original, self._bones, self._undo = rig, bones, undo
-        self._copies: dict[str, Any] = {}
+        self._bones, self._undo = bones, undo
+        self._meshes: dict[Object, Any] = {}
         self._names: list[tuple[Any, Any]] = []
         self._next_frame = 0
-        self._scratch = scratch = undo.enter_context(ScratchScene("Character"))
+        self.scratch = scratch = undo.enter_context(ScratchScene("Character"))
         self.scene = scratch.scene
         self.scene.render.fps, self.scene.frame_current = rate, 0
         self.rig = scratch.add_object(rig.name, scratch.own(bpy.data.armatures.new(rig.name)))
-        self._names.append((self.rig, rig))
 
-    def add_mesh(self, mesh: Any, holder: str | None) -> None:
-        """One that hangs from a bone is skinned to it, which every format and engine reads alike."""
-        rig, figure = self._original, self._bones.rig
-        placed = np.linalg.inv(np.array(rig.matrix_world)) @ np.array(mesh.matrix_world)
-        if holder:
-            posed = rig.pose.bones[holder]
-            placed = np.array(posed.bone.matrix_local @ posed.matrix.inverted_safe()) @ placed
-        copy = self._copies[mesh.name] = self._scratch.add_copy(mesh)
-        copy.data = self._scratch.own(mesh.data.copy())
-        self._names += [(copy, mesh), (copy.data, mesh.data)]
-        for owner in filter(None, (copy, copy.data.shape_keys)):
-            owner.animation_data_clear()
-        copy.constraints.clear()
-        copy.parent, copy.parent_type, copy.matrix_parent_inverse = self.rig, "OBJECT", Matrix()
-        copy.delta_location = copy.delta_rotation_euler = (0.0, 0.0, 0.0)
-        copy.delta_rotation_quaternion, copy.delta_scale = (1.0, 0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
-        copy.matrix_basis = Matrix((figure.reference.basis(OBJECT)[0] @ placed).tolist())
-        for modifier in [modifier for modifier in copy.modifiers if modifier.type == "ARMATURE"]:
-            copy.modifiers.remove(modifier)
-        copy.modifiers.new("Armature", "ARMATURE").object = self.rig
-        if holder is not None:
-            name = self._bones.name_of(figure.skeleton.index.get(holder, OBJECT))
-            copy.vertex_groups.clear()
-            copy.vertex_groups.new(name=name).add(range(len(copy.data.vertices)), 1.0, "REPLACE")
+    def add_mesh(self, made: Any, original: Any) -> None:
+        """Even one that hung from a bone is skinned, which every format and engine reads alike."""
+        self._meshes[original] = made
+        self._names += [(made, original), *([(made.data, original.data)] if original.type == "MESH" else [])]
+        made.parent = self.rig
+        made.modifiers.new("Armature", "ARMATURE").object = self.rig
+
+    def points_in(self, pose: Poses, shapes: dict[Object, Array]) -> dict[Object, Array]:
+        """Each mesh's vertices in one pose, with these values of its original's shape keys."""
+        poser = Poser(self.rig, self._bones.skeleton)
+        before = {key: key.value for made in self._meshes.values() for key in shape_keys(made)}
+        with poser.restoring():
+            poser.show(pose)
+            for original, values in shapes.items():
+                for column, key in self._kept_shapes(original).items():
+                    key.value = values[column]
+            self.scratch.view_layer.update()
+            points = {
+                found: world_points(self.scratch.evaluated(made)) for found, made in self._meshes.items()
+            }
+        for key, value in before.items():
+            key.value = value
+        return points
 
     def enter(self) -> None:
         """Makes its scene the current one, which the exporters need, and gives the armature its bones."""
@@ -95,34 +70,45 @@ class ExportScene:
             made.parent = edited.get(bones[bone.parent].name)
         bpy.ops.object.mode_set(mode="OBJECT")
 
-    def borrow_names(self) -> None:
+    def borrow_names(self, rig_name: str) -> None:
         """Otherwise every node of the file would end in ".001"."""
         for copy, original in self._names:
-            name = original.name
-            if original.library is None and original.override_library is None:
-                self._undo.callback(setattr, original, "name", name)
-                self._undo.callback(setattr, copy, "name", "Surefoot Copy")
-                original.name = "Surefoot Original"
-                copy.name = name
+            self._borrow(copy, original, original.name)
+        self._borrow(self.rig, bpy.data.objects.get((rig_name, None)), rig_name)
 
     def add_animation(
-        self, name: str, channels: list[Channel], poses: Poses, keyed: Keyed, shapes: Array
+        self, name: str, channels: list[Channel], poses: Poses, keyed: Keyed, shapes: dict[Object, Array]
     ) -> None:
-        """`shapes` are the original's extras, [frame, extra].
+        """`shapes` has the values [frame, shape key] of the originals whose shapes move.
 
         Animations follow each other in time, because the FBX exporter solos the armature's strips only.
         """
-        action = self._scratch.own(bpy.data.actions.new("Surefoot Export"))
+        action = self.scratch.own(bpy.data.actions.new("Surefoot Export"))
         write_bones(action, self.rig, self._bones.skeleton, channels, poses, keyed)
         self._add_track(self.rig, name, action)
-        extras = self._bones.rig.skeleton.extras
-        for mesh in sorted({extra.owner for extra in extras} & self._copies.keys()):
-            keys = self._copies[mesh].data.shape_keys
-            own = {n: (extra.path, extra.component) for n, extra in enumerate(extras) if extra.owner == mesh}
-            action = self._scratch.own(bpy.data.actions.new("Surefoot Export"))
-            write_together(CurveMaker(action, keys), list(own.values()), shapes[:, list(own)])
-            self._add_track(keys, name, action)
+        for original, values in shapes.items():
+            if kept := self._kept_shapes(original):
+                keys = self._meshes[original].data.shape_keys
+                action = self.scratch.own(bpy.data.actions.new("Surefoot Export"))
+                targets = [(key.path_from_id("value"), 0) for key in kept.values()]
+                write_together(CurveMaker(action, keys), targets, values[:, list(kept)])
+                self._add_track(keys, name, action)
         self._next_frame += len(poses) + 1
+
+    def _kept_shapes(self, original: Object) -> dict[int, Any]:
+        """The exported shape keys, by their place among the original's."""
+        kept = {key.name: key for key in shape_keys(self._meshes[original])}
+        return {number: kept[key.name] for number, key in enumerate(shape_keys(original)) if key.name in kept}
+
+    def _borrow(self, copy: Any, holder: Any, name: str) -> None:
+        """A library override cannot give its name up, and a linked block need not."""
+        if holder and holder != copy and holder.library is None:
+            if holder.override_library:
+                return
+            self._undo.callback(setattr, holder, "name", name)
+            self._undo.callback(setattr, copy, "name", "Surefoot Copy")
+            holder.name = "Surefoot Original"
+        copy.name = name
 
     def _add_track(self, owner: Any, name: str, action: Action) -> None:
         track = animation_of(owner).nla_tracks.new()

@@ -76,7 +76,6 @@ def _gltf(path: Path) -> Any:
         export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",
         export_texture_dir=f"{path.stem}_textures",
         use_active_scene=True,
-        export_apply=True,
         export_animation_mode="ACTIONS",
         export_anim_single_armature=False,
         export_force_sampling=False,

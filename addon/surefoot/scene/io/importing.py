@@ -43,6 +43,8 @@ def imported(path: Path, scene: Scene, view_layer: ViewLayer) -> Iterator[Arriva
     try:
         with _clock_restored(scene), selection_restored(view_layer), _own_collection(scene, view_layer):
             rate = _run(importer, path, scene)
+            if importer is _fbx:
+                _disconnect([found for found in view_layer.objects if found not in before], view_layer)
     except BaseException:
         _remove(_all_blocks() - before)
         raise
@@ -79,6 +81,17 @@ def _open_blend(path: str, scene: Scene) -> float:
 def _fbx(path: str, scene: Scene) -> float:
     _expect_finished(bpy.ops.import_scene.fbx(filepath=path, use_image_search=False))
     return frame_rate(scene)
+
+
+def _disconnect(objects: list[Any], view_layer: ViewLayer) -> None:
+    """The FBX importer connects bones that merely touch, and Blender then ignores their location keys."""
+    for rig in (found for found in objects if found.type == "ARMATURE"):
+        if any(bone.use_connect for bone in rig.data.bones):
+            view_layer.objects.active = rig
+            _set_mode(view_layer, "EDIT")
+            for bone in rig.data.edit_bones:
+                bone.use_connect = False
+            _set_mode(view_layer, "OBJECT")
 
 
 def _gltf(path: str, scene: Scene) -> float:

@@ -30,7 +30,7 @@ class BlendSpacePlayer:
         """A skill goes on from another that plays the same motion."""
         name = instance.skill.motion
         if not name:
-            return ((_lone_clip(instance.skill), 1.0),)
+            return ((lone_clip(instance.skill), 1.0),)
         for motion in self._within[name]:
             state.trace.players.setdefault(motion.name, set()).add(instance.skill.name)
         twin = next((other for other in state.skills.running if other.skill.motion == name), None)
@@ -92,7 +92,7 @@ def playing_point(state: AgentState, motion: str) -> Point | None:
     )
 
 
-def _lone_clip(skill: Skill) -> str:
+def lone_clip(skill: Skill) -> str:
     if skill.clip or not skill.loops:
         return skill.clip
     return made_gaits.RUN if "run" in skill.types else made_gaits.WALK if "walk" in skill.types else ""
