@@ -32,14 +32,19 @@ def test_every_choice_has_a_tooltip():
     assert bare == []
 
 
+def sidebar_panels():
+    return [panel for panel in interface.registered(bpy.types.Panel) if panel.bl_region_type == "UI"]
+
+
 def test_only_the_first_panel_starts_open():
-    panels = interface.registered(bpy.types.Panel)
-    opened = [panel for panel in panels if "DEFAULT_CLOSED" not in getattr(panel, "bl_options", ())]
+    """One with no header is part of its parent."""
+    closed = {"DEFAULT_CLOSED", "HIDE_HEADER"}
+    opened = [panel for panel in sidebar_panels() if not closed & getattr(panel, "bl_options", set())]
     assert opened == [bpy.types.SUREFOOT_PT_main]
 
 
 def test_there_are_six_top_level_panels_in_the_order_of_the_job():
-    top = [panel for panel in interface.registered(bpy.types.Panel) if not getattr(panel, "bl_parent_id", "")]
+    top = [panel for panel in sidebar_panels() if not getattr(panel, "bl_parent_id", "")]
     labels = [panel.bl_label for panel in sorted(top, key=lambda panel: getattr(panel, "bl_order", 0))]
     assert labels == ["Character", "Animate", "Scene", "Controller", "Tools", "Export"]
 

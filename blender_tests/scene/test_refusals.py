@@ -115,6 +115,8 @@ REFUSALS = {
     "simulate_jump": (lose_prop, {}, 'no bone "Gone"'),
     "simulate": (lose_prop, {}, 'no bone "Gone"'),
     "simulate_scene": (lose_prop, {}, 'no bone "Gone"'),
+    "add_cue": (lose_prop, {"kind": "WALK"}, 'no bone "Gone"'),
+    "add_move": (as_it_is, {"clip": "Walk", "name": "jump"}, "already"),
     "play_clip": (lose_prop, {"clip": "Walk"}, 'no bone "Gone"'),
     "follow_path": (lose_prop, {"path": "Way"}, 'no bone "Gone"'),
     "go_to": (lose_prop, {"target": "Ball"}, 'no bone "Gone"'),
@@ -156,6 +158,7 @@ JOBS = {
     "simulate_jump": on_shot(),
     "simulate": on_shot(),
     "simulate_scene": on_shot(),
+    "add_cue": on_shot(kind="RUN"),
     "play_clip": on_shot(clip="Walk"),
     "follow_path": on_shot(path="Way"),
     "go_to": on_shot(target="Ball"),
@@ -172,6 +175,7 @@ BAKE_NOTHING = set(
     copy_controller edit_list export_controller export_game export_take find_contacts import_controller
     import_take layer_add_collection layer_add_selected layer_select load_map paste_xml pick remove_take
     save_map setup_character start_here toggle_markers
+    bind_key delete_picked move_key show_problem
     """.split()  # noqa: SIM905
 )
 

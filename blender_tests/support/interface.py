@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 
 from surefoot import ui
+from surefoot.engine.diagrams.captions import NOT, SHORT_NAMES
 from surefoot.engine.diagrams.machine import ANY
 from surefoot.engine.motor.state import Ground
 
@@ -17,6 +18,7 @@ TEXT_ARGUMENTS = {
     "status_text_set": 0,
     "folded": 1,
     "draw_value": 1,
+    "labelled": 1,
     "paragraph": 2,
     "draw_boxes": 3,
 }
@@ -53,7 +55,13 @@ def choices(owner, entry):
 
 
 def texts():
-    found = {*_registered_texts(), ANY, *(ground.name.title() for ground in Ground)}
+    found = {
+        *_registered_texts(),
+        ANY,
+        NOT,
+        *SHORT_NAMES.values(),
+        *(ground.name.title() for ground in Ground),
+    }
     for path in Path(ui.__file__).parent.rglob("*.py"):
         found.update(source_texts(path.read_text(encoding="utf-8")))
     return {text for text in found if any(map(str.isalpha, text))}

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from ..support import corpus
 from .harness import play
 
 pytestmark = pytest.mark.window
@@ -23,6 +24,11 @@ def test_every_panel_draws(tmp_path):
 def test_a_traceback_from_a_panel_fails_the_scenario(tmp_path):
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         play(SCENARIOS / "broken_panel.py", tmp_path)
+
+
+def test_a_move_is_authored_with_the_mouse(tmp_path):
+    corpus.path("fox")
+    play(SCENARIOS / "authoring.py", tmp_path)
 
 
 def test_live_play(tmp_path):

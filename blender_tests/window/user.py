@@ -101,10 +101,11 @@ class User:
         yield from self.tap("V", ctrl=True)
         yield from self.wait()
 
-    def open_sidebar(self, unfolded=False):
-        """On the Surefoot tab. Sub-panels can be `unfolded` only the first time: Blender remembers them."""
-        if unfolded:
-            _unfold_panels()
+    def open_sidebar(self, unfolded=False, opened=()):
+        """With all panels `unfolded`, or those named `opened`; only the first time, as Blender remembers."""
+        if unfolded or opened:
+            fields.FOLDS_START_CLOSED = not unfolded
+            _open_panels(opened)
         self.area.spaces.active.show_region_ui = True
         yield from self.wait(0.3)
         self.region("UI").active_panel_category = "Surefoot"
@@ -142,9 +143,8 @@ def _read_screen(path):
     return np.dstack([pixels[::-1, :, 2::-1] / 255.0, np.ones((height, width))])
 
 
-def _unfold_panels():
-    fields.FOLDS_START_CLOSED = False
-    panels = registered_classes(bpy.types.Panel)
+def _open_panels(names):
+    panels = [made for made in registered_classes(bpy.types.Panel) if made.__name__ in names or not names]
     surefoot.unregister()
     for panel in panels:
         panel.bl_options = getattr(panel, "bl_options", set()) - {"DEFAULT_CLOSED"}

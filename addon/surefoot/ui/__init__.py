@@ -7,7 +7,7 @@ import bpy
 from ..scene.character import clip_cache
 from ..scene.data import naming, overrides, store
 from ..scene.world import colliders
-from . import command, crowds, navigation, translations
+from . import authoring, command, crowds, navigation, translations
 from .common import preferences
 from .operators import (
     bone_maps,
@@ -32,7 +32,7 @@ from .panels import bone_maps as map_panels
 from .panels import camera as camera_panels
 from .panels import controller as controller_panels
 from .panels import layers as layer_panels
-from .panels import lists, main, motions, sections, settings, tools
+from .panels import lists, machines, main, motions, sections, settings, shot_list, tools
 from .panels import paths as path_panels
 from .panels import pins as pin_panels
 from .panels import play as play_panels
@@ -62,6 +62,7 @@ OPERATORS = (
 PANELS = (
     lists,
     main,
+    shot_list,
     sections,
     tools,
     take_panels,
@@ -71,6 +72,7 @@ PANELS = (
     play_panels,
     settings,
     controller_panels,
+    machines,
     layer_panels,
     motions,
     retarget_panels,
@@ -78,7 +80,7 @@ PANELS = (
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (translations, store, naming, overrides, colliders, clip_cache, overlay, pictures, live, command)
-FEATURES: tuple[Any, ...] = (navigation, crowds)
+FEATURES: tuple[Any, ...] = (authoring, navigation, crowds)
 """Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
 
 

@@ -67,8 +67,8 @@ def place_captions(
         tips = [cell for route in cells for cell in route[-2:]]
         costs = {
             box: ON_BOX * sum(_overlap(box, other) for other in taken)
-            + ON_ARROW * sum(_covers(box, cell) for cell in others)
-            + ON_TIP * sum(_covers(box, cell) for cell in tips)
+            + ON_ARROW * sum(covers(box, cell) for cell in others)
+            + ON_TIP * sum(covers(box, cell) for cell in tips)
             + FROM_TIP * steps
             for steps, cell in enumerate(reversed(cells[number]))
             for box in _boxes_at(cell, texts[number], size)
@@ -97,7 +97,7 @@ def _cells(route: Sequence[Cell]) -> Iterator[Cell]:
         )
 
 
-def _covers(box: Box, point: Point) -> bool:
+def covers(box: Box, point: Point) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 
 

@@ -10,7 +10,6 @@ from .trace import LogKind, Trace
 
 class Obstruction(NamedTuple):
     soles: Triple
-    time: float
     radius: float
     height: float
     """Of the capsule."""
@@ -22,9 +21,7 @@ def obstructions(agent: Agent) -> list[Obstruction]:
     places = {tick: trace.path[tick].soles for tick in ticks}
     if agent.blocked and not places:
         places[len(trace.path) - 1] = agent.blocked.position
-    return [
-        Obstruction(soles, tick * TICK, settings.radius, settings.height) for tick, soles in places.items()
-    ]
+    return [Obstruction(soles, settings.radius, settings.height) for soles in places.values()]
 
 
 def _tick_of_miss(trace: Trace, time: float) -> int:

@@ -1,15 +1,50 @@
 """The shot list: puts an order or a move on the current frame, and finds the jump that is there."""
 
+from dataclasses import replace
 from typing import Any
 
 from bpy.types import Object, Scene
 
+from ...engine.authoring.shot_list import moves_of
+from ...engine.errors import SurefootError
+from ...engine.jobs import Job
+from ...engine.model.take import Key
+from ...engine.runtime.report import Report
+from ..character.sessions import Session
 from ..data.markers import follow_key
-from ..data.store import current_record
-from ..nla import playing_actions
+from ..data.properties import as_stored
+from ..data.store import current_record, store_of
+from ..nla import holds_restored_on_error, playing_actions
 from ..timeline import frame_rate
-from .requests import SAME_FRAME
-from .takes import current_report
+from .baking import bake
+from .requests import SAME_FRAME, with_key_here
+from .takes import current_report, require_record, show_markers
+
+
+def move_keys(session: Session, skill: str) -> tuple[Key, ...]:
+    moves = {move.skill: move for move in moves_of(session.bound.character.controller)}
+    if skill not in moves:
+        raise SurefootError(f'There is no move called "{skill}". Known: {", ".join(moves) or "none"}')
+    return moves[skill].keys
+
+
+def cue(session: Session, first: Key, *later: Key) -> Job[Report]:
+    """Bakes the take with `first` on the current frame and the others that long after it, and selects it."""
+    with holds_restored_on_error(session.rig):
+        planned, first, record = with_key_here(session, first)
+        for key in later:
+            key = as_stored(replace(key, time=first.time + key.time))
+            planned = planned.with_request(key, within=SAME_FRAME / session.fps)
+        report = yield from bake(session, planned, record, first)
+    require_record(session.rig).starts_at_rig |= record is None
+    take, scene = require_record(session.rig).take, session.scene
+    alike = [at for at, key in enumerate(take.keys) if (key.kind, key.name) == (first.kind.name, first.name)]
+    take.keys_index = min(
+        alike, key=lambda at: abs(frame_of(take, take.keys[at], scene) - scene.frame_current)
+    )
+    store_of(session.rig).mark_keys = True
+    show_markers(scene, session.rig)
+    return report
 
 
 def frame_of(take: Any, key: Any, scene: Scene) -> float:

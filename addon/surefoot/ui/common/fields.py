@@ -58,13 +58,13 @@ class Section(Sidebar):
         raise NotImplementedError
 
 
-def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
-    """Text that wraps to the width of the sidebar."""
+def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", indent: int = 0) -> None:
+    """Text that wraps to the width of the sidebar, less `indent` letters."""
     letters = int(context.region.width / (6.6 * context.preferences.system.ui_scale)) - (
         7 if icon == "NONE" else 11
     )
     column = layout.column(align=True)
-    for number, line in enumerate(wrapped(translated(text), max(letters, 12))):
+    for number, line in enumerate(wrapped(translated(text), max(letters - indent, 12))):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
 
 
@@ -74,13 +74,17 @@ def wrapped(text: str, letters: int) -> list[str]:
     return textwrap.wrap(text, letters // 2 if is_wide else letters)
 
 
-def draw_value(layout: Any, label: str, value: str) -> None:
-    """A row to read, lined up with the fields of a `form`."""
+def labelled(layout: Any, label: str) -> Any:
+    """The room beside a label, lined up with the fields of a `form`."""
     split = layout.split(factor=0.4)
     left = split.row()
     left.alignment = "RIGHT"
     left.label(text=translated(label), translate=False)
-    split.label(text=value or "–", translate=False)
+    return split
+
+
+def draw_value(layout: Any, label: str, value: str) -> None:
+    labelled(layout, label).label(text=value or "–", translate=False)
 
 
 def form(layout: Any) -> Any:
@@ -106,6 +110,11 @@ def draw_fields(layout: Any, group: Any, *names: str) -> None:
             layout.prop_search(group, name, group.id_data.data, "bones")
         else:
             layout.prop(group, name)
+
+
+def draw_typed(layout: Any, group: Any, name: str, **options: Any) -> None:
+    """A setting that names an input, where a new name adds one. An override can only store the name."""
+    layout.prop(group, name if group.id_data.override_library else "typed", **options)
 
 
 def draw_leap(layout: Any, leap: Any, scene: Any, everything: bool = False) -> None:

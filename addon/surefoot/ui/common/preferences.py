@@ -41,7 +41,7 @@ SENSITIVITY = 1.0
 
 def key_label(key: str) -> str:
     events: Any = Event.bl_rna.properties["type"]
-    return events.enum_items[key].name
+    return events.enum_items[key].name if key in events.enum_items else key
 
 
 def _key_property(binding: Binding) -> Any:
@@ -77,6 +77,10 @@ def bound_keys(context: Any) -> dict[str, str]:
     return {
         name: getattr(addon.preferences, name) if addon else binding.key for name, binding in BINDINGS.items()
     }
+
+
+def keys_in_use(context: Any) -> set[str]:
+    return set(bound_keys(context).values())
 
 
 def mouse_speed(context: Any) -> float:

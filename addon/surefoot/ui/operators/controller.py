@@ -1,4 +1,4 @@
-"""Operators that edit and check a controller."""
+"""Operators that edit a controller."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +8,13 @@ from ...scene.bake import takes
 from ...scene.character.contacts import fill_in_contacts
 from ...scene.character.copying import copy_controller
 from ...scene.character.layer_weights import keys_following_layers
-from ...scene.character.sessions import find_problems
 from ...scene.data.lists import edit_list
+from ...scene.tools import editing
+from ..common.preferences import keys_in_use
+from ..translations import translated
 from .base import RigOperator
+
+MOST_USES = 12
 
 
 class SUREFOOT_OT_edit_list(RigOperator):
@@ -33,36 +37,36 @@ class SUREFOOT_OT_edit_list(RigOperator):
         )
         index: props.IntProperty(default=-1, options={"HIDDEN", "SKIP_SAVE"})
 
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        """Asks before removing what is in use."""
+        item = editing.item_at(self.rig(context), self.owner, self.field, self.index)
+        self._uses = editing.uses_of(item) if item and self.change == "REMOVE" else []
+        if not self._uses:
+            return self.execute(context)
+        return context.window_manager.invoke_props_dialog(
+            self, title=item.name, confirm_text=translated("Delete"), translate=False
+        )
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        column = layout.column(align=True)
+        column.label(text="These go with it:" if self.field == "states" else "These use it:", icon="ERROR")
+        for use in self._uses[:MOST_USES] + ["…"] * (len(self._uses) > MOST_USES):
+            column.label(text=use, icon="DOT", translate=False)
+
     def act(self, context: Any) -> None:
         rig = self.rig(context)
         takes.apply_marker_moves(context.scene, rig)
         with keys_following_layers(rig):
-            edit_list(rig, self.owner, self.field, self.change, self.index)
+            if self.change == "ADD":
+                editing.add_item(rig, self.owner, self.field, keys_in_use(context))
+            elif self.change == "REMOVE":
+                self.warn(editing.remove_item(rig, self.owner, self.field, self.index))
+            else:
+                edit_list(rig, self.owner, self.field, self.change, self.index)
+        rig.update_tag()
         if self.field == "keys":
             takes.show_markers(context.scene, rig)
-
-
-class SUREFOOT_OT_check(RigOperator):
-    """List unreachable states, missing clips and unknown inputs"""
-
-    bl_idname = "surefoot.check"
-    bl_label = "Check"
-    bl_options = {"REGISTER"}
-
-    def act(self, context: Any) -> None:
-        found = find_problems(self.rig(context), context.scene, context.view_layer)
-        self.warn(problem.text for problem in found)
-        if not found:
-            self.report({"INFO"}, "Nothing is wrong")
-        elif context.window and not self.options.is_repeat and self.options.is_invoke:
-
-            def draw(menu: Any, _: Any) -> None:
-                for problem in found[:30]:
-                    menu.layout.label(
-                        text=problem.text, icon="ERROR" if problem.fatal else "INFO", translate=False
-                    )
-
-            context.window_manager.popup_menu(draw, title=self.bl_label)
 
 
 class SUREFOOT_OT_copy_controller(RigOperator):
@@ -88,4 +92,4 @@ class SUREFOOT_OT_find_contacts(RigOperator):
             self.report({"INFO"}, f"Found {fill_in_contacts(session)} contacts")
 
 
-CLASSES = (SUREFOOT_OT_find_contacts, SUREFOOT_OT_edit_list, SUREFOOT_OT_check, SUREFOOT_OT_copy_controller)
+CLASSES = (SUREFOOT_OT_find_contacts, SUREFOOT_OT_edit_list, SUREFOOT_OT_copy_controller)

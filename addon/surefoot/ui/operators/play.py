@@ -83,7 +83,7 @@ class SUREFOOT_OT_play(RigOperator):
             self._mouse = None
         elif self.practice and _is_over(player.area, "UI", event) and "MOUSE" in event.type:
             self._mouse = None
-            player.key("attack", False)
+            player.press("LEFTMOUSE", False)
             return {"PASS_THROUGH"}
         elif event.type == "MOUSEMOVE":
             self._look(context, event, player)
@@ -92,9 +92,8 @@ class SUREFOOT_OT_play(RigOperator):
             return {"CANCELLED"}
         elif "respawn" in actions and pressed and self.practice:
             player.respawn()
-        elif event.value in ("PRESS", "RELEASE"):
-            for name in actions:
-                player.key(name, pressed)
+        elif event.value in ("PRESS", "RELEASE") and not event.is_repeat:
+            player.press(event.type, pressed)
         return {"RUNNING_MODAL"}
 
     def _look(self, context: Any, event: Any, player: Player) -> None:

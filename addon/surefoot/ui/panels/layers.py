@@ -9,6 +9,7 @@ from .lists import draw_list
 
 class SUREFOOT_PT_layers(ControllerSection):
     bl_label = "Layers"
+    part = "layers"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         layout.operator("surefoot.body_layers", icon="MOD_MASK")

@@ -9,10 +9,8 @@ from ...engine.model.layers import BoneWeight
 from ...engine.model.machines import Transition
 from ...engine.model.motions import Sample
 from ...engine.model.pins import FramePin
-from ...engine.model.take import Key
-from ...scene.data import properties
+from ...scene.data.naming import NAMED
 from ...scene.data.store import active_item
-from ...scene.timeline import frame_rate
 from ..translations import translated
 
 
@@ -40,12 +38,7 @@ class Rows(UIList):
 class SUREFOOT_UL_items(Rows):
     def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
         kind = getattr(item, "settings", None)
-        if kind is Key:
-            split = layout.split(factor=0.25)
-            frame = owner.start.frame + item.time * frame_rate(context.scene)
-            split.label(text=f"{frame:.0f}", translate=False)
-            split.label(text=str(properties.read(item, Key)), translate=False)
-        elif kind is Transition:
+        if kind is Transition:
             layout.label(text=f"{item.source or translated('Any')} → {item.target}", translate=False)
         elif kind is Sample:
             _draw_sample(layout, item, owner)
@@ -59,7 +52,9 @@ class SUREFOOT_UL_items(Rows):
         elif kind is BoneWeight:
             layout.label(text=item.bone, icon="BONE_DATA", translate=False)
         else:
-            layout.prop(getattr(item, "take", item), "name", text="", emboss=False)
+            layout.prop(
+                getattr(item, "take", item), "title" if kind in NAMED else "name", text="", emboss=False
+            )
 
 
 def _clip_name(item: Any) -> str:
@@ -90,13 +85,16 @@ def draw_list(
     menu: str = "",
     kind: str = "SUREFOOT_UL_items",
     rows: int = 3,
+    add: str = "",
 ) -> Any:
-    """Returns the selected item, if there is one. A `menu` takes the place of the Add button."""
+    """Returns the selected item, if there is one. A `menu` or the operator `add` replaces Add."""
     row = layout.row()
     row.template_list(kind, name, group, name, group, f"{name}_index", rows=rows + ordered)
     buttons = row.column(align=True)
     if menu:
         buttons.menu(menu, text="", icon="ADD")
+    elif add:
+        buttons.operator(add, text="", icon="ADD")
     else:
         list_button(buttons, group, name, "ADD", "ADD")
     list_button(buttons, group, name, "REMOVE", "REMOVE")

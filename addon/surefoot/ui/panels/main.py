@@ -3,11 +3,16 @@
 from typing import Any
 
 from ...engine.model.controller import FORMAT
+from ...engine.model.jump import Leap
+from ...engine.model.take import Key
 from ...engine.runtime.report import report_from_text
+from ...engine.schema import settings_of
+from ...scene.bake.cues import jump_here
+from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
 from ..common.context import active_rig
-from ..common.fields import Sidebar, draw_leap, draw_value, paragraph
+from ..common.fields import Sidebar, draw_fields, draw_leap, draw_value, form, paragraph
 from ..translations import translated
 from ..viewport.overlay import overlay
 
@@ -32,11 +37,7 @@ class SUREFOOT_PT_main(Sidebar):
             )
             return
         layout.operator("surefoot.setup_character", icon="ARMATURE_DATA")
-        if skill := store.controller.skills.get(store.controller.jump):
-            draw_leap(layout, skill.jump.leap, context.scene)
-        row = layout.row(align=True)
-        row.scale_y = 1.5
-        row.operator("surefoot.simulate_jump", icon="SPHERECURVE")
+        row = _draw_jump(layout, rig, context.scene)
         if store.format:
             row.prop(context.window_manager, "surefoot_overlay", text="", icon="OVERLAY")
         layout.operator("surefoot.play", icon="PLAY")
@@ -59,6 +60,39 @@ class SUREFOOT_PT_main(Sidebar):
             draw_value(column, "Worst Frame", f"{frame:.0f}")
             for message in report.messages[:3]:
                 paragraph(layout, context, message, "INFO")
+
+
+def _draw_jump(layout: Any, rig: Any, scene: Any) -> Any:
+    """The settings of the jump under the playhead, or else of the next. Returns the row of their button."""
+    controller, key = store_of(rig).controller, jump_here(rig, scene)
+    if key is None:
+        if skill := controller.skills.get(controller.jump):
+            draw_leap(layout, skill.jump.leap, scene)
+        row = _tall_row(layout)
+        row.operator("surefoot.simulate_jump", icon="SPHERECURVE")
+        return row
+    own, names = properties.read(key, Key).own, [entry.name for entry in settings_of(Leap)]
+    draw_value(layout, "Jump at", str(key.frame))
+    if is_whole := set(own) == set(names):
+        draw_leap(layout, key.leap, scene)
+    else:
+        draw_fields(form(layout), key.leap, *(name for name in names if name in own))
+    row = _tall_row(layout)
+    if is_whole and key.frame == scene.frame_current and key.name == controller.jump:
+        # This replaces the jump, and so also takes in a move of the rig by hand.
+        button = row.operator("surefoot.simulate_jump", icon="SPHERECURVE")
+        for name in names:
+            value = getattr(key.leap, name)
+            setattr(button, name, (value.name_full if value else "") if name == "target" else value)
+    else:
+        row.operator("surefoot.simulate", text="Update Jump", icon="SPHERECURVE")
+    return row
+
+
+def _tall_row(layout: Any) -> Any:
+    row = layout.row(align=True)
+    row.scale_y = 1.5
+    return row
 
 
 CLASSES = (SUREFOOT_PT_main,)

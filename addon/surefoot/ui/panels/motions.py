@@ -9,6 +9,7 @@ from .lists import draw_boxes, draw_list
 
 class SUREFOOT_PT_motions(ControllerSection):
     bl_label = "Motions"
+    part = "motions"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         motion = draw_list(layout, controller, "motions")
@@ -23,6 +24,7 @@ class SUREFOOT_PT_motions(ControllerSection):
 
 class SUREFOOT_PT_clip_notes(ControllerSection):
     bl_label = "Clip Notes"
+    part = "clips"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         note = draw_list(layout, controller, "clips")

@@ -37,7 +37,9 @@ class SUREFOOT_PT_path(Section):
 
 
 def _draw_marks(layout: Any, route: Any) -> None:
-    if mark := draw_list(layout, route, "marks", ordered=True, kind="SUREFOOT_UL_marks"):
+    if mark := draw_list(
+        layout, route, "marks", ordered=True, kind="SUREFOOT_UL_marks", add="surefoot.add_marks"
+    ):
         frame = ("frame",) if mark.pinned else ()
         draw_fields(form(layout), mark, "target", "kind", "pinned", *frame, "facing", "hold", "skill")
 

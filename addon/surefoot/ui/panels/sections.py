@@ -1,16 +1,8 @@
-"""The top-level panels that only hold others. With Character, Controller, Tools and Export they make six."""
+"""The top-level panel of what concerns many characters. It only holds others."""
 
 from typing import Any
 
-from ..common.fields import RigTool, Sidebar
-
-
-class SUREFOOT_PT_animate(RigTool):
-    bl_label = "Animate"
-    bl_order = 1
-
-    def draw(self, context: Any) -> None:
-        pass
+from ..common.fields import Sidebar
 
 
 class SUREFOOT_PT_scene(Sidebar):
@@ -22,4 +14,4 @@ class SUREFOOT_PT_scene(Sidebar):
         pass
 
 
-CLASSES = (SUREFOOT_PT_animate, SUREFOOT_PT_scene)
+CLASSES = (SUREFOOT_PT_scene,)

@@ -1,60 +1,17 @@
-"""Takes, their keys, and what the last bake did."""
+"""A character's takes, and what the last bake did."""
 
 from typing import Any
 
-from bpy.types import Menu
-
-from ...engine.model.controller import MOVE, RUN, TURN
 from ...engine.runtime.trace import LogKind
 from ...scene.bake.takes import current_report
 from ...scene.data.store import current_record, store_of
 from ...scene.timeline import frame_rate
 from ..common.context import active_rig
-from ..common.fields import Section, draw_fields, draw_leap, draw_value, form, paragraph
+from ..common.fields import Section, draw_fields, draw_value, form, paragraph
 from ..translations import marked, translated
-from .lists import draw_list
 
 MOST_REFUSALS = 8
 MARKERS = {"keys": marked("Keys"), "states": marked("States"), "events": marked("Events")}
-
-
-def _key_button(layout: Any, text: str, name: str, **values: Any) -> None:
-    button = layout.operator("surefoot.add_key", text=text, translate=False)
-    for field, value in {"name": name, **values}.items():
-        setattr(button, field, value)
-
-
-class SUREFOOT_MT_add_key(Menu):
-    """Add a key on the current frame"""
-
-    bl_label = "Add Key"
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        controller = store_of(active_rig(context)).controller
-        row = layout.row()
-        moves, inputs, skills = row.column(), row.column(), row.column()
-        moves.label(text="Move")
-        for text, right, forward in (
-            (translated("Forward"), 0, 1),
-            (translated("Back"), 0, -1),
-            (translated("Left"), -1, 0),
-            (translated("Right"), 1, 0),
-            (translated("Stop"), 0, 0),
-        ):
-            _key_button(moves, text, MOVE, right=right, forward=forward)
-        for text, name, value in (
-            (translated("Run"), RUN, 1),
-            (translated("Walk"), RUN, 0),
-            (translated("Turn"), TURN, 1),
-        ):
-            _key_button(moves, text, name, value=value)
-        inputs.label(text="Input")
-        for entry in controller.inputs:
-            _key_button(inputs, entry.name, entry.name, value=1)
-        skills.label(text="Skill")
-        for skill in controller.skills[:30]:
-            _key_button(skills, skill.name, skill.name, kind="SKILL")
 
 
 class SUREFOOT_PT_takes(Section):
@@ -73,37 +30,16 @@ class SUREFOOT_PT_takes(Section):
             ("export_take", "EXPORT"),
         ):
             buttons.operator(f"surefoot.{operator}", text="", icon=icon)
-        row = layout.row()
-        row.scale_y = 1.5
-        row.operator("surefoot.simulate", icon="PLAY")
-        layout.operator("surefoot.play_clip", icon="ACTION")
         if record is None:
-            layout.menu("SUREFOOT_MT_add_key", icon="ADD")
             return
         draw_fields(
             form(layout), record.take, "fit_length", *(() if record.take.fit_length else ("duration",))
         )
-        if key := draw_list(layout, record.take, "keys", menu="SUREFOOT_MT_add_key"):
-            _draw_key(layout, record, key, context)
+        layout.label(text="Markers")
         row = layout.row(align=True)
         for kind, text in MARKERS.items():
             shown = getattr(store, f"mark_{kind}")
-            row.operator(
-                "surefoot.toggle_markers", text=translated(text), icon="MARKER", depress=shown
-            ).kind = kind
-
-
-def _draw_key(layout: Any, record: Any, key: Any, context: Any) -> None:
-    column = form(layout)
-    column.prop(record, "key_frame")
-    if key.kind == "INPUT":
-        draw_fields(column, key, "name", *(("right", "forward") if key.name == MOVE else ("value",)))
-    elif key.kind == "CLIP":
-        draw_fields(column, key, "clip", "trim_start", "trim_end", "layer", "on_landing")
-    else:
-        draw_fields(column, key, "name", "on_landing")
-        if key.own:
-            draw_leap(layout, key.leap, context.scene, everything=True)
+            row.operator("surefoot.toggle_markers", text=translated(text), depress=shown).kind = kind
 
 
 class TakeSection(Section):
@@ -150,4 +86,4 @@ class SUREFOOT_PT_status(TakeSection):
             paragraph(layout.box(), context, f"{start + time * fps:.0f}  {skill}: {reason}")
 
 
-CLASSES = (SUREFOOT_MT_add_key, SUREFOOT_PT_takes, SUREFOOT_PT_start, SUREFOOT_PT_status)
+CLASSES = (SUREFOOT_PT_takes, SUREFOOT_PT_start, SUREFOOT_PT_status)

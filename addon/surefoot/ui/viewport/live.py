@@ -25,7 +25,6 @@ RADIANS_PER_PIXEL = 0.004
 STEEPEST_LOOK = 1.3
 RETUNE_SECONDS = 0.25
 MOVES = ("forward", "back", "left", "right")
-COMMANDS = ("respawn", "discard")
 KEY_CONTEXT = "UI_Events_KeyMaps"
 """Where Blender keeps its translations of the names of keys."""
 
@@ -38,6 +37,9 @@ class Player:
     def __init__(self, context: Any, live: Live, practice: bool) -> None:
         self.live, self.practice = live, practice
         self.keys, self._speed = bound_keys(context), RADIANS_PER_PIXEL * mouse_speed(context)
+        self._own_keys = {
+            entry.name: entry.key for entry in live.agent.character.controller.inputs if entry.key
+        }
         self.area, self._view = context.area, context.space_data.region_3d
         self._held: set[str] = set()
         self._look = [live.agent.state.motor.yaw, live.agent.character.controller.camera.tilt]
@@ -55,10 +57,19 @@ class Player:
         else:
             self.live.recorder.set(name, float(down))
 
+    def press(self, key: str, down: bool) -> None:
+        """A key of the keyboard. An input's own key takes the place of the one in the preferences."""
+        for name, bound in self.keys.items():
+            if bound == key and (name in MOVES or name not in self._own_keys):
+                self.key(name, down)
+        for name, bound in self._own_keys.items():
+            if bound == key:
+                self.live.recorder.set(name, float(down))
+
     def release_all(self) -> None:
         """For when the window loses focus, as the releases would never arrive."""
-        for name in BINDINGS.keys() - set(COMMANDS):
-            self.key(name, False)
+        for key in {*self.keys.values(), *self._own_keys.values()}:
+            self.press(key, False)
 
     def look(self, right: float, up: float) -> None:
         """In pixels."""
@@ -136,8 +147,13 @@ class Player:
             return " ".join(pgettext_iface(key_label(self.keys[name]), KEY_CONTEXT) for name in names)
 
         rows = [(keys("forward", "left", "back", "right"), marked("Move"))]
-        rows += [(keys(name), BINDINGS[name].label) for name in ("run", "jump", "attack", "equip")]
+        rows += [
+            (keys(name), BINDINGS[name].label)
+            for name in ("run", "jump", "attack", "equip")
+            if name not in self._own_keys
+        ]
         rows.append((f"{keys('skill_0')}–{keys('skill_6')}", marked("Skills")))
+        rows += [(pgettext_iface(key_label(key), KEY_CONTEXT), name) for name, key in self._own_keys.items()]
         ending = (
             [(keys("respawn"), marked("Respawn")), ("Esc", marked("Stop"))]
             if self.practice

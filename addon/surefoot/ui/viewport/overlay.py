@@ -1,4 +1,4 @@
-"""Shows the capsule, the arc and the landing point of the next jump.
+"""Shows the capsule, the arc and the landing point of the next jump, and where the last bake was blocked.
 
 Drawing only reads the last preview. A timer makes a new one, and only after something has changed.
 """
@@ -7,13 +7,17 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ...engine.model.controller import FORMAT
+from ...engine.runtime.obstructions import Obstruction
 from ...scene.bake.preview import Preview, Previewer
+from ...scene.character.sessions import last_obstructions
 from ...scene.data.store import store_of
 from ...scene.handlers import REPLACED, UPDATED, Handlers
 from ..common import drawing
 from ..common.context import active_rig
+from ..translations import translated
 
 DELAY = 0.05
 CAPSULE, GOOD, BAD = (0.55, 0.8, 1.0, 0.45), (0.3, 1.0, 0.55, 0.95), (1.0, 0.35, 0.25, 0.95)
@@ -60,6 +64,27 @@ def _draw() -> None:
         drawing.draw_lines(lines, BAD if preview.problem else GOOD, 2.5)
 
 
+def _obstructions(context: Any) -> list[Obstruction]:
+    rig, shown = active_rig(context), context.space_data.overlay.show_overlays and not overlay.paused
+    return last_obstructions.get(rig.session_uid, []) if rig and shown else []
+
+
+@_handlers.draws("POST_VIEW")
+def _draw_obstructions() -> None:
+    for spot in _obstructions(bpy.context):
+        drawing.draw_lines(drawing.capsule(np.array(spot.soles), spot.radius, spot.height), BAD, 3.0)
+
+
+@_handlers.draws("POST_PIXEL")
+def _label_obstructions() -> None:
+    context: Any = bpy.context
+    for spot in _obstructions(context):
+        above = np.add(spot.soles, (0.0, 0.0, spot.height)).tolist()
+        if pixel := location_3d_to_region_2d(context.region, context.region_data, above):
+            canvas = drawing.Canvas(pixel.x, pixel.y, context.preferences.system.ui_scale)
+            canvas.text(translated("Blocked here"), (0.0, -14.0), BAD, 14.0, 300.0)
+
+
 def _notice_operators(context: Any) -> None:
     """Settings that an operator writes, as Set Up Character does, cause no update of the scene."""
     done = context.window_manager.operators
@@ -99,6 +124,7 @@ def _changed(*_: Any) -> None:
 def _replaced(*_: Any) -> None:
     """After an undo or a file load, the rig that was read is gone."""
     overlay.previewer.forget()
+    last_obstructions.clear()
     overlay.preview, overlay.stale = None, True
 
 

@@ -1,13 +1,13 @@
-"""Shows the selected state machine and blend space in the viewport, and selects what is clicked in them."""
+"""Shows the selected state machine and blend space in the viewport."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Gizmo, GizmoGroup, Object, Operator
+from bpy.types import Object
 
 from ...engine.diagrams.blend_space import chart_of
-from ...engine.diagrams.machine import Pick, diagram_of
+from ...engine.diagrams.machine import diagram_of
 from ...engine.errors import SurefootError
 from ...engine.model.controller import FORMAT
 from ...engine.model.machines import Machine
@@ -22,7 +22,7 @@ from ..common.context import active_rig
 from ..common.drawing import Canvas
 from . import live
 from .overlay import redraw
-from .pictures_paint import HEADER, MachinePicture, MotionPicture, paint_card
+from .pictures_paint import HEADER, Drag, MachinePicture, MotionPicture, paint_card
 
 CELL = 10.0
 """Pixels, at a UI scale of one and with room enough."""
@@ -32,6 +32,8 @@ TOGGLES = {
     "surefoot_motion_picture": "Draw the selected blend space in the viewport. Click a sample to edit it",
 }
 
+dragged: list[Drag] = []
+"""What the mouse is dragging in the machine's picture, if anything."""
 _handlers = Handlers()
 
 
@@ -77,12 +79,12 @@ def _free_room(context: Any) -> tuple[float, float, float]:
     return left, right, top
 
 
-def _is_on(context: Any) -> bool:
+def is_on(context: Any) -> bool:
     return any(getattr(context.window_manager, name) for name in TOGGLES)
 
 
 def _pictures(context: Any) -> Iterator[tuple[Any, MachinePicture | MotionPicture]]:
-    rig = active_rig(context) if _is_on(context) else None
+    rig = active_rig(context) if is_on(context) else None
     if rig is None or not 0 < store_of(rig).format <= FORMAT:
         return
     manager, controller = context.window_manager, store_of(rig).controller
@@ -91,7 +93,7 @@ def _pictures(context: Any) -> Iterator[tuple[Any, MachinePicture | MotionPictur
         inputs = {skill.name: skill.input for skill in controller.skills}
         state = _current_state(rig, context.scene, stored)
         selected = _selected(stored, "states"), _selected(stored, "transitions")
-        yield stored, MachinePicture(machine, diagram_of(machine), inputs, state, *selected)
+        yield stored, MachinePicture(machine, diagram_of(machine), inputs, state, *selected, *dragged)
     if manager.surefoot_motion_picture and (stored := active_item(controller, "motions")):
         motion = properties.read(stored, Motion)
         point = _current_point(rig, context.scene, motion.name)
@@ -136,72 +138,16 @@ def _draw() -> None:
         )
 
 
-def _picked(context: Any, pixel: Point) -> tuple[Any, Pick] | None:
-    try:
-        shown = cards(context)
-    except SurefootError:
-        return None  # The message is drawn in place of the pictures.
-    picks = ((card.group, card.picture.layout.pick(card.canvas.place_of(pixel))) for card in shown)
-    return next(((group, pick) for group, pick in picks if pick), None)
-
-
-class SUREFOOT_OT_pick(Operator):
-    bl_idname = "surefoot.pick"
-    bl_label = "Select"
-    bl_description = "Edit this in the sidebar"
-    bl_options = {"INTERNAL", "UNDO"}
-
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        picked = _picked(context, (event.mouse_region_x, event.mouse_region_y))
-        if picked is None:
-            return {"PASS_THROUGH"}
-        group, pick = picked
-        setattr(group, f"{pick.field}_index", pick.number)
-        redraw(context)
-        return {"FINISHED"}
-
-
-class SUREFOOT_GT_picture(Gizmo):
-    """A gizmo gets a click before the active tool does, and only where it asks for it."""
-
-    def draw(self, context: Any) -> None:
-        """Blender requires this. The pictures are drawn apart, so that they stay when gizmos are hidden."""
-
-    def test_select(self, context: Any, location: Any) -> int:
-        return 0 if _picked(context, location) else -1
-
-
-class SUREFOOT_GGT_pictures(GizmoGroup):
-    bl_label = "Surefoot"
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "WINDOW"
-    bl_options = {"PERSISTENT", "SCALE"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return _is_on(context)
-
-    def setup(self, context: Any) -> None:
-        self.gizmos.new(SUREFOOT_GT_picture.__name__).target_set_operator(SUREFOOT_OT_pick.bl_idname)
-
-
-CLASSES = (SUREFOOT_OT_pick, SUREFOOT_GT_picture, SUREFOOT_GGT_pictures)
-
-
 def register() -> None:
     for name, tip in TOGGLES.items():
         toggle = bpy.props.BoolProperty(
             name="Show Picture", description=tip, update=lambda _, context: redraw(context)
         )
         setattr(bpy.types.WindowManager, name, toggle)
-    for made in CLASSES:
-        bpy.utils.register_class(made)
     _handlers.register()
 
 
 def unregister() -> None:
     _handlers.unregister()
-    for made in reversed(CLASSES):
-        bpy.utils.unregister_class(made)
     for name in TOGGLES:
         delattr(bpy.types.WindowManager, name)

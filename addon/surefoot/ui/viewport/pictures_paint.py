@@ -2,24 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.app.translations import pgettext_iface
 
 from ...engine.diagrams.blend_space import LABEL_WIDTH, Chart
+from ...engine.diagrams.captions import LINE, Caption, caption_lines, covers
 from ...engine.diagrams.grid import Cell, Rect
-from ...engine.diagrams.machine import ANY, Diagram, Node, NodeKind
+from ...engine.diagrams.machine import ANY, Diagram, Node, NodeKind, Pick
 from ...engine.model.machines import Machine
 from ...engine.model.motions import Motion, Point
 from ..common.drawing import Canvas, Colour, disc, rounded
+from ..translations import translated
 
 CARD, EDGE = (0.1, 0.105, 0.12, 0.98), (0.3, 0.32, 0.36, 1.0)
 FRAME, BOX = (0.55, 0.7, 1.0, 0.02), (0.27, 0.29, 0.35, 1.0)
 TEXT, FAINT, ARROW = (0.95, 0.95, 0.95, 1.0), (0.62, 0.66, 0.72, 1.0), (0.68, 0.72, 0.8, 1.0)
 LIT, DARK = (0.3, 0.85, 0.55, 1.0), (0.03, 0.13, 0.07, 1.0)
 SELECTED, INPUT, MISSING = (1.0, 0.67, 0.25, 1.0), (0.5, 0.8, 1.0, 1.0), (0.6, 0.17, 0.14, 1.0)
-LARGE, SMALL = 1.25, 1.1
+LARGE, SMALL, TINY = 1.25, 1.1, 1.0
+BUTTON_WIDTH = 9
 HEADER = 2.6
 """The title's row, above the layout."""
 
@@ -31,6 +35,17 @@ def paint_card(canvas: Canvas, size: Cell, title: str, note: str) -> None:
     canvas.text(note, (width - 1.5, -1.0), FAINT, SMALL, 0.7 * width - 4, align=1.0)
 
 
+class Drag(NamedTuple):
+    source: str | None
+    """The state or group that it began on; empty for any state."""
+    start: Point
+    end: Point
+
+    @property
+    def cells(self) -> Cell:
+        return round(self.end[0] - self.start[0]), round(self.end[1] - self.start[1])
+
+
 @dataclass(frozen=True)
 class MachinePicture:
     machine: Machine
@@ -40,13 +55,46 @@ class MachinePicture:
     current: str | None
     state: int
     transition: int
+    drag: Drag | None = None
 
     @property
     def size(self) -> Cell:
         return max(self.layout.size[0], 36), self.layout.size[1]
 
+    @cached_property
+    def captions(self) -> tuple[Caption | None, ...]:
+        return self.layout.captions(tuple(caption_lines(way, translated) for way in self.machine.transitions))
+
+    @property
+    def button(self) -> tuple[float, float, float, float]:
+        """Add State, at the right of the title's row."""
+        return self.size[0] - BUTTON_WIDTH - 1.0, 0.5 - HEADER, self.size[0] - 1.0, -0.1
+
+    def is_on_button(self, point: Point) -> bool:
+        return covers(self.button, point)
+
+    def pick(self, point: Point) -> Pick | None:
+        """A caption stands for its arrow."""
+        hit = (at for at, caption in enumerate(self.captions) if caption and covers(caption.box, point))
+        return next((Pick("transitions", at) for at in hit), None) or self.layout.pick(point)
+
+    def takes(self, point: Point) -> bool:
+        """Whether there is something to click or drag there."""
+        return bool(self.is_on_button(point) or self.pick(point)) or self.layout.source_at(point) is not None
+
+    def target_of(self, drag: Drag) -> str:
+        """The state that a drag would make a transition to; empty if there is none."""
+        pick = self.layout.pick(drag.end)
+        name = self.machine.states[pick.number].name if pick and pick.field == "states" else ""
+        return name if name != drag.source else ""
+
     def paint(self, canvas: Canvas) -> None:
-        paint_card(canvas, self.size, self.machine.name, self._note())
+        paint_card(canvas, self.size, self.machine.name, "")
+        left, top, right, bottom = self.button
+        canvas.shape(rounded(left, top, right, bottom, 0.5), BOX, EDGE)
+        canvas.text(
+            translated("Add State"), ((left + right) / 2, (top + bottom) / 2), TEXT, SMALL, BUTTON_WIDTH
+        )
         for name, rect in self.layout.frames.items():
             canvas.shape(rounded(*rect, 0.7), FRAME, EDGE)
             canvas.text(
@@ -59,14 +107,21 @@ class MachinePicture:
                 _paint_arrow(canvas, arrow, ARROW, 0.13)
         if self.layout.arrows:
             _paint_arrow(canvas, self.layout.arrows[self.transition], SELECTED, 0.24)
+        for number, caption in enumerate(self.captions):
+            if caption:
+                _paint_caption(canvas, caption, SELECTED if number == self.transition else INPUT)
+        if self.drag:
+            self._paint_drag(canvas, self.drag)
 
-    def _note(self) -> str:
-        """The selected transition."""
-        if not self.machine.transitions:
-            return ""
-        way = self.machine.transitions[self.transition]
-        ends = f"{way.source or pgettext_iface(ANY)} → {way.target}"
-        return f"{ends}:  {', '.join(map(str, way.conditions))}" if way.conditions else ends
+    def _paint_drag(self, canvas: Canvas, drag: Drag) -> None:
+        """An arrow while it is over another state; elsewhere, the box where it would go."""
+        held = self.layout.pick(drag.start)
+        if self.target_of(drag) or not held or held.field != "states":
+            canvas.line([drag.start, drag.end], SELECTED, 0.24)
+            canvas.shape(disc(drag.end, 0.5), SELECTED)
+            return
+        rect = next(rect for node, rect in self.layout.boxes.items() if node.number == held.number)
+        canvas.shape(rounded(*rect.moved(*drag.cells), 0.6), (*BOX[:3], 0.6), SELECTED, 0.15)
 
     def _paint_state(self, canvas: Canvas, node: Node, rect: Rect) -> None:
         (x, y), room = rect.centre, rect.right - rect.left - 1
@@ -89,6 +144,13 @@ class MachinePicture:
         canvas.text(label, rect.centre, TEXT, SMALL, rect.right - rect.left - 1)
 
 
+def _paint_caption(canvas: Canvas, caption: Caption, colour: Colour) -> None:
+    left, top, right, bottom = caption.box
+    canvas.fill(rounded(left, top, right, bottom, 0.3), CARD)
+    for number, line in enumerate(caption.lines):
+        canvas.text(line, ((left + right) / 2, top + LINE * (number + 0.5)), colour, TINY, right - left + 1.0)
+
+
 def _paint_arrow(canvas: Canvas, route: Sequence[Cell], colour: Colour, width: float) -> None:
     """With a dot on the box or frame that it starts from."""
     corners: Any = np.array(route, float)
@@ -109,6 +171,9 @@ class MotionPicture:
     @property
     def size(self) -> Cell:
         return self.layout.size
+
+    def takes(self, point: Point) -> bool:
+        return self.layout.pick(point) is not None
 
     def paint(self, canvas: Canvas) -> None:
         chart, point = self.layout, self.current
