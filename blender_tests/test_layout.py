@@ -11,8 +11,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "addon" / "surefoot"
-ENGINE = """maths pose anatomy collision motor model ik clips authoring navigation runtime inputs animation
-    retarget cycles reduction export camera diagrams"""
+ENGINE = """maths pose anatomy collision motor model ik clips jumps authoring navigation runtime inputs
+    animation retarget cycles reduction export camera diagrams"""
 SCENE = """data actions nla evaluation rig world character refine bake navigation crowds tools io retarget
     export render"""
 LAYERS = [

@@ -82,8 +82,10 @@ def test_lands_on_a_target(name):
         assert ended - began == pytest.approx(top - start, abs=0.01)
 
 
-def test_lands_on_a_frame_and_marks_it():
+@pytest.mark.parametrize(("feel", "launch", "apex"), [("SNAPPY", 10, 25), ("NATURAL", 15, 27)])
+def test_lands_on_a_frame_and_marks_it(feel, launch, apex):
     rig = shots.ready("sample")
+    rig.surefoot.controller.motor.feel = feel
     scene = bpy.context.scene
     scene.timeline_markers.new("Landing", frame=3)
     shots.empty("Spot", (1.0, -2.0, 0.0))
@@ -94,8 +96,8 @@ def test_lands_on_a_frame_and_marks_it():
     assert on == pytest.approx((1.0, -2.0, 0.0), abs=1e-3)
     assert sorted((m.frame, m.name) for m in scene.timeline_markers) == [
         (3, "Landing"),
-        (10, "Launch"),
-        (25, "Apex"),
+        (launch, "Launch"),
+        (apex, "Apex"),
         (40, "Landing"),
     ]
 
@@ -153,8 +155,10 @@ def test_a_press_in_mid_air_waits_for_the_landing_and_an_earlier_one_goes_first(
     for frame, height in ((100, 1.0), (120, 0.5), (10, 0.3)):
         scene.frame_set(frame)
         jump(height=height)
+        if frame == 100:
+            (launch,) = event_frames(rig, "launch")
     assert [flight_of(rig, number)[0] for number in range(3)] == pytest.approx([0.3, 1.0, 0.5], abs=1e-3)
-    assert event_frames(rig, "launch")[1] == pytest.approx(110, abs=1)
+    assert event_frames(rig, "launch")[1] == pytest.approx(launch, abs=0.5)
 
 
 def test_goes_on_from_what_played_before():

@@ -8,6 +8,7 @@ from blender_tests.engine.runtime.plays import AT_WALL, ON_LEDGE, ask, hold, mov
 from surefoot.engine.animation.clip_samples import clip_samples
 from surefoot.engine.model.jump import AirLoop, Leap, Strength
 from surefoot.engine.model.take import Key, KeyKind
+from surefoot.engine.motor.settings import Feel
 from surefoot.engine.runtime.clock import TICK
 from surefoot.engine.runtime.trace import LogKind
 
@@ -50,7 +51,7 @@ def test_the_air_clip_repeats_for_as_long_as_the_flight_takes(play, mode, fracti
 
 @pytest.mark.parametrize("air_jumps", [0, 1, 2])
 def test_it_jumps_in_the_air_only_as_often_as_allowed(play, air_jumps):
-    done = play([ask(time, "jump") for time in (0, 0.6, 0.8, 1.0, 5)], 6, motor={"air_jumps": air_jumps})
+    done = play([ask(time, "jump") for time in (0, 0.8, 1.0, 1.2, 5)], 6, motor={"air_jumps": air_jumps})
     assert len(done.times("launch")) == 2 + air_jumps
     assert done.refusals == ["it is not on the ground"] * (3 - air_jumps)
 
@@ -102,8 +103,9 @@ def test_pushing_into_a_wall_does_not_hold_it_up(play):
 
 def test_an_interrupted_jump_keeps_falling_and_the_next_is_as_usual(play):
     keys = [ask(0, "jump"), ask(4, "jump")]
-    plain, hit = play(keys, 6), play([*keys, hold(0.5, "hit")], 6)
-    assert hit.runs("jump")[0].end == pytest.approx(0.5)
+    plain, hit = play(keys, 6), play([*keys, hold(0.8, "hit")], 6)
+    assert hit.runs("jump")[0].end == pytest.approx(0.8)
+    assert hit.times("launch")[0] < 0.8
     assert np.abs(hit.soles - plain.soles).max() < 1e-4
 
 
@@ -138,7 +140,7 @@ def test_only_a_variable_jump_depends_on_how_long_the_button_is_held(play):
 
 def test_stopping_or_turning_in_the_air_is_obeyed_on_landing(play):
     keys = [move(0), hold(0, "run"), hold(1, "jump")]
-    stopped, turned = (play([*keys, move(1.5, right, 0)], 4) for right in (0, 1))
+    stopped, turned = (play([*keys, move(1.5, right, 0)], 4, motor={"feel": Feel.SNAPPY}) for right in (0, 1))
     contact = math.ceil(stopped.times("landing")[0] / TICK)
     assert stopped.states()[-2:] == ["JUMP", "IDLE"] and np.ptp(stopped.soles[contact:], axis=0).max() < 1e-4
     assert turned.states()[-2:] == ["JUMP", "RUN"]

@@ -14,7 +14,7 @@ from .rig import LimbBones, RigMap
 from .sticks import sticks_of
 
 
-class Part(NamedTuple):
+class BodyPart(NamedTuple):
     human: float
     """Per cent of a person's mass, after de Leva (1996)."""
     along: float
@@ -23,9 +23,9 @@ class Part(NamedTuple):
     """In other bodies, its mass for each unit of length."""
 
 
-TRUNK, HEAD, TAIL = Part(43.46, 0.45, 10.0), Part(6.94, 1.0, 3.5), Part(0.0, 0.5, 0.6)
-ARM = Part(2.71, 0.58, 0.9), Part(1.62, 0.46, 0.6), Part(0.61, 0.0, 0.4)
-LEG = Part(14.16, 0.41, 2.0), Part(4.33, 0.45, 0.9), Part(1.37, 0.44, 0.6)
+TRUNK, HEAD, TAIL = BodyPart(43.46, 0.45, 10.0), BodyPart(6.94, 1.0, 3.5), BodyPart(0.0, 0.5, 0.6)
+ARM = BodyPart(2.71, 0.58, 0.9), BodyPart(1.62, 0.46, 0.6), BodyPart(0.61, 0.0, 0.4)
+LEG = BodyPart(14.16, 0.41, 2.0), BodyPart(4.33, 0.45, 0.9), BodyPart(1.37, 0.44, 0.6)
 
 
 class Segment(NamedTuple):
@@ -56,7 +56,7 @@ class Masses(NamedTuple):
         return float(self.shares[self.bones.index(bone)]) if bone in self.bones else 0.0
 
 
-_Piece = tuple[tuple[int, ...], tuple[int, ...], Part]
+_Piece = tuple[tuple[int, ...], tuple[int, ...], BodyPart]
 
 
 def masses_of(rig: RigMap) -> Masses:
@@ -96,7 +96,7 @@ def _limbed(rig: RigMap, is_human: bool) -> list[_Piece]:
     return pieces
 
 
-def _limb(limb: LimbBones, parts: tuple[Part, ...]) -> list[_Piece]:
+def _limb(limb: LimbBones, parts: tuple[BodyPart, ...]) -> list[_Piece]:
     joints = pairwise((limb.upper, limb.lower, limb.end, limb.ball))
     return [((start,), (end,), part) for (start, end), part in zip(joints, parts, strict=True)]
 

@@ -21,11 +21,12 @@ from ..runtime.clock import TICK
 from .mixer import mix
 from .passes.balance.pose_pass import BalancePass
 from .passes.contract import Frames, PosePass
+from .passes.jumps.pose_pass import JumpPass
 from .passes.pins.pose_pass import PinPass
 from .passes.planting.pose_pass import PlantingPass
 from .passes.planting.whole_take import Slide
 
-PASSES: tuple[type[PosePass], ...] = (BalancePass, PlantingPass, PinPass)
+PASSES: tuple[type[PosePass], ...] = (BalancePass, PlantingPass, JumpPass, PinPass)
 """In the order in which they run."""
 
 

@@ -26,6 +26,7 @@ class Role(Enum):
     JUMP_AIR = auto()
     JUMP_LAND = auto()
     JUMP_WHOLE = auto()
+    JUMP_RUNNING = auto()
     FALL = auto()
     ATTACK = auto()
     HIT = auto()
@@ -57,6 +58,7 @@ _RULES: dict[Role, tuple[tuple[str, ...], str]] = {
     ),
     Role.JUMP_LAND: (("jump land", "land", "jump end"), "fall idle standing weapon"),
     Role.JUMP_WHOLE: (("jump",), "whole standing forward weapon"),
+    Role.JUMP_RUNNING: (("run jump", "sprint jump", "jog jump"), "whole forward fast weapon"),
     Role.FALL: (("fall loop", "fall idle", "fall"), "jump air loop idle weapon"),
     Role.ATTACK: (("attack", "slash", "punch", "kick", "shoot"), f"attack slash {_BLOW}"),
     Role.HIT: (("hit",), _BLOW),

@@ -37,6 +37,7 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
     rooted = Skill(move_factor=0.0, turn_factor=0.0)
     phases = clip(Role.JUMP_START), clip(Role.JUMP_AIR), clip(Role.JUMP_LAND)
     jump = Jump(Leap(height=jump_height), *phases, whole="" if all(phases) else clip(Role.JUMP_WHOLE))
+    jump = replace(jump, running=clip(Role.JUMP_RUNNING), roll="roll" if Role.ROLL in clips else "")
     skills = [
         replace(loop, name="idle", types=("idle",), clip=clip(Role.IDLE)),
         replace(loop, name="walk", types=("walk",), motion=gaits),

@@ -6,6 +6,8 @@ from typing import Any
 
 from ..schema import Choice, Link, Triple, Unit, setting, stored_as
 
+MOST_TURNS = 12
+
 
 class Strength(Choice):
     HEIGHT = 0, "Height", "Jump to a given height"
@@ -18,6 +20,10 @@ class AirLoop(Choice):
     LOOP = 0, "Loop", "Play the air clip again and again"
     PING_PONG = 1, "Ping-Pong", "Play the air clip forward and backward"
     HOLD = 2, "Hold", "Play the air clip once and keep its last pose"
+
+
+def _turns(label: str, tip: str) -> int:
+    return setting(0, label, tip, low=-MOST_TURNS, high=MOST_TURNS)
 
 
 @stored_as("Leap")
@@ -39,6 +45,10 @@ class Leap:
     intensity: float = setting(1.0, "Intensity", "Multiplies the launch velocity", low=0.01)
     momentum: float = setting(
         1.0, "Momentum", "How much of the ground velocity is carried into the air", low=0.0
+    )
+    flips: int = _turns("Flips", "Somersaults in the air: forward, or backward below zero")
+    spins: int = _turns(
+        "Spins", "Turns about the upright in the air: to the left, or to the right below zero"
     )
 
 
@@ -77,6 +87,16 @@ class Jump:
     air: str = _clip("Air", "Plays for as long as the flight takes; made with IK if left empty")
     landing: str = _clip("Landing", "Plays once from contact; made with IK if left empty")
     whole: str = _clip("Whole Jump", "One clip of a whole jump, which is split to fill the empty phases")
+    running: str = _clip("Running Jump", "One clip of a whole jump out of a run; made with IK if left empty")
+    as_authored: bool = setting(
+        False, "As Authored", "Play the jump's clips as they are, without fitting the body to the arc"
+    )
+    roll: str = setting(
+        "", "Landing Roll", "The skill that a hard landing goes into, with Natural feel", link=Link.SKILL
+    )
+    roll_drop: float = setting(
+        1.6, "Roll From", "The drop that makes a landing hard, in heights of the character", low=0.0
+    )
     air_loop: AirLoop = setting(AirLoop.LOOP, "Air Loop", "What the air clip does when it runs out")
     take_off_time: float = _duration("Take-off")
     air_time: float = _duration("Air")

@@ -202,7 +202,7 @@ class Agent:
             command = with_root_motion(self.character, command, state)
         for instance in state.skills.running:
             if instance.flight:
-                command = self.jumper.steer(instance, instance.flight, command, state)
+                command = self.jumper.steer(instance, instance.flight, intent, command, state)
         if state.knock:
             command = self._knocked_back(command, *state.knock)
         state.motor = self.motor.step(state.motor, command, state.time, TICK)
@@ -245,7 +245,7 @@ class Agent:
 
     def _adopt(self, character: Character) -> None:
         self.character = character
-        self.jumper = Jumper(character.library, self.motor, self.query, self.take.start.frame)
+        self.jumper = Jumper(character, self.motor, self.query, self.take.start.frame)
         self._skills = SkillRunner(character, self.jumper)
         self._machines = [
             MachineRunner(machine, character.skills, self._skills)

@@ -3,16 +3,19 @@
 import math
 from dataclasses import replace
 
-from ..clips.library import Library
-from ..maths.placement import to_world
+from ..jumps import exerting
+from ..jumps.effort import physique_of
 from ..model.jump import APEX, LANDING, LAUNCH, Leap, Strength
 from ..model.skills import Skill, SkillKind
 from ..motor import ballistics
 from ..motor.ballistics import Unreachable
 from ..motor.motor import Motor, MotorState, MoveCommand
+from ..motor.settings import Feel
 from ..schema import Triple
+from .character import Character
 from .clock import TICK, TIME_SLACK
-from .intent import Cause, Refusal, Request
+from .intent import Cause, Intent, Refusal, Request
+from .launching import WIND_UP_SHARE, Launcher
 from .scene_query import SceneQuery
 from .skill_instance import JumpState, SkillInstance
 from .state import AgentState
@@ -22,18 +25,21 @@ LONGEST_RUN_UP = 0.35
 """Legs that the body may pass over planted feet while winding up."""
 ON_TARGET = 0.05
 """Of the capsule's radius."""
-AIM_PASSES = 8
-"""Tries at finding where a moving target will be when the jump gets there."""
 TURNING_SHARE = 0.7
 """The part of a flight in which the character turns to face its target."""
+LONGEST_CROUCH = 3.0
+"""Seconds; in very weak gravity a body would take for ever."""
+RISING = 1.5
+"""Rising from a landing takes this many times as long as sinking into the same crouch."""
 
 
 class Jumper:
-    def __init__(self, library: Library, motor: Motor, query: SceneQuery, start_frame: float) -> None:
-        self._library = library
+    def __init__(self, character: Character, motor: Motor, query: SceneQuery, start_frame: float) -> None:
+        self._library, self._skills = character.library, character.skills
+        self.physique = physique_of(character.rig, motor.gravity.rise)
+        self._is_natural = motor.settings.feel is Feel.NATURAL
         self._motor = motor
-        self._query = query
-        self._start_frame = start_frame
+        self._launcher = Launcher(motor, self.physique, query, start_frame)
 
     def unmet(self, state: AgentState) -> Refusal | None:
         """Why no jump can start now."""
@@ -44,15 +50,19 @@ class Jumper:
         return None
 
     def begin(self, request: Request, state: AgentState) -> JumpState:
-        skill = request.skill
-        timing = self.timing(skill, math.hypot(*state.motor.velocity[:2]), state.motor.grounded)
-        if request.wind_up is not None:
-            timing = timing._replace(launch=request.wind_up)
-        flight = JumpState(
-            request.leap or unaimed(skill.jump.leap), timing, point=request.point, facing=request.facing
-        )
+        skill, motor = request.skill, state.motor
+        leap, speed = request.leap or unaimed(skill.jump.leap), math.hypot(*motor.velocity[:2])
+        flight = JumpState(leap, self.timing(skill, speed), point=request.point, facing=request.facing)
         if skill.kind is SkillKind.FALL:
             flight.launch = state.air.last_grounded
+            self._note_gait(skill, flight, state)
+            return flight
+        launch = self._launcher.foreseen(skill, flight, state)
+        flight.timing = self.timing(skill, speed, motor.grounded, launch[2], self._patience(leap, state))
+        if request.wind_up is not None:
+            flight.timing = flight.timing._replace(launch=request.wind_up)
+        self._note_gait(skill, flight, state)
+        self._note_push(skill, flight, motor, launch)
         return flight
 
     @staticmethod
@@ -60,7 +70,15 @@ class Jumper:
         if state.motor.grounded:
             state.air.last_grounded, state.air.jumps, state.air.lost = state.time, 0, False
 
-    def timing(self, skill: Skill, speed: float, grounded: bool = True) -> Timing:
+    def timing(
+        self,
+        skill: Skill,
+        speed: float,
+        grounded: bool = True,
+        up_speed: float | None = None,
+        patience: float = LONGEST_CROUCH,
+    ) -> Timing:
+        """A Natural body crouches for as long as `up_speed` takes, but no longer than `patience` seconds."""
         jump, clips = skill.jump, self._library.jump(skill.jump)
 
         def rate(length: float, wanted: float) -> float:
@@ -69,6 +87,10 @@ class Jumper:
         take_off_rate = rate(clips.take_off.duration, jump.take_off_time)
         launch = clips.lift / take_off_rate if jump.launch_at_lift else jump.launch_time
         tail = max(clips.take_off.duration / take_off_rate - launch, 0.0)
+        if self._takes_its_time(skill) and jump.launch_at_lift and not jump.take_off_time:
+            usual = ballistics.launch_speed(jump.leap.height, self._motor.gravity)
+            needed = self.physique.effort(usual if up_speed is None else up_speed).seconds / skill.speed
+            launch = max(launch, min(needed, patience))
         if not grounded or skill.kind is SkillKind.FALL:
             wind_up = 0.0
         elif jump.launch_at_lift and speed:
@@ -84,14 +106,20 @@ class Jumper:
         return Timing(entry, wind_up, wind_up + tail, air_pass, landing_rate, recovery)
 
     def steer(
-        self, instance: SkillInstance, flight: JumpState, command: MoveCommand, state: AgentState
+        self,
+        instance: SkillInstance,
+        flight: JumpState,
+        intent: Intent,
+        command: MoveCommand,
+        state: AgentState,
     ) -> MoveCommand:
         """What the jump makes of the move that the inputs ask for."""
         steered = command.velocity is not None
         if flight.launch is None:
             if state.motor.grounded and state.time < instance.start + flight.timing.launch - TIME_SLACK:
-                coasts = not steered and not flight.aimed
-                return MoveCommand(state.motor.velocity[:2], exact=True) if coasts else command
+                if not (flight.aimed or (steered and intent.velocity is not None)):
+                    return MoveCommand(state.motor.velocity[:2], exact=True)
+                return command if intent.planned else self._crouching(instance.skill, flight, command, state)
             command = command._replace(launch=self._launch(instance, flight, state))
         if flight.contact is not None or flight.launch is None:
             return command
@@ -126,7 +154,7 @@ class Jumper:
             state.air.lost = True
             return True
         recovered = (state.time - flight.contact) / max(flight.timing.recovery, TIME_SLACK)
-        over = recovered >= 1.0 or moving or not state.motor.grounded
+        over = recovered >= 1.0 or moving or flight.body.is_hard or not state.motor.grounded
         instance.passes = 1.0 if over else (2.0 + recovered) / 3.0
         return over
 
@@ -149,6 +177,7 @@ class Jumper:
             return
         flight.contact = earlier + (after.touchdown or 0.0)
         state.fire(instance, LANDING, flight.contact)
+        self._note_landing(instance.skill, flight, before, state)
         slack = ON_TARGET * self._motor.settings.radius + math.hypot(*after.velocity) * TICK
         if (
             flight.goal
@@ -164,69 +193,98 @@ class Jumper:
         flight.timing = flight.timing._replace(launch=state.time - instance.start)
         state.air.jumps = self._jumps_spent(state) + 1
         state.fire(instance, LAUNCH, state.time)
-        leap = replace(
-            flight.leap, intensity=flight.leap.intensity * self._bound_intensity(instance.skill, state)
-        )
+        leap = self._launcher.leap(instance.skill, flight, state)
         try:
-            velocity = self._aimed(instance, flight, leap, state) if flight.aimed else self._free(leap, state)
+            velocity = (
+                self._aimed(instance, flight, leap, state)
+                if flight.aimed
+                else self._launcher.free(leap, state)
+            )
         except Unreachable as error:
             self._miss(instance, flight, state, str(error))
-            velocity = self._free(replace(leap, strength=Strength.HEIGHT), state)
+            velocity = self._launcher.free(replace(leap, strength=Strength.HEIGHT), state)
         rise = flight.goal[2] - state.motor.position[2] if flight.goal else 0.0
         flight.expected = max(ballistics.flight_time(velocity[2], rise, self._motor.gravity), TICK)
+        self._note_push(instance.skill, flight, state.motor, velocity)
         return velocity
+
+    def _takes_its_time(self, skill: Skill) -> bool:
+        """Whether the legs' work may change a jump's timing."""
+        return self._is_natural and not skill.jump.as_authored and bool(self.physique.room)
+
+    def _patience(self, leap: Leap, state: AgentState) -> float:
+        """The longest that a crouch may take."""
+        if any(state.inputs.move):
+            return LONGEST_RUN_UP * self.physique.leg / max(self._motor.settings.walk_speed, TIME_SLACK)
+        if leap.strength is Strength.LANDING_FRAME:
+            return WIND_UP_SHARE * self._launcher.time_left(leap, state)
+        return LONGEST_CROUCH
+
+    def _crouching(
+        self, skill: Skill, flight: JumpState, command: MoveCommand, state: AgentState
+    ) -> MoveCommand:
+        """A body that crouches on both feet gathers no more speed than they can stay under."""
+        if command.velocity is None or flight.body.stride or not self._takes_its_time(skill):
+            return command
+        allowed = LONGEST_RUN_UP * self.physique.leg / flight.timing.launch
+        share = max(allowed, math.hypot(*state.motor.velocity[:2])) / max(
+            math.hypot(*command.velocity), allowed
+        )
+        x, y = (part * min(share, 1.0) for part in command.velocity)
+        return command._replace(velocity=(x, y))
+
+    def _note_gait(self, skill: Skill, flight: JumpState, state: AgentState) -> None:
+        """Fits the jump into the walk or run that is playing."""
+        walking, body = (
+            next((one for one in reversed(state.skills.running) if one.strides), None),
+            flight.body,
+        )
+        if walking and not skill.jump.as_authored and exerting.is_striding(state.motor, self._library):
+            body.gait, body.rate, falls = walking.mixes[-1][1], state.gait.rate, skill.kind is SkillKind.FALL
+            phase = state.gait.stride + body.rate * flight.timing.launch
+            exerting.note_stride(body, self._library, skill.jump, phase, falls)
+
+    def _note_push(self, skill: Skill, flight: JumpState, motor: MotorState, launch: Triple) -> None:
+        body = flight.body
+        if motor.grounded and not skill.jump.as_authored:
+            exerting.note_push(body, motor, launch)
+            body.take_off = self.physique.effort(
+                body.push[2], flight.timing.launch, running=bool(body.stride)
+            )
+
+    def _note_landing(self, skill: Skill, flight: JumpState, before: MotorState, state: AgentState) -> None:
+        jump, body, late = skill.jump, flight.body, TICK - (state.motor.touchdown or 0.0)
+        if jump.as_authored:
+            return
+        x, y, up = state.motor.arc or before.velocity
+        falling = (x, y, ballistics.advance(up, TICK - late, self._motor.gravity)[1])
+        drop = falling[2] ** 2 / (2.0 * self._motor.gravity.fall)
+        if self._is_natural and drop > jump.roll_drop * self._motor.settings.height:
+            body.is_hard = self._may_roll(jump.roll, flight)
+        exerting.note_impact(body, self._library, state.motor, falling)
+        if body.stride and body.runs_on:
+            state.gait.stride = state.trace.strides[-1] = body.stride.touch + body.rate * late
+            state.gait.last_strode = state.time
+        body.landing = self.physique.effort(-body.impact[2], running=body.runs_on)
+        if self._takes_its_time(skill) and not jump.landing_time:
+            needed = (body.landing.drive + RISING * body.landing.sink) / skill.speed
+            flight.timing = flight.timing._replace(recovery=max(flight.timing.recovery, needed))
+
+    def _may_roll(self, name: str, flight: JumpState) -> bool:
+        """A jump of a route goes on along it, and one at a target stays there."""
+        roll = self._skills.get(name)
+        if not roll or not roll.clip or flight.point:
+            return False
+        return not flight.aimed or not roll.root_motion or self._library.clip(roll.clip, False).travel is None
 
     def _jumps_spent(self, state: AgentState) -> int:
         """Walking off a ledge spends the jump from the ground, once the coyote time is over."""
         too_late = state.time - state.air.last_grounded > self._motor.settings.coyote_time + TIME_SLACK
         return max(state.air.jumps, too_late)
 
-    def _bound_intensity(self, skill: Skill, state: AgentState) -> float:
-        source = skill.jump.intensity_source
-        if not source:
-            return 1.0
-        return max(
-            state.inputs.values[source]
-            if source in state.inputs.values
-            else self._query.number(source, state.time),
-            0.0,
-        )
-
-    def _free(self, leap: Leap, state: AgentState) -> Triple:
-        motor, gravity = state.motor, self._motor.gravity
-        x = y = 0.0
-        if leap.strength is Strength.IMPULSE:
-            right, forward, up = (part * leap.intensity / leap.mass for part in leap.impulse)
-            x, y = to_world(right, forward, motor.yaw)
-        elif leap.strength is Strength.HEIGHT:
-            up = ballistics.launch_speed(leap.height, gravity) * leap.intensity
-        else:
-            up = ballistics.velocity_for_time(
-                motor.position, motor.position, self._seconds(leap, state, 0.0), gravity
-            )[2]
-        (vx, vy, _), (px, py, pz) = motor.velocity, motor.platform_velocity
-        return x + vx * leap.momentum + px, y + vy * leap.momentum + py, up + pz
-
     def _aimed(self, instance: SkillInstance, flight: JumpState, leap: Leap, state: AgentState) -> Triple:
         start, gravity = state.motor.position, self._motor.gravity
-        apex = leap.height * leap.intensity**2
-        by_height = leap.strength in (Strength.HEIGHT, Strength.IMPULSE)
-        # A target may move, and where it will be depends on how long the flight takes.
-        seconds, goal = 0.0, start
-        for _ in range(AIM_PASSES):
-            point, goal = self._goal(flight, state.time + seconds)
-            if by_height and point[2] - state.motor.soles[2] > apex:
-                up, height = (self._query.distance_text(d) for d in (point[2] - state.motor.soles[2], apex))
-                raise Unreachable(f"it is {up} up and the jump height is {height}")
-            rise, last = goal[2] - start[2], seconds
-            up_speed = ballistics.launch_speed(apex, gravity)
-            seconds = (
-                ballistics.flight_time(up_speed, rise, gravity)
-                if by_height
-                else self._seconds(leap, state, rise)
-            )
-            if abs(seconds - last) < TIME_SLACK:
-                break
+        point, goal, seconds = self._launcher.aim(flight, leap, state)
         if point[2] - goal[2] > self._motor.settings.step_height:
             text = f'"{leap.target}" is in mid-air, so it lands on the ground below'
             state.note(LogKind.WARNING, instance.skill.name, text, instance.key)
@@ -236,30 +294,6 @@ class Jumper:
             turn = math.remainder(math.atan2(x, -y) - state.motor.yaw, math.tau)
             flight.yaws = (state.motor.yaw, state.motor.yaw + turn)
         return ballistics.velocity_for_time(start, goal, seconds, gravity)
-
-    def _goal(self, flight: JumpState, time: float) -> tuple[Triple, Triple]:
-        """The spot to land on, and where the capsule is when it stands there."""
-        target = flight.leap.target
-        point = (
-            self._motor.world.top_of(target, time) or flight.point or self._query.mark(target, time).position
-        )
-        goal = self._motor.standing_at(point, time)
-        if goal is None:
-            raise Unreachable("there is no ground to stand on there; move it over a floor")
-        return point, goal
-
-    def _seconds(self, leap: Leap, state: AgentState, rise: float) -> float:
-        """The flight time that the leap asks for, which must at least let it come down onto `rise`."""
-        shortest = math.sqrt(2.0 * max(rise, 0.0) / self._motor.gravity.rise) + TICK
-        if leap.strength is Strength.FLIGHT_TIME:
-            if leap.flight_time < shortest:
-                raise Unreachable(f"the flight takes at least {shortest:.2f} s, not {leap.flight_time:g} s")
-            return leap.flight_time
-        seconds = (leap.landing_frame - self._start_frame) / self._query.fps - state.time
-        if seconds < shortest:
-            earliest = math.ceil(self._start_frame + (state.time + shortest) * self._query.fps)
-            raise Unreachable(f"frame {leap.landing_frame} is too early; choose frame {earliest} or later")
-        return seconds
 
     def _miss(self, instance: SkillInstance, flight: JumpState, state: AgentState, cause: str) -> None:
         where = f' on "{flight.leap.target}"' if flight.leap.target else ""

@@ -47,6 +47,7 @@ class SkillRunner:
             instance.period = (skill.duration or length or POSE_SECONDS) / skill.speed
         else:
             instance.flight = self._jumper.begin(request, state)
+            state.trace.jumps.append(instance)
         state.skills.admit(instance)
         state.trace.skills.append(instance)
         return instance
@@ -72,6 +73,13 @@ class SkillRunner:
                 state.note(LogKind.LOOP, skill.name, f"pass {number + 1}", instance.key)
         if over:
             state.skills.stop(instance, state.time)
+            if instance.flight and instance.flight.body.is_hard:
+                self._roll(skill.jump.roll, state)
+
+    def _roll(self, name: str, state: AgentState) -> None:
+        roll = self._character.skills[name]
+        if not self.refusal(roll, state):
+            self.start(Request(roll), state)
 
     def show(self, state: AgentState) -> None:
         """Hands each layer to the skill that has it now."""

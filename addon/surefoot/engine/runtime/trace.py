@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from ..jumps.record import Exertion
 from ..model.jump import Leap
 from ..model.motions import Weights
 from ..model.skills import Fade, Skill
@@ -38,6 +39,12 @@ class JumpRecord:
     """How long the flight would take with nothing in the way."""
     goal: Triple | None = None
     """Where the capsule is meant to land."""
+    body: Exertion = field(default_factory=Exertion)
+
+    def airtime(self, foreseen: bool) -> float:
+        """How long the flight takes, or where that cannot be known is expected to."""
+        known = foreseen and self.launch is not None and self.contact is not None
+        return (self.contact or 0.0) - (self.launch or 0.0) if known else self.expected
 
 
 @dataclass(eq=False)
@@ -94,6 +101,8 @@ class Trace:
     path: list[MotorState] = field(default_factory=list)
     """The motor at each tick."""
     skills: list[SkillRecord] = field(default_factory=list)
+    jumps: list[SkillRecord] = field(default_factory=list)
+    """Those of the skills that are jumps or falls."""
     transitions: dict[str, list[LayerTransition]] = field(default_factory=dict)
     log: list[LogEntry] = field(default_factory=list)
     strides: list[float] = field(default_factory=lambda: [0.0])

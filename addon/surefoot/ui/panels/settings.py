@@ -12,7 +12,7 @@ def jump_of(controller: Any) -> Any:
 
 
 def draw_jump_clips(column: Any, jump: Any) -> None:
-    draw_fields(column, jump, "take_off", "air", "landing", "whole")
+    draw_fields(column, jump, "take_off", "air", "landing", "whole", "running", "as_authored")
 
 
 def draw_jump_timing(column: Any, jump: Any) -> None:
@@ -20,6 +20,7 @@ def draw_jump_timing(column: Any, jump: Any) -> None:
     draw_fields(
         column, jump, "take_off_time", "air_time", "landing_time", "air_loop", "timeout", "intensity_source"
     )
+    draw_fields(column, jump, "roll", *(("roll_drop",) if jump.roll else ()))
 
 
 class SUREFOOT_PT_character(Section):

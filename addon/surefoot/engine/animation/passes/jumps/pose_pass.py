@@ -1,0 +1,81 @@
+"""The pose pass that gives jumps their weight. It runs after planting, and keeps the feet where they are."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import numpy as np
+
+from ....anatomy.masses import Masses, masses_of
+from ....maths.arrays import Array
+from ....maths.placement import Placement
+from ....pose.poses import Poses
+from ....runtime.clock import TICK
+from ..contract import Frames, PosePass
+from .carriage import body_joints, carry
+from .flights import Aloft, flights_of
+from .planning import CarriagePlan, span_of
+from .tumbling import tumble
+
+FASTEST_TURNS = 3.0
+"""A second; gymnasts flip no faster."""
+
+
+class JumpPass(PosePass):
+    def apply(self, frames: Frames) -> None:
+        flights = [one for one in flights_of(self.agent.trace.jumps) if one.jumps[0].launch is not None]
+        weighed = [flight for flight in flights if not flight.as_authored]
+        if weighed and self.agent.character.rig.legs and len(frames.times) > 1:
+            self._weigh(frames, weighed)
+        for flight in flights:
+            self._tumble(frames, flight)
+
+    def step(self, frame: Frames, seconds: float) -> None:
+        pass
+
+    @cached_property
+    def _masses(self) -> Masses:
+        return masses_of(self.agent.character.rig)
+
+    def _weigh(self, frames: Frames, flights: list[Aloft]) -> None:
+        rig, physique, times = self.agent.character.rig, self.agent.jumper.physique, frames.times
+        near, margin = np.zeros(len(times), dtype=bool), 2.0 * (times[1] - times[0])
+        for flight in flights:
+            start, end = span_of(flight, physique)
+            near |= (times >= start - margin) & (times <= end + margin)
+        if near.sum() < 2:
+            return
+        path = Placement(frames.path.position[near], np.asarray(frames.path.yaw)[near])
+        with _editing(frames.poses, near) as poses:
+            joints, down = body_joints(rig, self._masses, poses), frames.contacts[near] > 0.5
+            plan = CarriagePlan(rig, self._masses, physique, times[near], path, joints, down)
+            for flight, until in zip(flights, [*(one.launch for one in flights[1:]), math.inf], strict=True):
+                plan.add(flight, until)
+            carry(rig, self._masses, poses, joints, plan.legs, plan.carriage())
+
+    def _tumble(self, frames: Frames, flight: Aloft) -> None:
+        for record, jump in zip(flight.skills, flight.jumps, strict=True):
+            turns = max(abs(jump.leap.flips), abs(jump.leap.spins))
+            if not turns or jump.launch is None:
+                continue
+            seconds = max(jump.airtime(self.agent.trace.foreseen), TICK)
+            shares = (frames.times - jump.launch) / seconds
+            if (aloft := (shares > 0.0) & (shares < 1.0)).any():
+                with _editing(frames.poses, aloft) as poses:
+                    yaws = np.asarray(frames.path.yaw)[aloft]
+                    tumble(self.agent.character.rig, self._masses, poses, jump.leap, shares[aloft], yaws)
+            if turns > FASTEST_TURNS * seconds:
+                frames.messages.append(
+                    f'"{record.skill.name}" turns {turns / seconds:.1f} times a second, faster than a body '
+                    "can: jump higher, or ask for fewer turns"
+                )
+
+
+@contextmanager
+def _editing(poses: Poses, chosen: Array) -> Iterator[Poses]:
+    """Some of the frames, which are put back afterwards."""
+    part = poses[chosen].by_channel()
+    yield part
+    for whole, changed in zip(poses.arrays, part.arrays, strict=True):
+        whole[chosen] = changed

@@ -1,0 +1,46 @@
+"""Notes what a jump asks of the body as it begins, launches and lands."""
+
+import math
+
+from ..clips.library import Library
+from ..model.jump import Jump
+from ..motor.state import MotorState
+from ..schema import Triple
+from .record import Exertion
+from .strides import fitted_stride, running_flight
+
+STRIDING = 0.7
+"""Legs a second; slower than this, a body jumps from both feet and lands on both."""
+
+
+def is_striding(motor: MotorState, library: Library) -> bool:
+    return math.hypot(*motor.velocity[:2]) > STRIDING * library.rig.leg
+
+
+def note_stride(body: Exertion, library: Library, jump: Jump, phase: float, falls: bool) -> None:
+    """Fits a jump that launches at `phase` into its gait. A fall leaves the stride where it is."""
+    foot = running_flight(library, jump.running).foot if jump.running and not falls else None
+    body.stride = stride = fitted_stride(library, body.gait, phase, foot)
+    if stride and falls:
+        body.stride = stride._replace(shift=0.0, lift=phase, touch=phase + (stride.touch - phase) % 1.0)
+
+
+def note_push(body: Exertion, motor: MotorState, launch: Triple) -> None:
+    body.approach = _world_velocity(motor)
+    body.push = _less(launch, body.approach)
+
+
+def note_impact(body: Exertion, library: Library, motor: MotorState, falling: Triple) -> None:
+    """`motor` has just come down at the velocity `falling`."""
+    body.departure = _world_velocity(motor)
+    body.impact = _less(falling, body.departure)
+    body.runs_on = bool(body.stride) and not body.is_hard and is_striding(motor, library)
+
+
+def _world_velocity(motor: MotorState) -> Triple:
+    (x, y, z), (px, py, pz) = motor.velocity, motor.platform_velocity
+    return x + px, y + py, z + pz
+
+
+def _less(a: Triple, b: Triple) -> Triple:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
