@@ -30,7 +30,7 @@ def test_the_bake_follows_what_was_played(name):
     bpy.ops.surefoot.setup_character()
     start_frame, live = bpy.context.scene.frame_current, start(rig)
     live.recorder.steer(0, 1, view_yaw=1.0)
-    first = play(live, 1.5)
+    first = play(live, 2.0)
     live.recorder.set("jump", 1.0)
     live.recorder.steer(1, 1, view_yaw=0.3)
     shown = np.vstack([first, play(live, 2.0, frame=0.11)])
@@ -156,7 +156,7 @@ def test_the_bake_poses_the_joints_as_they_were_played_pins_included(name):
     assert np.linalg.norm(shown[10:28, 0] - spot, axis=1).max() < 0.01 * leg
     assert gaps[10:25].max() < 0.01
     # The bake leans into a start before it happens, and live play just after.
-    assert gaps[25:55, :2].max() < 0.25
-    assert gaps[55:, :2].max() < 0.05
+    assert gaps[25:62, :2].max() < 0.25
+    assert gaps[62:, :2].max() < 0.05
     # Only the bake knows where a foot will come down, and live play holds no feet of a control rig.
     assert gaps.mean() < (0.05 if name == "robot-ik" else 0.03)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..maths.arrays import TINY, Array, length
-from ..runtime.handovers import Handover
+from .handovers import Handover
 
 TIME_ROUNDING = 1e-6
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from ..model.motions import Weights
 from ..model.skills import Repeat, Skill
 from ..motor.state import MotorState
+from .blend_player import BlendSpacePlayer
 from .character import Character
 from .clock import TICK
 from .momentum import trim_at_speed
 from .skill_instance import SkillInstance
+from .stand_ins import StandIns
 from .state import AgentState
-from .steps.blend_player import BlendSpacePlayer
-from .steps.stand_ins import StandIns
-from .steps.stepping import Stepper
+from .stepping import Stepper
 
 RATE_SHARE = 0.65
 """How much of a change of speed is met by stepping faster; longer steps do the rest."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Action
 
+from ...engine.animation.handovers import handovers
 from ...engine.animation.pipeline import evaluate_poses
 from ...engine.inputs.playback import STEPPING_SHARE, step_through, take_messages
 from ...engine.inputs.together import PlayedTake
@@ -18,7 +19,6 @@ from ...engine.jobs import Job
 from ...engine.model.take import Key, Take
 from ...engine.pose.poses import Poses
 from ...engine.runtime.agent import Agent
-from ...engine.runtime.handovers import handovers
 from ...engine.runtime.report import Report, make_report
 from ...engine.schema import Link, linked
 from .. import nla

@@ -11,7 +11,7 @@ from ...engine.inputs.playback import make_agent
 from ...engine.model.controller import Controller
 from ...engine.model.take import Take
 from ...engine.runtime.agent import Agent
-from ...engine.runtime.obstructions import Obstruction, obstructions
+from ...engine.runtime.simulation.obstructions import Obstruction, obstructions
 from ...engine.schema import Link, linked
 from ..data import properties
 from ..data.store import current_record, read_controller, store_of

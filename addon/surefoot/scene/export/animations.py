@@ -18,9 +18,9 @@ from ...engine.model.skills import Repeat, Skill, SkillKind
 from ...engine.pose.clip import Clip
 from ...engine.pose.kinematics import Joints
 from ...engine.pose.poses import Poses, compose
+from ...engine.runtime.blend_player import lone_clip
 from ...engine.runtime.character import Character
 from ...engine.runtime.report import report_from_text
-from ...engine.runtime.steps.blend_player import lone_clip
 from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span

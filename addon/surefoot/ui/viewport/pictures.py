@@ -12,7 +12,7 @@ from ...engine.errors import SurefootError
 from ...engine.model.controller import FORMAT
 from ...engine.model.machines import Machine
 from ...engine.model.motions import Motion, Point
-from ...engine.runtime.steps.blend_player import playing_point
+from ...engine.runtime.blend_player import playing_point
 from ...scene.bake.takes import current_report
 from ...scene.data import properties
 from ...scene.data.store import active_item, store_of

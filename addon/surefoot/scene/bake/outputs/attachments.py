@@ -7,11 +7,11 @@ import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ....engine.animation.carrying import carried
+from ....engine.animation.handovers import Handover
 from ....engine.errors import SurefootError
 from ....engine.maths.arrays import TINY, Array
 from ....engine.pose.poses import Poses
 from ....engine.pose.skeleton import OBJECT, Skeleton
-from ....engine.runtime.handovers import Handover
 from ....engine.schema import Link
 from ... import nla
 from ...actions.channels import read_pose

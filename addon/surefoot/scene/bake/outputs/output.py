@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from ....engine.animation.handovers import Handover
 from ....engine.animation.pipeline import PosedTake
 from ....engine.maths.arrays import Array
 from ....engine.model.take import Take
 from ....engine.pose.poses import Poses
-from ....engine.runtime.handovers import Handover
 from ....engine.runtime.report import Report
 from ...character.sessions import Session
 from ...data.store import SurefootRecord

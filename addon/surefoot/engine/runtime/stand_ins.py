@@ -7,16 +7,16 @@ stand in for the plain steps, fitted to the distance or the angle that the motor
 import math
 from functools import cached_property
 
-from ...clips.footwork import FootworkClip, Manoeuvre, read_footwork
-from ...model.controller import RUN
-from ...model.skills import Skill
-from ...motor.state import MotorState
-from ..character import Character
-from ..clock import TICK, TIME_SLACK
-from ..skill_instance import SkillInstance, StandIn
-from ..state import AgentState
-from ..trace import LayerTransition, LogKind
+from ..clips.footwork import FootworkClip, Manoeuvre, read_footwork
+from ..model.controller import RUN
+from ..model.skills import Skill
+from ..motor.state import MotorState
+from .character import Character
+from .clock import TICK, TIME_SLACK
+from .skill_instance import SkillInstance, StandIn
+from .state import AgentState
 from .stepping import STILL
+from .trace import LayerTransition, LogKind
 
 STAGGERING = 0.35
 """Of the walk speed: any slower, and a skill gets the legs at once."""

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ..schema import Triple
-from .agent import Agent
-from .clock import TICK
-from .trace import LogKind, Trace
+from ...schema import Triple
+from ..agent import Agent
+from ..clock import TICK
+from ..trace import LogKind, Trace
 
 
 class Obstruction(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..model.skills import Event
-from .trace import LogKind, SkillRecord, Trace
+from ..runtime.trace import LogKind, SkillRecord, Trace
 
 
 class Handover(NamedTuple):

@@ -1,1 +1,0 @@
-"""What the legs play: blend spaces, the steps of a Natural character, and clips that stand in for them."""
