@@ -47,6 +47,10 @@ def stored_take(rig):
     return properties.read(current_record(rig).take, Take)
 
 
+def snappy(rig):
+    rig.surefoot.controller.motor.feel = "SNAPPY"
+
+
 @pytest.fixture
 def rig():
     return shots.ready("sample")
@@ -62,6 +66,8 @@ def test_baking_after_the_curve_is_deleted_says_so(rig):
 
 @pytest.mark.parametrize("kind", ["BEZIER", "NURBS", "POLY"])
 def test_follows_a_transformed_and_bevelled_curve(rig, kind):
+    if kind == "POLY":  # A Natural character rounds the corners.
+        snappy(rig)
     way = paths.curve(WINDING, kind)
     way.location, way.rotation_euler.z, way.scale = (3, 1, 0), 1.0, (1.2, -0.8, 1)
     line = paths.drawn(way)
@@ -84,16 +90,19 @@ def test_follows_a_transformed_and_bevelled_curve(rig, kind):
 
 @pytest.mark.parametrize(("speed", "state"), [(None, "MOVE"), (4.0, "RUN")])
 def test_a_circle_is_walked_once_at_an_even_speed(rig, speed, state):
+    if speed:  # No body runs so tight a circle at that speed.
+        snappy(rig)
     paths.circle(2.0)
     follow(path="Way", **({"speed": speed} if speed else {}))
     places = walked(rig)
     assert np.abs(np.linalg.norm(places[:, :2], axis=1) - 2.0).max() < 0.005
     assert speeds(places).sum() / 24 == pytest.approx(4 * np.pi, rel=0.005)
-    assert speeds(places)[30:-36] == pytest.approx(speed or read_controller(rig).motor.walk_speed, rel=0.01)
+    assert speeds(places)[30:-48] == pytest.approx(speed or read_controller(rig).motor.walk_speed, rel=0.01)
     assert shots.states(rig) == ["IDLE", state, "IDLE"]
 
 
 def test_modifiers_shape_the_path(rig):
+    snappy(rig)
     way = paths.curve([(0, -y / 4, 0) for y in range(25)])
     way.modifiers.new("Pull", "HOOK").object = shots.empty("Hook", (0, 0, 0))
     way.modifiers["Pull"].vertex_indices_set(range(12, 25))
@@ -146,7 +155,7 @@ def test_a_jump_and_a_hit_stay_when_the_curve_is_edited(rig):
     assert shots.states(rig) == ["IDLE", "MOVE", "JUMP", "MOVE", "HIT", "MOVE", "IDLE"]
     assert paths.gaps(places, paths.drawn(way)).max() < 0.01
     assert places[:, 2].max() > 0.5
-    assert speeds(places)[103:106].max() < 1e-3
+    assert speeds(places)[106:108].max() < 1e-3
     assert places[-1] == pytest.approx((-1, -9, 0), abs=1e-3)
     assert stored_take(rig).duration > plain
 
@@ -238,10 +247,11 @@ def test_every_mark_of_the_roof_shot_can_be_pinned(rig):
         mark.pinned, mark.frame = True, frame
     follow()
     assert max(miss(rig, name, frame) for name, frame in frames.items()) < 0.01
-    assert miss(rig, "End", 222) > 0.05
+    assert miss(rig, "End", 200) > 0.05
 
 
 def test_marks_bend_a_curve_and_a_hold_stands_facing(rig):
+    snappy(rig)
     paths.curve(WINDING, "BEZIER")
     shots.floor()
     shots.empty("Pass", (2.3, -3, 0))

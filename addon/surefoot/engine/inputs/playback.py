@@ -1,6 +1,7 @@
 """Makes the agent of a take, plays it through to its end, and says what went wrong on the way."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..errors import SurefootError
 from ..jobs import Job, scaled
@@ -12,7 +13,8 @@ from ..runtime.trace import LogKind
 from .keys import KeySource
 from .orders.source import OrderSource
 from .path.following import PathFollower
-from .path.plan import lay_out
+from .path.plan import PathPlan
+from .path.rehearsal import rehearsed
 from .together import PlayedTake, play_together
 
 STEPPING_SHARE = 0.7
@@ -22,7 +24,12 @@ STEPPING_SHARE = 0.7
 def make_agent(character: Character, take: Take, query: SceneQuery, name: str = "") -> Agent:
     """An agent with the input sources that its take needs. Raises for a path that cannot be followed."""
     query = query.starting_at(take.start.frame)
-    plan = lay_out(character, take, query) if take.path else None
+    if take.path:
+        return rehearsed(character, take, query, partial(_agent, character, take, query, name))
+    return _agent(character, take, query, name, None)
+
+
+def _agent(character: Character, take: Take, query: SceneQuery, name: str, plan: PathPlan | None) -> Agent:
     if plan:
         take, query = replace(take, start=plan.start), plan.query
     agent, orders = Agent(character, take, query, name), OrderSource()

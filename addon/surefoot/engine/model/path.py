@@ -21,6 +21,16 @@ class Waypoint:
     facing: bool = setting(False, "Face Like Object", "Arrive facing along the object's −Y axis")
     hold: float = setting(0.0, "Hold", "Stop here for this long", unit=Unit.TIME, low=0.0, high=3600.0)
     skill: str = setting("", "Skill", "A skill to request on arrival", link=Link.SKILL)
+    speed: float = setting(
+        0.0, "Speed", "On the way to this mark; 0 is the path's speed", unit=Unit.SPEED, low=0.0
+    )
+    jump_height: float = setting(
+        0.0,
+        "Jump Height",
+        "Of the jump from or to this mark; 0 is the skill's own",
+        unit=Unit.LENGTH,
+        low=0.0,
+    )
 
 
 @stored_as("Route")
@@ -33,6 +43,9 @@ class Route:
         0.0, "Speed", "Where no frame is pinned; 0 is the character's walk speed", unit=Unit.SPEED, low=0.0
     )
     marks: tuple[Waypoint, ...] = setting((), "Marks", "The spots to visit, in order")
+    from_start: bool = setting(
+        False, "From the Start", "Go from the take's start to the path, instead of beginning on it"
+    )
 
     def __bool__(self) -> bool:
         return bool(self.curve or self.marks)

@@ -86,16 +86,19 @@ def nearest_along(points: Array, distances: Array, spot: Array, slack: float = 0
     return float(distances[side] + shares[side] * (distances[side + 1] - distances[side]))
 
 
-def make_line(points: Array, agility: Agility, sharp: Container[int] = ()) -> Line:
+def make_line(
+    points: Array, agility: Agility, sharp: Container[int] = (), widths: Array | None = None
+) -> Line:
     """Through `points` [n, 2], which may repeat but not all be the same.
 
     Corners are rounded, except at the points numbered in `sharp`, where it stops or leaves the ground.
+    `widths` [n] replace the agility's cut.
     """
     is_new = np.concatenate([[True], np.diff(distances_along(points)) > 1e-3 * agility.cut])
     numbers = np.cumsum(is_new) - 1
-    cuts = np.full(numbers[-1] + 1, agility.cut)
+    cuts = np.full(numbers[-1] + 1, agility.cut) if widths is None else widths[is_new]
     cuts[[number for given, number in enumerate(numbers.tolist()) if given in sharp]] = 0.0
-    arcs, bends = _rounded(points[is_new], cuts)
+    arcs, bends = rounded(points[is_new], cuts)
     outline = arcs.reshape(-1, 2)
     measured = distances_along(outline)
     spans = measured.reshape(-1, CORNER_SAMPLES)
@@ -114,7 +117,7 @@ def make_line(points: Array, agility: Agility, sharp: Container[int] = ()) -> Li
     return Line(distances, samples, yaws, np.maximum(limits, agility.crawl), corners)
 
 
-def _rounded(points: Array, cuts: Array) -> tuple[Array, Array]:
+def rounded(points: Array, cuts: Array) -> tuple[Array, Array]:
     """For each point a parabola [point, sample, 2] that passes within its cut, and its peak curvature."""
     sides = np.diff(points, axis=0)
     lengths = np.linalg.norm(sides, axis=1)

@@ -26,6 +26,13 @@ class SpeedProfile(NamedTuple):
             return self
         return SpeedProfile(*map(np.append, self, (self.distances[-1], 0.0, seconds)))
 
+    def delayed(self, seconds: float) -> "SpeedProfile":
+        """Standing at its start for that long first."""
+        if seconds <= 0.0:
+            return self
+        parts = (self.distances[0], self.distances), (0.0, self.speeds), (0.0, self.times + seconds)
+        return SpeedProfile(*(np.append(*part) for part in parts))
+
     def sample(self, times: Array) -> tuple[Array, Array]:
         """Distances and speeds. After the end it goes on at its last speed."""
         at = np.searchsorted(self.times, times, side="right") - 1
@@ -71,11 +78,18 @@ def turn_time(angle: float, agility: Agility) -> float:
 
 
 def timetable(
-    line: Line, pace: SpeedProfile, yaw: float, facing: float | None, agility: Agility, dt: float
+    line: Line,
+    pace: SpeedProfile,
+    yaw: float,
+    facing: float | None,
+    agility: Agility,
+    dt: float,
+    turning: float = 0.0,
 ) -> Array:
     """Rows of x, y, yaw, distance and speed after each step of `dt`, until the end is reached or passed.
 
-    The heading starts from `yaw`, and comes round to `facing`, if there is one, by the end.
+    The heading starts from `yaw`, and comes round to `facing`, if there is one, by the end: in the
+    last `turning` seconds, or as fast as it can.
     """
     times = np.arange(1, math.ceil(pace.duration / dt - 1e-6) + 1) * dt
     if not len(times):
@@ -86,6 +100,6 @@ def timetable(
     yaws += turn * (1.0 - smooth_step(times / max(turn_time(turn, agility), dt)))
     if facing is not None:
         turn = math.remainder(facing - yaws[-1], math.tau)
-        seconds = min(max(turn_time(turn, agility), dt), pace.duration)
+        seconds = min(turning or max(turn_time(turn, agility), dt), pace.duration)
         yaws += turn * smooth_step(1.0 + (times - pace.duration) / seconds)
     return np.column_stack([line.at(distances), yaws, distances, speeds])

@@ -1,8 +1,10 @@
 """How a Natural character goes over the ground: mostly the way that it faces, and never abruptly."""
 
 import math
+from typing import TypeVar
 
 from ..clips.rolls import running_trim
+from ..maths.arrays import Array
 from ..maths.geometry import Pair
 from ..model.jump import Strength
 from ..model.skills import Skill
@@ -26,8 +28,10 @@ FLOWING = 0.7
 CLIMBING = 1.1
 """At 45°, up or down, covering the same ground takes this much longer again."""
 
+Slope = TypeVar("Slope", float, Array)
 
-def slope_factor(slope: float) -> float:
+
+def slope_factor(slope: Slope) -> Slope:
     """The share of its speed that a character keeps where the ground rises or falls by `slope` in 1."""
     return 1.0 / (1.0 + CLIMBING * slope)
 

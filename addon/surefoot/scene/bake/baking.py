@@ -31,6 +31,7 @@ from ..data import properties
 from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
 from ..timeline import go_to
 from . import takes
+from .lead_in import led_in
 from .outputs import armature, attachments, freshness, pins, shape_keys
 from .outputs.output import Output, SimulatedTake
 
@@ -73,7 +74,7 @@ def simulate(
     session: Session, take: Take, record: SurefootRecord | None, new_key: Key | None = None
 ) -> Job[SimulatedTake]:
     opening = opening_pose(session, take, record)
-    with session.agent(take) as agent:
+    with session.agent(led_in(session, take, record)) as agent:
         played = yield from step_through(agent, session.fps, lengthen=bool(new_key))
         yield STEPPING_SHARE
         return pose_take(session, agent, played, record, opening, new_key)

@@ -10,7 +10,7 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ...engine.model.controller import FORMAT
-from ...engine.runtime.obstructions import Obstruction
+from ...engine.runtime.simulation.obstructions import Obstruction
 from ...scene.bake.preview import Preview, Previewer
 from ...scene.character.sessions import last_obstructions
 from ...scene.data.store import store_of

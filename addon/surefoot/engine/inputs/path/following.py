@@ -14,9 +14,11 @@ from ...runtime.agent import Agent, InputSource
 from ...runtime.clock import TICK, TIME_SLACK
 from ...runtime.driving import factors, root_velocity
 from ...runtime.intent import Blocked, Intent, Request, RequestHandle, RequestStatus
+from ...runtime.momentum import coasting
 from ...runtime.state import AgentState
 from ...runtime.trace import LogKind
-from .plan import ON_MARK, PathNode, PathPlan, detour
+from .agility import ON_MARK, Haste
+from .plan import PathNode, PathPlan, detour
 from .schedule import PathSchedule
 from .state import PathState
 
@@ -36,6 +38,8 @@ class PathFollower(InputSource):
         self._character = agent.character
         self._settings = agent.character.controller.motor
         self._request = agent.request
+        is_snappy = plan.haste is Haste.SNAPPY
+        self._braking = self._settings.acceleration if is_snappy else agent.character.handling.hard
         self._progress = PathState()
         self._schedule = PathSchedule(plan, agent.character, agent.jumper, agent.motor.gravity)
         self._schedule.check_start()
@@ -47,13 +51,16 @@ class PathFollower(InputSource):
         stuck = any(not skill.move_factor and skill.repeat is not Repeat.ONCE for skill in skills)
         return state.time < progress.leave_at or not (progress.over or stuck) or any(state.inputs.move)
 
+    def has_reached(self, node: int) -> bool:
+        return self._progress.node > node or self._progress.over
+
     def decide(self, agent: Agent) -> None:
         try:
             moving = self._prepare(self._progress, agent.state)
         except SurefootError as error:
             moving = False
             self._block(str(error), agent.state, fatal=True)
-        agent.hold_gait(moving, self._progress.running)
+        agent.hold_gait(moving, self._progress.running and not self._progress.over)
 
     def intent(self, agent: Agent) -> Intent | None:
         if self._progress.over:
@@ -91,7 +98,7 @@ class PathFollower(InputSource):
                 self._plan(progress, state)
             else:
                 self._wind_up(len(progress.rows) - progress.row, progress, state)
-                return True
+                return progress.turning_from is None or progress.row < progress.turning_from
         return False
 
     def _steer(self, progress: PathState, state: AgentState) -> Intent:
@@ -103,7 +110,11 @@ class PathFollower(InputSource):
             return STAND if progress.strayed else self._carried_along(progress, state)
         x, y, yaw, progress.distance, progress.speed = progress.rows[progress.row].tolist()
         progress.row += 1
-        return self._toward(x, y, yaw, progress, state)
+        intent, last = self._toward(x, y, yaw, progress, state), progress.rows[-1]
+        if not self._nodes[progress.node].stops:
+            return intent
+        to_turn = 0.0 if progress.speed else math.remainder(last[2] - state.motor.yaw, math.tau)
+        return intent._replace(to_stop=float(last[3]) - progress.distance, to_turn=to_turn)
 
     def _is_upset(self, progress: PathState, state: AgentState) -> bool:
         """Whether a skill has a say in where it goes. A jump with no target simply stays on the path."""
@@ -158,20 +169,29 @@ class PathFollower(InputSource):
     def _carried_along(self, progress: PathState, state: AgentState) -> Intent:
         """Along the line at the speed that the running skills give or allow, but not past a stop."""
         line = progress.detour or self._path.line
-        move_factor, change = factors(state)[0], self._settings.acceleration * TICK
-        if rolling := root_velocity(self._character, state):
+        move_factor, change = factors(state)[0], self._braking * TICK
+        shown = state.skills.shown[self._character.layers[0].name]
+        if shown and (rolling := root_velocity(self._character, state)):
+            change = coasting(self._character, shown.skill) * TICK
             speed = max(rolling[1], progress.speed - change, 0.0)
         else:
             holding = state.time < progress.leave_at or move_factor == 1.0
             limit = float(np.interp(progress.distance, line.distances, line.limits))
-            wanted = 0.0 if holding else min(move_factor * (progress.cruise or self._path.speed), limit)
+            wanted = (
+                0.0
+                if holding
+                else min(
+                    move_factor * (self._nodes[progress.node].speed or progress.cruise or self._path.speed),
+                    limit,
+                )
+            )
             speed = min(max(wanted, progress.speed - change), progress.speed + change)
         while not progress.detour and self._rolls_past(progress, speed):
             self._arrive(progress, state)
         node = self._nodes[progress.node]
         end = line.length if progress.detour else progress.distance if node.flown else node.distance
         left = max(end - progress.distance, 0.0)
-        progress.speed = min(speed, math.sqrt(2.0 * self._settings.acceleration * left), left / TICK)
+        progress.speed = min(speed, math.sqrt(2.0 * self._braking * left), left / TICK)
         if not progress.speed:
             return STAND
         before, after = line.at(progress.distance + np.array([0.0, progress.speed * TICK]))
@@ -186,7 +206,7 @@ class PathFollower(InputSource):
         node = self._nodes[progress.node]
         if node.stops or node.flown or node.skill or node.due is not None:
             return False
-        near = node.distance - progress.distance < speed**2 / self._settings.acceleration
+        near = node.distance - progress.distance < speed**2 / self._braking
         return near and not self._nodes[progress.node + 1].flown
 
     def _plan(self, progress: PathState, state: AgentState) -> None:
@@ -198,9 +218,11 @@ class PathFollower(InputSource):
         line = progress.detour or self._path.line
         if node.stops and node.due is None and node.facing is not None and progress.node:
             pace = pace.lasting(turn_time(math.remainder(node.facing - state.motor.yaw, math.tau), agility))
-        progress.rows, progress.row = timetable(line, pace, state.motor.yaw, node.facing, agility, TICK), 0
+        turning = self._schedule.facing_seconds(progress.node)
+        progress.rows = timetable(line, pace, state.motor.yaw, node.facing, agility, TICK, turning)
+        progress.row, progress.turning_from = 0, len(progress.rows) - int(turning / TICK) if turning else None
         if len(progress.rows):
-            fastest = min(progress.cruise, float(pace.speeds.max()))
+            fastest = min(node.speed or progress.cruise, float(pace.speeds.max()))
             progress.running = 2.0 * fastest > self._settings.walk_speed + self._settings.run_speed
 
     def _rejoin(self, progress: PathState, state: AgentState) -> None:

@@ -9,21 +9,34 @@ import numpy as np
 
 from ...errors import SurefootError
 from ...maths.arrays import Array, triple
+from ...maths.placement import yaw_of
 from ...model.path import MarkKind, Route, Waypoint
 from ...model.skills import Skill, SkillKind
 from ...model.take import LONGEST_TAKE, Start, Take
+from ...navigation.corners import widened_line
 from ...navigation.ground import cleared, on_ground
 from ...navigation.line import Agility, Line, distances_along, make_line, nearest_along, smooth_step
 from ...navigation.pace import braked
+from ...navigation.terrain import Stretch, obstructions, slopes_along
 from ...runtime.character import Character
 from ...runtime.clock import TICK
+from ...runtime.momentum import slope_factor
 from ...runtime.scene_query import SceneQuery
 from ...schema import Triple
+from .agility import Haste, agility_of
 
-ON_MARK = 0.01
-"""The promise, in scene units, whatever the character's size."""
-EASING_SHARE = 0.25
-"""Of the motor's acceleration, which is tuned for a player's thumb."""
+WIDEST_CORNER = 0.9
+"""Legs by which a Natural character may leave the path at a corner."""
+ASKEW = math.radians(20.0)
+"""A Natural character stops at a mark whose facing is further than this from the way that it comes."""
+NEAR = 0.05
+"""Legs: a character that stands this near to the path's start needs no way there."""
+HEADROOM = 1.3
+"""The top speed on the way to a pinned mark, over the mean speed."""
+PIVOT_SECONDS = 1.0
+"""Left for turning, by a character that waits before it goes to a pinned first mark."""
+LEVEL = 0.05
+"""A gentler slope slows nobody."""
 BEND_REACH = 4.0
 """A line that is pulled aside comes back over this many times that distance."""
 
@@ -42,6 +55,10 @@ class PathNode(NamedTuple):
     flown: bool = False
     """It is reached by a jump from the node before."""
     stops: bool = False
+    speed: float = 0.0
+    """On the way to it, if it has its own."""
+    jump_height: float = 0.0
+    """Of the jump to it, if it has its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,30 +70,57 @@ class PathPlan:
     query: SceneQuery
     """With the path's own objects out of the way."""
     start: Start
+    haste: Haste
+    leads_in: bool
+    """Its first node is where the character stood, off the path."""
 
 
-def lay_out(character: Character, take: Take, query: SceneQuery) -> PathPlan:
+def lay_out(character: Character, take: Take, query: SceneQuery, haste: Haste) -> PathPlan:
     """Raises SurefootError for a path that cannot be followed."""
-    route, motor, agility = take.path, character.controller.motor, _agility(character)
+    route, motor, leg = take.path, character.controller.motor, character.rig.leg
+    speed = route.speed or motor.walk_speed
+    agility = agility_of(character, haste, speed)
     query = replace(query, world=cleared(query.world, route, motor.height))
     nodes = _nodes(character, take, query)
     if route.curve:
         points, nodes, numbers = _on_curve(query.curve(route.curve, 0.0), nodes, route.curve, agility)
     else:
         points, numbers = np.array([one.spot[:2] for one in nodes]), list(range(len(nodes)))
-    speed = route.speed or motor.walk_speed
     _check_length(float(distances_along(points)[-1]), speed, route, agility)
+    if route.from_start and haste is not Haste.SNAPPY:
+        points, nodes = _led_in(take.start, points, nodes, leg, speed)
+    if leads_in := len(nodes) > len(numbers):
+        numbers = [0, *(number + 1 for number in numbers)]
 
     nodes = _with_stops(nodes, query, character)
+    if haste is Haste.EASY:
+        nodes = _turning_stops(nodes, points, numbers)
     jumps = {at for at, one in enumerate(nodes) if one.flown}
     sharp = {numbers[at] for at, one in enumerate(nodes) if one.stops or {at, at + 1} & jumps}
-    line = make_line(points, agility, sharp)
+    if haste is Haste.SNAPPY:
+        line = make_line(points, agility, sharp)
+    else:
+        speeds = _speeds(nodes, distances_along(points)[numbers], speed, motor.run_speed)
+        agility = agility_of(character, haste, float(speeds[1:].max()))
+        line = widened_line(
+            points,
+            speeds[np.searchsorted(numbers, np.arange(len(points)))],
+            agility,
+            WIDEST_CORNER * leg,
+            numbers,
+            sharp,
+            lambda tried: obstructions(tried, _walked(nodes, numbers, tried), query.world, motor),
+        )
     nodes = [one._replace(distance=float(line.corners[at])) for one, at in zip(nodes, numbers, strict=True)]
+    if haste is Haste.EASY:
+        slopes = slopes_along(line, _walked(nodes, numbers, line), query.world, motor)
+        heading_for = np.searchsorted([one.distance for one in nodes[:-1]], line.distances)
+        line = _slowed_on_slopes(line, slopes, speeds[heading_for])
     line = replace(line, limits=braked(line.distances, line.limits, agility.easing))
 
     first = nodes[0]
     start = Start(take.start.frame, first.spot, line.yaw_at(0.0) if first.facing is None else first.facing)
-    return PathPlan(line, tuple(nodes), speed, agility, query, start)
+    return PathPlan(line, tuple(nodes), speed, agility, query, start, haste, leads_in)
 
 
 def detour(line: Line, span: tuple[float, float], origin: Array, agility: Agility) -> Line:
@@ -101,16 +145,59 @@ def travel_of(character: Character, skill: Skill) -> Array | None:
     return None if travel is None else travel[0, 1] - travel[:, 1]
 
 
-def _agility(character: Character) -> Agility:
-    motor, leg = character.controller.motor, character.rig.leg
-    return Agility(
-        cut=0.7 * ON_MARK * min(leg, 1.0),
-        turning_room=0.7 * leg,
-        easing=EASING_SHARE * motor.acceleration,
-        grip=motor.acceleration,
-        turn_speed=max(0.5 * motor.turn_speed, 0.1),
-        crawl=0.5 * motor.acceleration * TICK,
-    )
+def _led_in(
+    start: Start, points: Array, nodes: list[PathNode], leg: float, speed: float
+) -> tuple[Array, list[PathNode]]:
+    """With a node for where the character stands, facing as it does."""
+    here = PathNode("the start", start.position, facing=start.facing)
+    gap = math.dist(start.position[:2], points[0])
+    if gap < NEAR * leg:
+        return points, [nodes[0]._replace(facing=start.facing), *nodes[1:]]
+    if (due := nodes[0].due) is not None:
+        here = here._replace(due=max(due - HEADROOM * gap / speed - PIVOT_SECONDS, 0.0))
+    return np.vstack([start.position[:2], points]), [here, *nodes]
+
+
+def _speeds(nodes: list[PathNode], lengths: Array, speed: float, run_speed: float) -> Array:
+    """[node]: a guess at the speed on the way to each. `lengths` are their distances along the path."""
+    speeds, since, time = np.array([node.speed or speed for node in nodes]), 0, 0.0
+    for at, node in enumerate(nodes):
+        if node.due is not None:
+            needed = HEADROOM * (lengths[at] - lengths[since]) / max(node.due - time, TICK)
+            speeds[since + 1 : at + 1] = min(needed, max(HEADROOM * run_speed, speed))
+            since, time = at, node.due
+        time += node.hold
+    return speeds
+
+
+def _turning_stops(nodes: list[PathNode], points: Array, numbers: list[int]) -> list[PathNode]:
+    """A mark that faces another way than the path is a stop."""
+
+    def is_askew(node: PathNode, number: int) -> bool:
+        if node.facing is None or node.flown or not number:
+            return False
+        way = float(yaw_of(points[number] - points[number - 1]))
+        return abs(math.remainder(node.facing - way, math.tau)) > ASKEW
+
+    return [
+        one._replace(stops=one.stops or is_askew(one, at)) for one, at in zip(nodes, numbers, strict=True)
+    ]
+
+
+def _walked(nodes: list[PathNode], numbers: list[int], line: Line) -> list[Stretch]:
+    starts = [at for at, node in enumerate(nodes) if not at or node.flown]
+    ends = [*(at - 1 for at in starts[1:]), len(nodes) - 1]
+    return [
+        Stretch(float(line.corners[numbers[start]]), float(line.corners[numbers[end]]), nodes[start].spot[2])
+        for start, end in zip(starts, ends, strict=True)
+        if line.corners[numbers[end]] > line.corners[numbers[start]]
+    ]
+
+
+def _slowed_on_slopes(line: Line, slopes: Array, speeds: Array) -> Line:
+    """`speeds` [sample] are those on level ground."""
+    climbing = np.where(slopes > LEVEL, speeds * slope_factor(slopes), np.inf)
+    return replace(line, limits=np.minimum(line.limits, climbing))
 
 
 def _check_length(length: float, speed: float, route: Route, agility: Agility) -> None:
@@ -122,7 +209,9 @@ def _check_length(length: float, speed: float, route: Route, agility: Agility) -
         )
     if speed <= 0.0:
         raise SurefootError("The speed is zero: give the path a speed, or the character a walk speed")
-    seconds = length / speed + sum(mark.hold for mark in route.marks)
+    seconds = length / max([speed, *(mark.speed for mark in route.marks)]) + sum(
+        mark.hold for mark in route.marks
+    )
     if seconds > LONGEST_TAKE:
         raise SurefootError(
             f"The path would take {seconds / 60:.0f} minutes, and a take lasts an hour at most: "
@@ -149,9 +238,9 @@ def _nodes(character: Character, take: Take, query: SceneQuery) -> list[PathNode
         spot = query.world.top_of(mark.target, time) or position
         flown = mark.kind is MarkKind.LANDING or before.kind is MarkKind.TAKE_OFF
         skill = character.skills.get(mark.skill)
-        nodes.append(
-            PathNode(mark.target, spot, 0.0, due, yaw if mark.facing else None, mark.hold, skill, flown)
-        )
+        node = PathNode(mark.target, spot, 0.0, due, yaw if mark.facing else None, mark.hold, skill, flown)
+        speed, height = 0.0 if mark.pinned else mark.speed, mark.jump_height or before.jump_height
+        nodes.append(node._replace(speed=speed, jump_height=height))
     return nodes
 
 

@@ -9,11 +9,13 @@ from ...model.skills import Skill, SkillKind
 from ...model.take import LONGEST_TAKE
 from ...motor import ballistics
 from ...motor.ballistics import Gravity
-from ...navigation.pace import SpeedProfile, paced
+from ...navigation.pace import SpeedProfile, paced, turn_time
 from ...runtime.character import Character
 from ...runtime.clock import TICK
 from ...runtime.jumping import Jumper
-from .plan import PathNode, PathPlan, travel_of
+from ...runtime.momentum import coasting, trim_at_speed
+from .agility import Haste, easing_at
+from .plan import ASKEW, PathNode, PathPlan, travel_of
 from .state import PathState
 
 SLOWEST = 0.3
@@ -25,6 +27,10 @@ HURRIED = 0.8
 RESERVE = 1.25
 """How much further the speed may go to keep a frame that it has promised."""
 ON_TIME = 1e-4
+QUICKEST_TURN = 0.45
+"""Seconds."""
+SETTING_OFF = math.radians(75.0)
+"""A character sets off once it has no more than this left to turn."""
 CLEARANCE = 0.3
 """Of the jump's height: how far it peaks above a higher landing."""
 
@@ -56,8 +62,24 @@ class PathSchedule:
         """From where it is to the node that it is heading for."""
         line = progress.detour or self._path.line
         end = line.length if progress.detour else self._nodes[progress.node].distance
-        leave = self._leaving_speed(progress.node, cruise)
-        return paced(line, (progress.distance, end), progress.speed, cruise, leave, self._path.agility.easing)
+        leave, speed = self._leaving_speed(progress.node, cruise), self._nodes[progress.node].speed or cruise
+        easing = self._easing(max(speed, progress.speed))
+        pace = paced(line, (progress.distance, end), progress.speed, speed, leave, easing)
+        if self._path.haste is not Haste.EASY or not progress.node:
+            return pace
+        pace = pace.delayed(self._pivot_seconds(progress))
+        return pace.lasting(pace.duration + self.facing_seconds(progress.node))
+
+    def facing_seconds(self, number: int) -> float:
+        """How long the character turns on the spot, once it has stopped at a node."""
+        node, line = self._nodes[number], self._path.line
+        if self._path.haste is not Haste.EASY or not node.stops or node.facing is None or not number:
+            return 0.0
+        turn = math.remainder(node.facing - line.yaw_at(node.distance), math.tau)
+        return max(turn_time(turn, self._path.agility), QUICKEST_TURN) if abs(turn) > ASKEW else 0.0
+
+    def jump_height(self, landing: int) -> float:
+        return self._nodes[landing].jump_height or self.jump.jump.leap.height
 
     def cruise(self, progress: PathState, time: float) -> float:
         """The speed that meets the next pinned frame. Raises, with the frames that are possible, if none."""
@@ -95,6 +117,18 @@ class PathSchedule:
 
     def frame_of(self, time: float) -> float:
         return self._path.start.frame + time * self._path.query.fps
+
+    def _easing(self, speed: float) -> float:
+        easy = self._path.haste is Haste.EASY
+        return easing_at(self._character, speed) if easy else self._path.agility.easing
+
+    def _pivot_seconds(self, progress: PathState) -> float:
+        """How long the character turns before it sets off from a node where it faced another way."""
+        node = self._nodes[progress.node - 1]
+        if node.facing is None or not node.stops or progress.speed or progress.distance != node.distance:
+            return 0.0
+        turn = abs(math.remainder(node.facing - self._path.line.yaw_at(node.distance), math.tau))
+        return turn_time(max(turn - SETTING_OFF, 0.0), self._path.agility)
 
     def _check(self, pin: int, due: float, earliest: float, latest: float, margin: float = 0.0) -> None:
         latest = min(latest, LONGEST_TAKE)
@@ -138,29 +172,34 @@ class PathSchedule:
         if skill is None or skill.kind is not SkillKind.CLIP or (skill.move_factor and travel is None):
             return 0.0, 0.0, speed
         length = self._character.library.clip(skill.clip, cyclic=False).duration
-        seconds = ((skill.duration or length) / skill.speed) or TICK
+        first, last = trim_at_speed(self._character, skill, speed)
+        seconds = ((skill.duration or length - first - last) / skill.speed) or TICK
         if travel is None:
             return seconds, 0.0, 0.0
         times = np.arange(math.ceil(seconds / TICK - 1e-6) + 1) * TICK
-        speeds = np.diff(np.interp(times, np.linspace(0.0, seconds, len(travel)), travel)) / TICK
-        braking = self._character.controller.motor.acceleration * times
+        samples = np.linspace(-first / skill.speed, seconds + last / skill.speed, len(travel))
+        speeds = np.diff(np.interp(times.clip(max=seconds), samples, travel)) / TICK
+        braking = coasting(self._character, skill) * times
         speeds = np.maximum.accumulate(np.append(speed, speeds.clip(0.0)) + braking)[1:] - braking[1:]
         return float(times[-1]), float(speeds.sum()) * TICK, float(speeds[-1])
 
     def _leaving_speed(self, number: int, cruise: float) -> float:
         """The most that it may have at a node, so as to manage what comes after."""
-        easing, here = self._path.agility.easing, self._nodes[number].distance
+        most, here = self._nodes[number].speed or cruise, self._nodes[number].distance
+        easing, top = self._easing(most), max(self._fastest * RESERVE, most)
         for at in range(number, len(self._nodes)):
             node = self._nodes[at]
             room = 2.0 * easing * (node.distance - here)
-            if room > self._fastest**2 * RESERVE**2:
-                return cruise
+            if room > top**2:
+                return most
             if node.stops:
-                return min(cruise, math.sqrt(room))
+                return min(most, math.sqrt(room))
             if at + 1 in self._flights:
                 launch = self._gap(at + 1) / self._flight_at(at + 1, cruise)
-                return launch if at == number else min(cruise, math.sqrt(launch**2 + room))
-        return cruise
+                return launch if at == number else min(most, math.sqrt(launch**2 + room))
+            if (following := self._nodes[at + 1].speed or cruise) < most:
+                most = min(most, math.sqrt(following**2 + room))
+        return most
 
     def _gap(self, landing: int) -> float:
         return math.dist(self._nodes[landing - 1].spot[:2], self._nodes[landing].spot[:2])
@@ -181,7 +220,7 @@ class PathSchedule:
     def _flight_range(self, landing: int) -> tuple[float, float, float]:
         """The shortest, the most natural and the longest time that the jump to a node can take."""
         rise = self._nodes[landing].spot[2] - self._nodes[landing - 1].spot[2]
-        height = self.jump.jump.leap.height
+        height = self.jump_height(landing)
 
         def peaking_at(apex: float) -> float:
             return ballistics.flight_time(ballistics.launch_speed(apex, self._gravity), rise, self._gravity)

@@ -20,6 +20,8 @@ class PathState:
     rows: Array | None = None
     """The timetable from here to the node; None once something has upset it."""
     row: int = 0
+    turning_from: int | None = None
+    """The row from which it turns on the spot."""
     leave_at: float = 0.0
     """The end of a hold."""
     promised: int = -1
