@@ -90,15 +90,23 @@ def assign(owner: Object | ID, action: Action | None, slot: Slot = None) -> None
         animation.action_slot = slot or best_slot(action, owner)
 
 
-def add_strip(owner: ID, track: NlaTrack, action: Action, slot: Slot = None) -> NlaStrip:
+def add_strip(owner: ID, track: NlaTrack, action: Action, slot: Slot = None, name: str = "") -> NlaStrip:
     """A strip that plays the action on the frames where its keys are."""
     start, end = frame_span(action)
     strip = track.strips.new(action.name, int(start), action)
+    strip.name = name or action.name
     if HAS_SLOTS:
         strip.action_slot = slot or best_slot(action, owner)
     strip.action_frame_end, strip.action_frame_start = max(end, start + 1.0), start
     strip.frame_start_ui = start
     return strip
+
+
+def swap_action(owner: ID, strip: NlaStrip, action: Action) -> None:
+    """For an action of the same length."""
+    strip.action = action
+    if HAS_SLOTS:
+        strip.action_slot = best_slot(action, owner)
 
 
 class CurveMaker:

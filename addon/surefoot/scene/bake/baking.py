@@ -4,7 +4,6 @@ Only the last changes the file, and it cannot be refused. To bake many character
 one `drafting()`, and give them to one `commit`.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -29,8 +28,8 @@ from ..character.sessions import Session
 from ..character.starts import read_start
 from ..data import properties
 from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
-from ..timeline import go_to
-from . import takes
+from ..timeline import extend_to, refresh
+from . import duplicates, takes
 from .lead_in import led_in
 from .outputs import armature, attachments, freshness, pins, shape_keys
 from .outputs.output import Output, SimulatedTake
@@ -46,7 +45,6 @@ OUTPUTS: tuple[Callable[[SimulatedTake, list[Action]], Output], ...] = (
 SIMULATING_SHARE, PREPARING_SHARE = 0.9, 0.95
 """How far a bake has come once it is simulated, and once it is prepared."""
 SAME_POSE, SAME_POSE_RELATIVE = 1e-4, 1e-5
-FRAME_ROUNDING = 1e-3
 
 
 class PreparedBake(NamedTuple):
@@ -113,9 +111,9 @@ def commit(bakes: Sequence[PreparedBake]) -> None:
     for (simulated, _), record in zip(bakes, records, strict=True):
         scene, record.report = simulated.session.scene, simulated.report.to_text()
         takes.show_markers(scene, simulated.session.rig)
-        scene.frame_end = max(scene.frame_end, math.ceil(simulated.frames[-1] - FRAME_ROUNDING))
+        extend_to(scene, simulated.frames[-1])
     for scene in {simulated.session.scene for simulated, _ in bakes}:
-        go_to(scene, scene.frame_current_final)
+        refresh(scene)
 
 
 def _store(simulated: SimulatedTake) -> SurefootRecord:
@@ -125,6 +123,7 @@ def _store(simulated: SimulatedTake) -> SurefootRecord:
     _remember_extras(session)
     takes.apply_marker_moves(session.scene, session.rig)  # The markers may be another take's.
     record = simulated.record or add_record(session.rig)
+    simulated.report.messages.extend(duplicates.place_takes(session.rig, record, take.start))
     properties.write(record.take, take)
     record.objects = "\n".join(sorted(linked(take, Link.OBJECT)))
     record.opening = pose_to_text(opening, session.bound.skeleton) if opening else ""

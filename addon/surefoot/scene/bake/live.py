@@ -19,9 +19,10 @@ from ...engine.runtime.simulation import Simulation
 from ..character.sessions import Session, open_session
 from ..data import properties
 from ..data.store import SurefootRecord, current_record, read_controller
-from ..nla import playing_actions
+from ..nla import plays_as_baked
 from ..rig.posing import Poser
 from ..rig.silence import silenced
+from ..timeline import current_frame
 from .baking import bake
 from .requests import start_here
 from .takes import new_take_name, retimed_take
@@ -37,7 +38,7 @@ class Live:
             self.session = opened.enter_context(open_session(rig, scene, view_layer))
             take, self._record = _take_from_here(self.session, practice)
             agent = opened.enter_context(self.session.agent(replace(take, played=True)))
-            finish(Simulation([agent]).run((scene.frame_current - take.start.frame) / self.session.fps))
+            finish(Simulation([agent]).run((current_frame(scene) - take.start.frame) / self.session.fps))
             self._poser = Poser(rig, self.session.bound.skeleton)
             opened.enter_context(self._poser.restoring())
             opened.enter_context(silenced(rig))
@@ -93,9 +94,9 @@ class Live:
 def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRecord | None]:
     """Within the take that is playing, all up to this frame is kept. Anywhere else a new take begins."""
     record = current_record(session.rig)
-    if record and record.bake in playing_actions(session.rig):
+    if record and plays_as_baked(session.rig, record.bake):
         take = retimed_take(session.scene, session.rig, record)
-        time = (session.scene.frame_current - take.start.frame) / session.fps
+        time = (current_frame(session.scene) - take.start.frame) / session.fps
         if 0.0 < time <= take.duration + 1.0 / session.fps and not take.path and not practice:
             return replace(take, keys=tuple(key for key in take.keys if key.time < time)), record
     return properties.as_stored(Take(new_take_name(session.rig), start_here(session))), None

@@ -13,6 +13,7 @@ from ...engine.runtime.report import Report
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import SurefootRecord, current_record
+from ..timeline import current_frame
 from .baking import bake
 from .requests import add_take
 from .takes import new_take_name, retimed_take
@@ -64,12 +65,12 @@ def add_marks(session: Session, objects: Sequence[Object]) -> None:
         last = left.pop(
             min(range(len(left)), key=lambda at: (left[at].matrix_world.translation - spot).length)
         )
-        properties.write(stored.marks.add(), Waypoint(last.name_full, frame=session.scene.frame_current))
+        properties.write(stored.marks.add(), Waypoint(last.name_full, frame=current_frame(session.scene)))
     stored.marks_index = len(stored.marks) - 1
 
 
 def _new_take(session: Session) -> Take:
-    return Take(new_take_name(session.rig), Start(float(session.scene.frame_current)), fit_length=True)
+    return Take(new_take_name(session.rig), Start(float(current_frame(session.scene))), fit_length=True)
 
 
 def _selected_curve(session: Session) -> str:

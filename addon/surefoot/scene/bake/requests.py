@@ -14,9 +14,10 @@ from ..character.bound import find_action
 from ..character.sessions import Session
 from ..character.setup import fitting_actions
 from ..character.starts import accept_hand_move, read_start
-from ..data import properties
+from ..data import lineage, properties
 from ..data.store import SurefootRecord, add_record, current_record, store_of
-from ..nla import holds_restored_on_error, playing_actions
+from ..nla import holds_restored_on_error, plays_as_baked
+from ..timeline import current_frame
 from .baking import bake
 from .takes import apply_marker_moves, new_take_name, require_record, retimed_take, show_markers
 
@@ -54,9 +55,9 @@ def with_key_here(
     session: Session, key: Key, frozen: bool = False
 ) -> tuple[Take, Key, SurefootRecord | None]:
     """The take that has `key` on the current frame, that key, and the record of the take if it is not new."""
-    frame = float(session.scene.frame_current)
+    frame = float(current_frame(session.scene))
     record = current_record(session.rig)
-    if record and record.bake and record.bake not in playing_actions(session.rig):
+    if record and record.bake and not plays_as_baked(session.rig, record.bake):
         record = None
     take = retimed_take(session.scene, session.rig, record) if record else None
     if take and (frame - take.start.frame) / session.fps > LONGEST_TAKE:
@@ -104,10 +105,10 @@ def bake_current(session: Session) -> Job[Report]:
 
 def start_here(session: Session, record: SurefootRecord | None = None, frozen: bool = False) -> Start:
     """The start that the rig has on the current frame, leaving out the bake of `record`."""
+    bake, frame = record.bake if record else None, float(current_frame(session.scene))
     if not frozen:
-        accept_hand_move(session.bound, session.scene)
-    frame = float(session.scene.frame_current)
-    return read_start(session.bound, session.scene, record.bake if record else None, frame, frozen)[0]
+        accept_hand_move(session.bound, session.scene, bake, frame)
+    return read_start(session.bound, session.scene, bake, frame, frozen)[0]
 
 
 def add_take(session: Session, take: Take, starts_at_rig: bool) -> SurefootRecord:
@@ -130,7 +131,7 @@ def restart_here(session: Session) -> None:
     apply_marker_moves(session.scene, session.rig)
     record = require_record(session.rig)
     properties.write(record.take.start, start_here(session, record))
-    record.starts_at_rig = True
+    record.starts_at_rig, record.placed_for = True, lineage.stamp(session.rig)
     show_markers(session.scene, session.rig)
 
 
@@ -138,7 +139,7 @@ def add_key_here(session: Session, key: Key) -> None:
     """Adds a key on the current frame and selects it, without baking."""
     apply_marker_moves(session.scene, session.rig)
     record = current_record(session.rig) or add_empty_take(session)
-    take, frame = properties.read(record.take, Take), float(session.scene.frame_current)
+    take, frame = properties.read(record.take, Take), float(current_frame(session.scene))
     if frame < take.start.frame:
         take = take.restarted(replace(take.start, frame=frame), session.fps)
     key = replace(key, time=(frame - take.start.frame) / session.fps)

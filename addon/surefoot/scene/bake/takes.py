@@ -14,12 +14,15 @@ from ...engine.runtime.trace import LogKind
 from .. import nla
 from ..actions import ownership
 from ..actions.channels import write_values
+from ..actions.ownership import Claim
 from ..actions.read import playing
 from ..actions.slots import curves_for, frame_span
-from ..data import properties
+from ..character import layer_weights
+from ..data import lineage, properties
 from ..data.markers import PlacedMarker, moved_keys, place_markers
 from ..data.store import SurefootRecord, current_record, readable_store, store_of
 from ..timeline import frame_rate
+from .duplicates import carried_along
 from .outputs import companions
 
 MOST_MARKERS = 500
@@ -45,17 +48,29 @@ def remove_take(scene: Scene, rig: Object) -> list[str]:
     """Removes the current take. Its bake no longer plays, and is saved only if it is the user's by now."""
     record, store = require_record(rig), store_of(rig)
     bake, number = record.bake, min(store.takes_index, len(store.takes) - 1)
-    name = record.name
-    messages = ownership.hand_over(bake, ownership.users_claim(bake, record.fingerprint)) if bake else []
+    name, claim = record.name, ownership.users_claim(bake, record) if bake else None
+    nla.check_editable(rig)
+    lineage.stamp(rig)
     properties.remove_item(store.takes, number, "takes")
-    messages += companions.withdraw(rig, name)
+    messages = companions.withdraw(rig, name)
     store.takes_index = max(number - 1, 0)
     if bake and bake in nla.playing_actions(rig):
         _rewind(rig, bake)
     if bake:
         nla.withdraw(rig, bake)
+        messages += _let_go(rig, bake, claim)
     show_markers(scene, rig)
     return messages
+
+
+def _let_go(rig: Object, bake: Action, claim: Claim | None) -> list[str]:
+    """No later bake takes over the keys that the user has set on layer weights, so they count as edits."""
+    if bake.library:
+        return []
+    if bake in nla.stacked_actions(rig):
+        claim = Claim.PLACED
+    claim = claim or (Claim.EDITED if layer_weights.weight_curves(rig, [bake]) else None)
+    return [ownership.hand_over(bake, claim)] if claim else []
 
 
 def _rewind(rig: Object, bake: Action) -> None:
@@ -75,7 +90,14 @@ def show_markers(scene: Scene, rig: Object) -> None:
 
 
 def retimed_take(scene: Scene, rig: Object, record: SurefootRecord) -> Take:
-    """The record's take, with its keys where their markers were dragged or duplicated. Stores nothing."""
+    """The record's take as the user has left it. Stores nothing.
+
+    Its keys are where their markers were dragged or duplicated, and a duplicate's starts where that is.
+    """
+    return carried_along(scene, rig, record, _with_marker_moves(scene, rig, record))
+
+
+def _with_marker_moves(scene: Scene, rig: Object, record: SurefootRecord) -> Take:
     take, fps = properties.read(record.take, Take), frame_rate(scene)
     times = {
         entry.key: [(frame - take.start.frame) / fps for frame in frames]
@@ -86,10 +108,10 @@ def retimed_take(scene: Scene, rig: Object, record: SurefootRecord) -> Take:
 
 
 def apply_marker_moves(scene: Scene, rig: Object) -> None:
-    """Stores the `retimed_take`. Call it only once nothing can be refused any more."""
+    """Stores the keys of the `retimed_take`. Call it only once nothing can be refused any more."""
     moved = next(iter(moved_keys(scene, rig)), None)
     if record := moved and store_of(rig).takes.get(moved.take):
-        properties.write(record.take, retimed_take(scene, rig, record))
+        properties.write(record.take, _with_marker_moves(scene, rig, record))
         show_markers(scene, rig)
 
 

@@ -63,7 +63,7 @@ def _about_take(rig: Object, take: Take, record: SurefootRecord | None) -> Itera
         if find(Link.OBJECT, name) is None:
             yield f'"{name}" was deleted, so the take goes without it: undo that, or choose another'
     if offset := round(strip_offset(rig, record.bake)):
-        yield f"The bake's strip was slid by {offset} frames, and is back: move a take with Start Here"
+        yield f"The bake's strip was slid by {offset} frames, but not its take: move that with Start Here"
 
 
 def _about_rig(bound: BoundCharacter) -> Iterator[str]:

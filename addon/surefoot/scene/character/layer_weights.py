@@ -21,7 +21,7 @@ LAYERS = "surefoot.controller.layers"
 def keyed_weights(rig: Object, frames: Array) -> dict[str, Array]:
     """By layer, for those whose weight is keyed or driven."""
     animation = rig.animation_data
-    curves = [*_weight_curves(rig, playing_actions(rig)), *(animation.drivers if animation else ())]
+    curves = [*weight_curves(rig, playing_actions(rig)), *(animation.drivers if animation else ())]
     paths = {curve.data_path for curve in curves}
     keyed = {name: path for name, path in _weight_paths(rig).items() if path in paths}
     if not keyed:
@@ -37,7 +37,7 @@ def keyed_weights(rig: Object, frames: Array) -> dict[str, Array]:
 
 def carry_over(rig: Object, replaced: list[Action], bake: Action) -> None:
     """Copies the weight keys that the user set in the `replaced` bakes to the new one."""
-    curves = {curve.data_path: curve for curve in _weight_curves(rig, replaced)}
+    curves = {curve.data_path: curve for curve in weight_curves(rig, replaced)}
     if curves:
         # Keys outside the take must not make the bake start sooner.
         bake.frame_start, bake.frame_end = frame_span(bake)
@@ -52,7 +52,7 @@ def keys_following_layers(rig: Object) -> Iterator[None]:
     before = {path: name for name, path in _weight_paths(rig).items()}
     yield
     after = _weight_paths(rig)
-    for curve in _weight_curves(rig, stacked_actions(rig)):
+    for curve in weight_curves(rig, stacked_actions(rig)):
         if name := before.get(curve.data_path):
             path = after.get(name, f'{LAYERS}["{bpy.utils.escape_identifier(name)}"].weight')
             if path != curve.data_path:
@@ -63,6 +63,6 @@ def _weight_paths(rig: Object) -> dict[str, str]:
     return {layer.name: layer.path_from_id("weight") for layer in store_of(rig).controller.layers}
 
 
-def _weight_curves(rig: Object, actions: list[Action]) -> list[FCurve]:
+def weight_curves(rig: Object, actions: list[Action]) -> list[FCurve]:
     curves = (curve for action in dict.fromkeys(actions) for curve in curves_for(action, rig))
     return [curve for curve in curves if curve.data_path.startswith(LAYERS)]

@@ -15,6 +15,7 @@ from ...engine.runtime.simulation.obstructions import Obstruction, obstructions
 from ...engine.schema import Link, linked
 from ..data import properties
 from ..data.store import current_record, read_controller, store_of
+from ..evaluation.unkeyed import moves_kept
 from ..nla import Made, check_editable, made_as, playing_actions
 from ..rig.armature import read_skeleton
 from ..timeline import frame_rate
@@ -67,13 +68,14 @@ def open_session(
     view_layer.update()
     setup.check_rig(rig)
     check_editable(rig)
-    pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
-    controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
-    record = current_record(rig)
-    placed = [key.clip for key in record.take.keys if key.clip] if record else []
-    playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
-    with bind_character(rig, controller, pose, [*playing, *placed, *map(find_action, clips)]) as bound:
-        yield Session(rig, scene, view_layer, bound, pending)
+    with moves_kept(scene):
+        pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
+        controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
+        record = current_record(rig)
+        placed = [key.clip for key in record.take.keys if key.clip] if record else []
+        playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
+        with bind_character(rig, controller, pose, [*playing, *placed, *map(find_action, clips)]) as bound:
+            yield Session(rig, scene, view_layer, bound, pending)
 
 
 def find_problems(rig: Object, scene: Scene, view_layer: ViewLayer) -> list[Problem]:

@@ -11,9 +11,9 @@ from ...engine.pose.poses import Poses
 from ..actions.channels import SIZES, read_pose
 from ..actions.read import sample_action
 from ..evaluation.frames import sample_frames
-from ..nla import actions_below, keep_moved_object, only_below
+from ..nla import Made, actions_below, keep_moved_object, only_below, players_below
 from ..rig.mount import world_pose
-from ..timeline import frame_rate, go_to, returning
+from ..timeline import frame_rate, refresh, returning
 from .bound import BoundCharacter
 
 AROUND = (-0.43, -0.31, -0.2, -0.11, 0.07, 0.16, 0.27, 0.4)
@@ -52,13 +52,14 @@ def read_start(
     return start, placement.inverse().poses(history[[-1]]) if below else None
 
 
-def accept_hand_move(bound: BoundCharacter, scene: Scene) -> None:
-    """Going to a frame would undo a move that the user has made but not keyed."""
+def accept_hand_move(bound: BoundCharacter, scene: Scene, bake: Action | None, frame: float) -> None:
+    """Going to a frame would undo a move that the user has made but not keyed. An earlier take stays put."""
     rig = bound.rig
     by_hand = {name: getattr(rig, name)[:] for name in SIZES}
-    go_to(scene, scene.frame_current_final)
+    refresh(scene)
     moved = {name: values for name, values in by_hand.items() if getattr(rig, name)[:] != values}
-    keep_moved_object(rig, moved)
+    if not any(player.made == Made.BAKE for player in players_below(rig, bake, frame)):
+        keep_moved_object(rig, moved)
     for name, values in moved.items():
         setattr(rig, name, values)
 

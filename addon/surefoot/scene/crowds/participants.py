@@ -40,4 +40,4 @@ def _is_kept(rig: Object, record: SurefootRecord) -> bool:
         return False
     if bake not in playing:
         return any(made_as(action) in ("", Made.EDITED) for action in playing)
-    return record.take.played or users_claim(bake, record.fingerprint) is not None
+    return record.take.played or users_claim(bake, record) is not None

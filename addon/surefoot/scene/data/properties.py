@@ -20,6 +20,7 @@ TEXT_CONTEXT = "Surefoot"
 """For translating our labels. Without it Blender's own sense of a word wins, and a Clip becomes a crop."""
 OVERRIDABLE: Any = {"LIBRARY_OVERRIDABLE"}
 INSERTABLE: Any = {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}
+INSERTABLE_BY_PLACE: Any = {*INSERTABLE, "NO_PROPERTY_NAME"}
 POINTERS = {Link.ACTION: "actions", Link.OBJECT: "objects", Link.COLLECTION: "collections"}
 UNITS: dict[Unit, dict[str, str]] = {
     Unit.NONE: {},
@@ -69,7 +70,9 @@ def stored_property(entry: Setting) -> Any:
     if entry.kind is Kind.GROUP:
         return props.PointerProperty(type=group_class(entry.type), **common)
     if entry.kind is Kind.LIST:
-        return props.CollectionProperty(type=group_class(entry.type), **{**common, "override": INSERTABLE})
+        # An override finds items by name unless it is told not to, and two keys may both be called "jump".
+        override = INSERTABLE if getattr(entry.type, "KNOWN_BY", "") == "name" else INSERTABLE_BY_PLACE
+        return props.CollectionProperty(type=group_class(entry.type), **{**common, "override": override})
     if entry.spec.link in POINTERS:
         return props.PointerProperty(type=getattr(bpy.types, entry.spec.link.name.title()), **common)
     return plain_property(

@@ -1,7 +1,6 @@
 """What Surefoot keeps on an armature object."""
 
 import json
-import uuid
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -17,7 +16,7 @@ from ...engine.model.take import Take
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from ..timeline import frame_rate
-from . import migrations, properties, tuning
+from . import lineage, migrations, properties, tuning
 from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
 
@@ -52,6 +51,7 @@ class SurefootRecord(PropertyGroup):
         bake: Action | None
         fingerprint: str
         starts_at_rig: bool
+        placed_for: str
         objects: str
         opening: str
         report: str
@@ -62,6 +62,8 @@ class SurefootRecord(PropertyGroup):
         bake: props.PointerProperty(type=Action, **HIDDEN)
         fingerprint: props.StringProperty(**HIDDEN)
         starts_at_rig: props.BoolProperty(**HIDDEN)
+        # The identity of the character for which the start was set: a duplicate's takes go where it is.
+        placed_for: props.StringProperty(**HIDDEN)
         objects: props.StringProperty(**HIDDEN)  # Those that the take named when it was baked, one a line.
         opening: props.StringProperty(**HIDDEN)
         report: props.StringProperty(**HIDDEN)
@@ -80,6 +82,8 @@ class SurefootStore(PropertyGroup):
     if TYPE_CHECKING:
         format: int
         tools_format: int
+        identity: str
+        called: str
         controller: Any
         generated: Any
         pose: str
@@ -101,6 +105,8 @@ class SurefootStore(PropertyGroup):
         format: props.IntProperty(**HIDDEN)  # 0 until the character is set up.
         # Of `pinning` and `retargeting`, which need no set-up.
         tools_format: props.IntProperty(**HIDDEN)
+        identity: props.StringProperty(**HIDDEN)
+        called: props.StringProperty(**HIDDEN)  # The object's name when it got its identity.
         controller: props.PointerProperty(type=group_class(Controller), **HIDDEN)
         # As Set Up Character last made it: what differs from this is the user's.
         generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
@@ -184,10 +190,10 @@ def aims_at(rig: Object, target: Object) -> bool:
 
 
 def add_record(rig: Object) -> SurefootRecord:
-    store = store_of(rig)
+    store, identity = store_of(rig), lineage.stamp(rig)
     record = store.takes.add()
-    record.name = uuid.uuid4().hex[:8]  # Markers and library overrides know a record by this.
-    record.format = FORMAT
+    record.name = lineage.new_name()  # Markers and library overrides know a record by this.
+    record.format, record.placed_for = FORMAT, identity
     store.takes_index = len(store.takes) - 1
     return record
 

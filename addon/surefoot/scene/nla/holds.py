@@ -6,48 +6,49 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import Action, NlaStrip, Object
 
 from ...engine.pose.skeleton import Extra
+from ..actions import ownership
 from ..actions.channels import SIZES, read_extra
-from ..actions.ownership import Made, made_as, retire, tag
+from ..actions.ownership import Made, made_as, tag
 from ..actions.read import playing
-from ..actions.slots import CurveMaker, add_strip, all_curves, curves_for
+from ..actions.slots import CurveMaker, all_curves, curves_for, frame_span, swap_action
 from ..actions.write import write_keys
-from .order import actions_below
-from .tracks import Animated, playing_actions, stacked_actions, strips_of, track_under, withdraw
+from .order import players_below
+from .tracks import Animated, Player, lay_strip, players_of, stacked_actions, track_under, withdraw
+
+Values = dict[tuple[str, int], float]
+"""By data path and component."""
+SAME_PLACE = 1e-3
 
 
-def hold_before(owner: Animated, bake: Action, start: float, values: dict[tuple[str, int], float]) -> None:
-    strips = strips_of(owner)
-    if not strips:
+def hold_before(owner: Animated, bake: Action, start: float, values: Values) -> None:
+    """`values` are for those channels that are not held yet."""
+    players = players_of(owner)
+    if not any(player.strip for player in players):
         return
-    found = next(((track, strip) for track, strip in strips if made_as(strip.action) == Made.HOLD), None)
-    old = found[1].action if found else None
-    if old:
-        values = values | {(c.data_path, c.array_index): c.evaluate(start) for c in all_curves(old)}
-    users = [action for action in actions_below(owner, bake, start) if made_as(action) != Made.BAKE]
+    found = _our_hold(owner)
+    old = _values_at(found.action, start) if found else {}
+    users = [player.action for player in players_below(owner, bake, start) if player.made != Made.BAKE]
+    users += [player.action for player in players if made_as(player.action) == Made.HOLD and player != found]
     covered = {(c.data_path, c.array_index) for action in users for c in playing(curves_for(action, owner))}
-    wanted = {channel: value for channel, value in values.items() if channel not in covered}
-    if wanted.keys() == {(c.data_path, c.array_index) for c in (all_curves(old) if old else ())}:
+    wanted = {channel: value for channel, value in (values | old).items() if channel not in covered}
+    if wanted.keys() == old.keys():
         return
-
-    hold = tag(bpy.data.actions.new(f"{owner.name} Before Take"), Made.HOLD)
-    maker = CurveMaker(hold, owner)
-    for (path, index), value in wanted.items():
-        write_keys(maker.new(path, index, ""), np.array([start - 1.0]), np.array([value]))
-    if found and old:
-        track = found[0]
-        track.strips.remove(found[1])
-        retire([old])
+    hold = _write(owner, wanted, start - 1.0)
+    if found and found.track and found.strip:
+        track = found.track
+        track.strips.remove(found.strip)
     else:
-        ours = [track for track, strip in strips if made_as(strip.action) in (Made.BAKE, Made.POLISH)]
-        track = track_under(owner, next(iter(ours), None))
-    track.name = hold.name = f"{owner.name} Before Take"
-    add_strip(owner, track, hold)
+        track = track_under(owner, next((p.track for p in players if p.made == Made.BAKE), None))
+    with ownership.replacing([found.action] if found else []):
+        ownership.sign(hold, _name(owner))
+    track.name = hold.name
+    lay_strip(owner, track, hold)
 
 
-def current_values(owner: Animated, action: Action) -> dict[tuple[str, int], float]:
+def current_values(owner: Animated, action: Action) -> Values:
     """What the channels that an action keys hold right now."""
     channels = [(curve.data_path, curve.array_index) for curve in curves_for(action, owner)]
     return {(path, index): read_extra(owner, Extra("", path, index)) for path, index in channels}
@@ -55,27 +56,45 @@ def current_values(owner: Animated, action: Action) -> dict[tuple[str, int], flo
 
 def keep_moved_object(rig: Object, moved: dict[str, Any]) -> None:
     """The user has moved the object by hand: it stands there from now on, before the bake too."""
-    for action in playing_actions(rig):
-        if made_as(action) == Made.HOLD:
-            for curve in all_curves(action):
-                if curve.data_path in moved:
-                    curve.keyframe_points[0].co[1] = moved[curve.data_path][curve.array_index]
-                    curve.update()
+    found = _our_hold(rig) if moved else None
+    if not found or not found.strip:
+        return
+    hold = found.action
+    if hold.users > 1:  # A duplicate of a character shares it with the original.
+        hold = _write(rig, _values_at(hold, 0.0), frame_span(hold)[0])
+        swap_action(rig, found.strip, hold)
+    for curve in all_curves(hold):
+        if curve.data_path in moved:
+            curve.keyframe_points[0].co[1] = moved[curve.data_path][curve.array_index]
+            curve.update()
+    ownership.sign(hold, hold.name)
+
+
+def follow_start(rig: Object, old: Action, bake: Action) -> None:
+    """An object that waited where the `old` bake began now waits where the new one does."""
+    holds = [player.action for player in players_of(rig) if player.made == Made.HOLD]
+    if not holds:
+        return
+    held, before, now = (_placement(rig, action) for action in (holds[0], old, bake))
+    if "location" in held and "location" in before:
+        waited, stays = (
+            np.allclose(before["location"], to["location"], atol=SAME_PLACE) for to in (held, now)
+        )
+        if waited and not stays:
+            keep_moved_object(rig, now)
 
 
 @contextmanager
 def holds_restored_on_error(rig: Object) -> Iterator[None]:
     """If the work is refused or cancelled, takes back `keep_moved_object` and leaves the move unkeyed."""
-    holds = (action for action in playing_actions(rig) if made_as(action) == Made.HOLD)
-    held = [(curve, curve.keyframe_points[0].co[1]) for hold in holds for curve in playing(all_curves(hold))]
+    holds = [(p.strip, p.action) for p in players_of(rig) if p.made == Made.HOLD and p.strip]
+    held = [_placement(rig, action) for _, action in holds]
     placed = {name: getattr(rig, name)[:] for name in SIZES}
     try:
         yield
     except BaseException:
-        for curve, value in held:
-            if curve.keyframe_points[0].co[1] != value:
-                curve.keyframe_points[0].co[1] = value
-                curve.update()
+        for (strip, action), placement in zip(holds, held, strict=True):
+            _restore(rig, strip, action, placement)
         for name, values in placed.items():
             if getattr(rig, name)[:] != values:
                 setattr(rig, name, values)
@@ -84,8 +103,52 @@ def holds_restored_on_error(rig: Object) -> Iterator[None]:
 
 def release(owner: Animated) -> None:
     """Once no bake is left, nothing has to be held before it."""
-    actions = stacked_actions(owner)
-    if not any(made_as(action) == Made.BAKE for action in actions):
-        for hold in (action for action in actions if made_as(action) == Made.HOLD):
-            withdraw(owner, hold)
-            retire([hold])
+    if any(made_as(action) == Made.BAKE for action in stacked_actions(owner)):
+        return
+    if found := _our_hold(owner):
+        withdraw(owner, found.action)
+        ownership.retire([found.action])
+
+
+def _our_hold(owner: Animated) -> Player | None:
+    """One that the user has edited stays where it is, as their own animation."""
+    for player in players_of(owner):
+        if player.made == Made.HOLD and player.strip:
+            ownership.accept_number(player.action)
+            if not ownership.users_claim(player.action):
+                return player
+    return None
+
+
+def _name(owner: Animated) -> str:
+    return f"{owner.name} Before Take"
+
+
+def _write(owner: Animated, values: Values, frame: float) -> Action:
+    hold = tag(bpy.data.actions.new(_name(owner)), Made.HOLD)
+    maker = CurveMaker(hold, owner)
+    for (path, index), value in values.items():
+        write_keys(maker.new(path, index, ""), np.array([frame]), np.array([value]))
+    return hold
+
+
+def _values_at(action: Action, frame: float) -> Values:
+    return {(curve.data_path, curve.array_index): curve.evaluate(frame) for curve in all_curves(action)}
+
+
+def _placement(rig: Object, action: Action) -> dict[str, list[float]]:
+    """The object's own channels as the action starts, for those that it keys."""
+    placement: dict[str, list[float]] = {}
+    start = frame_span(action)[0]
+    for curve in curves_for(action, rig):
+        if (path := curve.data_path) in SIZES:
+            placement.setdefault(path, list(getattr(rig, path)))[curve.array_index] = curve.evaluate(start)
+    return placement
+
+
+def _restore(rig: Object, strip: NlaStrip, hold: Action, placement: dict[str, list[float]]) -> None:
+    if (own := strip.action) and own != hold:
+        swap_action(rig, strip, hold)
+        bpy.data.actions.remove(own)
+    elif _placement(rig, hold) != placement:
+        keep_moved_object(rig, placement)

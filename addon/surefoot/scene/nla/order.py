@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from bpy.types import Action
 
-from ..actions.ownership import Made, made_as
+from ..actions.ownership import Made, is_as_laid, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
-from .tracks import Animated, playing_actions, strips_of
+from .tracks import Animated, Player, players_of, strips_of
 
 OVERLAYS = (Made.PINS,)
 """The kinds of action that go over whatever plays, from the bottom up."""
@@ -33,45 +33,58 @@ def strip_offset(owner: Animated, bake: Action | None) -> float:
     return next((strip.frame_start - strip.action_frame_start for strip in strips), 0.0)
 
 
+def plays_as_baked(owner: Animated, bake: Action | None) -> bool:
+    """Whether the bake shows on its own frames, so that its take can go on from what the user sees."""
+    return any(
+        not (track and strip) or is_as_laid(track, strip)
+        for action, track, strip, _ in players_of(owner)
+        if action == bake
+    )
+
+
 def actions_below(owner: Animated, bake: Action | None, start: float) -> list[Action]:
-    """What plays up to a take's start: the user's own actions, and bakes of takes that began sooner."""
-    above = actions_above(owner, bake, start)
+    return [player.action for player in players_below(owner, bake, start)]
+
+
+def players_below(owner: Animated, bake: Action | None, start: float) -> list[Player]:
+    """What plays up to a take's start: the user's own strips, and bakes of takes that began sooner."""
+    above = _players_above(owner, bake, start)
     return [
-        action for action in playing_actions(owner) if action not in above and made_as(action) != Made.HOLD
+        player for player in players_of(owner) if player not in above and made_as(player.action) != Made.HOLD
     ]
-
-
-def actions_above(owner: Animated, bake: Action | None, start: float) -> list[Action]:
-    polish = polish_layers(owner)
-    return [
-        action
-        for action in playing_actions(owner)
-        if action in (bake, *polish)
-        or made_as(action) in OVERLAYS
-        or (made_as(action) == Made.BAKE and frame_span(action)[0] >= start)
-    ] + ([bake] if bake and bake not in playing_actions(owner) else [])
 
 
 def replaced_bakes(owner: Animated, old: Action | None, start: float) -> list[Action]:
     """Those that stop playing when a take that begins at `start` is baked in place of `old`."""
-    polish = polish_layers(owner)
-    return [action for action in actions_above(owner, old, start) if action not in polish]
+    ours = (player.action for player in _players_above(owner, old, start) if player.made)
+    return list(dict.fromkeys([*ours, *([old] if old else [])]))
 
 
 @contextmanager
 def only_below(owner: Animated, bake: Action | None, start: float) -> Iterator[None]:
     """Silences the take's bake, and all that would be above it."""
-    above, animation = actions_above(owner, bake, start), animation_of(owner)
-    strips = [strip for _, strip in strips_of(owner) if strip.action in above]
-    active, slot = animation.action, slot_of(animation)
+    above, animation = _players_above(owner, bake, start), animation_of(owner)
+    strips = [player.strip for player in above if player.strip]
+    active, slot = next((player.action for player in above if not player.strip), None), slot_of(animation)
     try:
         for strip in strips:
             strip.mute = True
-        if active in above:
+        if active:
             assign(owner, None)
         yield
     finally:
         for strip in strips:
             strip.mute = False
-        if active in above:
+        if active:
             assign(owner, active, slot)
+
+
+def _players_above(owner: Animated, bake: Action | None, start: float) -> list[Player]:
+    polish = polish_layers(owner)
+    return [
+        player
+        for player in players_of(owner)
+        if player.action in polish
+        or player.made in OVERLAYS
+        or (player.made == Made.BAKE and (player.action == bake or frame_span(player.action)[0] >= start))
+    ]

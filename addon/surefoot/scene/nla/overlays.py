@@ -14,7 +14,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from ..actions import ownership
 from ..actions.channels import read_pose, write_values
-from ..actions.ownership import Made, made_as, tag
+from ..actions.ownership import STRIP_PREFIX, Made, is_as_laid, is_signed, made_as, tag
 from ..actions.read import playing, sample_action
 from ..actions.slots import (
     CurveMaker,
@@ -27,14 +27,18 @@ from ..actions.slots import (
     slot_of,
 )
 from ..actions.write import write_keys
-from ..timeline import go_to
+from ..timeline import frame_range, refresh
 from .holds import current_values
 from .order import OVERLAYS, polish_layers
 from .placing import add_under_polish
-from .tracks import playing_actions, push_down_unchanged, stacked_actions, withdraw
+from .tracks import players_of, playing_actions, push_down_unchanged, stacked_actions, withdraw
 
-UNKEYED, PUSHED = "surefoot_unkeyed", "surefoot_pushed"
-"""Mark the action that holds what only an overlay keys, and an overlay that pushed the active action down."""
+UNKEYED = "surefoot_unkeyed"
+"""Marks the action that holds what only an overlay keys."""
+PUSHED_STRIP = f"{STRIP_PREFIX}Active"
+"""The name of the strip to which the active action moves while there are overlays."""
+PUSHED = "surefoot_pushed"
+"""In format 1, marks an overlay that had moved it."""
 
 
 def lay(rig: Object, scene: Scene, action: Action, made: Made) -> None:
@@ -64,7 +68,7 @@ def replacing(rig: Object, scene: Scene, made: Made) -> Iterator[list[str]]:
         _lay_again(rig, scene, old)
         raise
     if old:
-        go_to(scene, scene.frame_current_final)
+        refresh(scene)
 
 
 def active_beneath(rig: Object) -> tuple[Action | None, Slot]:
@@ -85,19 +89,19 @@ def pose_beneath(rig: Object, skeleton: Skeleton) -> Poses:
 
 def _lay(rig: Object, scene: Scene, action: Action) -> None:
     animation = animation_of(rig)
-    action[PUSHED] = bool(animation.action) and animation.action not in polish_layers(rig)
-    if action[PUSHED]:
-        push_down_unchanged(rig, max(scene.frame_end, frame_span(action)[1]))
+    if animation.action and animation.action not in polish_layers(rig):
+        push_down_unchanged(rig, max(frame_range(scene)[1], frame_span(action)[1])).name = PUSHED_STRIP
     if unkeyed := _unkeyed(rig, action):
         add_under_polish(rig, unkeyed).extrapolation = "HOLD"
     add_under_polish(rig, action).extrapolation = "NOTHING"
-    go_to(scene, scene.frame_current_final)
+    refresh(scene)
 
 
 def _lift(rig: Object, kinds: Container[str]) -> list[Action]:
     """Takes the overlays' actions out of the NLA, leaving it as it was before `lay`. Returns them."""
-    ours = [action for action in dict.fromkeys(stacked_actions(rig)) if made_as(action) in kinds]
-    pushed = _pushed_down(rig) if any(action.get(PUSHED) for action in ours) else None
+    overlays = [player for player in players_of(rig, muted_too=True) if player.made in OVERLAYS]
+    ours = list(dict.fromkeys(player.action for player in overlays if player.made in kinds))
+    pushed = _pushed_down(rig) if ours and all(player.made in kinds for player in overlays) else None
     for action in ours:
         withdraw(rig, action)
         if action.get(UNKEYED):
@@ -129,21 +133,24 @@ def _unkeyed(rig: Object, action: Action) -> Action | None:
     maker = CurveMaker(held, rig)
     for (path, index), value in values.items():
         write_keys(maker.new(path, index, ""), np.array(frame_span(action)[:1]), np.array([value]))
+    ownership.sign(held, held.name)
     return held
 
 
 def _pushed_down(rig: Object) -> tuple[NlaTrack, NlaStrip] | None:
     """Where `lay` has put the action that was active, unless the user has moved on from there."""
     animation = rig.animation_data
-    if not animation or animation.action or not any(action.get(PUSHED) for action in stacked_actions(rig)):
+    if not animation or animation.action:
         return None
-    for track in reversed(animation.nla_tracks[:]):
-        strips = [strip for strip in track.strips if made_as(strip.action) not in OVERLAYS]
-        if track.strips and not strips:
-            continue
-        if track.mute or len(strips) != 1:
-            break
-        strip = strips[0]
-        is_as_laid = (strip.frame_start, strip.scale, strip.repeat) == (strip.action_frame_start, 1.0, 1.0)
-        return (track, strip) if strip.action and is_as_laid else None
-    return None
+    players = players_of(rig, muted_too=True)
+    beneath = [player for player in players if player.made not in OVERLAYS]
+    if not beneath or beneath[-1] == players[-1]:
+        return None
+    _, track, strip, _ = beneath[-1]
+    if not track or not strip or track.mute or strip.mute or not is_as_laid(track, strip):
+        return None
+    is_named = strip.name.startswith(PUSHED_STRIP) or any(
+        player.action.get(PUSHED) and not is_signed(player.action) for player in players
+    )
+    blends = animation.action_blend_type, animation.action_influence < 1.0
+    return (track, strip) if is_named and (strip.blend_type, strip.use_animated_influence) == blends else None

@@ -5,7 +5,7 @@ from bpy.types import Action, NlaStrip, Object
 
 from ...engine.errors import SurefootError
 from ..actions.ownership import Made, made_as, tag
-from ..actions.slots import CurveMaker, add_strip, animation_of, assign, curves_for, frame_span
+from ..actions.slots import CurveMaker, animation_of, assign, curves_for, frame_span
 from .holds import hold_before
 from .order import polish_layers, replaced_bakes
 from .tracks import (
@@ -13,6 +13,7 @@ from .tracks import (
     activate,
     blend_active,
     check_editable,
+    lay_strip,
     new_track,
     playing_actions,
     push_down,
@@ -24,27 +25,32 @@ from .tracks import (
 
 def install(
     owner: Animated, bake: Action, old: Action | None, start: float, held: dict[tuple[str, int], float]
-) -> None:
-    """Makes `bake` play from `start` on, in place of `old`. `held` has values from before any bake."""
+) -> list[Action]:
+    """Makes `bake` play from `start` on, in place of `old`. `held` has values from before any bake.
+
+    Returns the `replaced_bakes`, for the caller to retire.
+    """
     animation, layers = animation_of(owner), polish_layers(owner)
-    for action in replaced_bakes(owner, old, start):
+    replaced = replaced_bakes(owner, old, start)
+    for action in replaced:
         withdraw(owner, action)
     if animation.action and animation.action not in layers:
         push_down(owner, until=start)
     polish = [track for track, strip in strips_of(owner) if strip.action in layers]
     if animation.action or polish:
-        strip = add_strip(owner, new_track(animation, bake.name, below=next(iter(polish), None)), bake)
+        strip = lay_strip(owner, new_track(animation, bake.name, below=next(iter(polish), None)), bake)
         strip.extrapolation = "HOLD_FORWARD"
     else:
         activate(owner, bake)
     hold_before(owner, bake, start, held)
+    return replaced
 
 
 def add_under_polish(owner: Animated, action: Action) -> NlaStrip:
     """Plays the action on a new track, above all but the polish layers."""
     layers = polish_layers(owner)
     polish = (track for track, strip in strips_of(owner) if strip.action in layers)
-    return add_strip(owner, new_track(animation_of(owner), action.name, below=next(polish, None)), action)
+    return lay_strip(owner, new_track(animation_of(owner), action.name, below=next(polish, None)), action)
 
 
 def set_aside(owner: Animated, made: Made) -> None:

@@ -1,14 +1,25 @@
 """Reads and rearranges NLA tracks without changing how they play."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from bpy.types import Action, AnimData, Key, NlaStrip, NlaTrack, Object
 
 from ...engine.errors import SurefootError
+from ..actions.ownership import PLACED, accept_number, is_our_strip, is_replaceable, made_as, strip_name
 from ..actions.slots import add_strip, animation_of, assign, curves_for, slot_of
 
 Animated = Object | Key
 """An armature, a prop, or a mesh's shape keys."""
+
+
+class Player(NamedTuple):
+    """A strip, or the place of the active action."""
+
+    action: Action
+    track: NlaTrack | None
+    strip: NlaStrip | None
+    made: str
+    """The kind of its action, if this player is ours to remove."""
 
 
 def check_editable(owner: Animated) -> None:
@@ -37,6 +48,25 @@ def playing_actions(owner: Animated) -> list[Action]:
     return [action for action in (*(strip.action for _, strip in strips_of(owner)), active) if action]
 
 
+def players_of(owner: Animated, muted_too: bool = False) -> list[Player]:
+    """From the bottom up."""
+    animation = owner.animation_data
+    if animation is None:
+        return []
+    every = ((track, strip) for track in animation.nla_tracks for strip in track.strips)
+    players: list[Player] = []
+    for track, strip in every if muted_too else strips_of(owner):
+        if strip.action:
+            # We lay one strip for an action, so a second is the user's duplicate.
+            is_ours = is_our_strip(track, strip) and not any(
+                p.made and p.action == strip.action for p in players
+            )
+            players.append(Player(strip.action, track, strip, made_as(strip.action) if is_ours else ""))
+    if active := animation.action:
+        players.append(Player(active, None, None, made_as(active) if is_replaceable(active) else ""))
+    return players
+
+
 def stacked_actions(owner: Animated) -> list[Action]:
     """Also those that are muted."""
     animation = owner.animation_data
@@ -47,16 +77,20 @@ def stacked_actions(owner: Animated) -> list[Action]:
 
 
 def withdraw(owner: Animated, action: Action) -> None:
-    """Takes an action of ours out of the NLA."""
-    animation = animation_of(owner)
-    if animation.action == action:
-        assign(owner, None)
-    for track in list(animation.nla_tracks):
-        strips = [strip for strip in track.strips if strip.action == action]
-        for strip in strips:
-            track.strips.remove(strip)
-        if strips and not track.strips:
-            animation.nla_tracks.remove(track)
+    """Stops playing an action of ours. Strips of it that are the user's stay, and make it theirs."""
+    for player in [player for player in players_of(owner, muted_too=True) if player.action == action]:
+        if player.track is None:
+            assign(owner, None)
+        elif player.made:
+            accept_number(action)
+            animation_of(owner).nla_tracks.remove(player.track)
+        elif not action.library:
+            action[PLACED] = True
+
+
+def lay_strip(owner: Animated, track: NlaTrack, action: Action, slot: Any = None) -> NlaStrip:
+    """Plays the action on an empty track. The strip is ours if the action is."""
+    return add_strip(owner, track, action, slot, strip_name(action))
 
 
 def activate(owner: Animated, action: Action) -> None:
@@ -71,7 +105,7 @@ def blend_active(animation: Any, blend: str) -> None:
 
 def add_track(owner: Animated, action: Action) -> NlaStrip:
     """Plays the action on a new top track, holding its first and last pose."""
-    strip = add_strip(owner, new_track(animation_of(owner), action.name), action)
+    strip = lay_strip(owner, new_track(animation_of(owner), action.name), action)
     strip.extrapolation = "HOLD"
     return strip
 
@@ -79,24 +113,25 @@ def add_track(owner: Animated, action: Action) -> NlaStrip:
 def stash(rig: Object, action: Action, slot: Any) -> None:
     """Keeps an action that nothing else uses on a muted track, so that it is saved with the file."""
     track = animation_of(rig).nla_tracks.new()
-    add_strip(rig, track, action, slot)
+    lay_strip(rig, track, action, slot)
     track.name, track.mute = action.name, True
 
 
-def push_down_unchanged(owner: Animated, until: float) -> None:
+def push_down_unchanged(owner: Animated, until: float) -> NlaStrip:
     """Moves the active action to a new top track. One that played alone goes on holding both its ends."""
     alone = not strips_of(owner)
-    push_down(owner, until)
+    strip = push_down(owner, until)
     if alone:
-        animation_of(owner).nla_tracks[-1].strips[0].extrapolation = "HOLD"
+        strip.extrapolation = "HOLD"
+    return strip
 
 
-def push_down(owner: Animated, until: float | None) -> None:
+def push_down(owner: Animated, until: float | None) -> NlaStrip:
     """Moves the active action to a new top track, where it plays as it did."""
     animation = animation_of(owner)
     action = animation.action
     assert action
-    strip = add_strip(owner, new_track(animation, action.name), action, slot_of(animation))
+    strip = lay_strip(owner, new_track(animation, action.name), action, slot_of(animation))
     curves = curves_for(action, owner)
     if until is not None and (
         action.use_frame_range or any(c.modifiers or c.extrapolation != "CONSTANT" for c in curves)
@@ -111,6 +146,7 @@ def push_down(owner: Animated, until: float | None) -> None:
         strip.influence = animation.action_influence
         strip.keyframe_insert("influence", frame=strip.frame_start)
     assign(owner, None)
+    return strip
 
 
 def new_track(animation: AnimData, name: str, below: NlaTrack | None = None) -> NlaTrack:
@@ -127,7 +163,7 @@ def new_track(animation: AnimData, name: str, below: NlaTrack | None = None) -> 
 
 
 def track_under(owner: Animated, upper: NlaTrack | None) -> NlaTrack:
-    """Blender cannot add a track at the very bottom, so there the upper one's strips move up instead."""
+    """Blender cannot add a track at the very bottom, so there our strip on the upper one moves up instead."""
     animation = animation_of(owner)
     if upper is None or upper != animation.nla_tracks[0]:
         return new_track(animation, "", below=upper)
@@ -136,7 +172,7 @@ def track_under(owner: Animated, upper: NlaTrack | None) -> NlaTrack:
     moved.name = name
     for strip in list(upper.strips):
         assert strip.action
-        copy = add_strip(owner, moved, strip.action, slot_of(strip))
-        copy.blend_type, copy.extrapolation = strip.blend_type, strip.extrapolation
+        copy = lay_strip(owner, moved, strip.action, slot_of(strip))
+        copy.extrapolation = strip.extrapolation
         upper.strips.remove(strip)
     return upper

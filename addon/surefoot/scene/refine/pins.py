@@ -25,7 +25,7 @@ from ..evaluation.frames import sample_frames
 from ..nla import Made, only_below, overlays
 from ..rig.aiming import aim_point
 from ..rig.mount import world_pose
-from ..timeline import returning
+from ..timeline import frame_range, returning
 from ..world.query import find_object
 
 LONGEST_SPAN = 200_000
@@ -41,7 +41,8 @@ def default_pin(rig: Object, scene: Scene, kind: PinKind, selected: Sequence[Obj
     others = (found for found in selected if rig not in (found, found.find_armature(), found.parent))
     bone = _active_bone(rig) if kind is PinKind.REACH else ""
     target = next((found.name_full for found in others), "")
-    return FramePin(kind, bone, target, start=scene.frame_start, end=scene.frame_end)
+    start, end = frame_range(scene)
+    return FramePin(kind, bone, target, start=start, end=end)
 
 
 def _active_bone(rig: Any) -> str:

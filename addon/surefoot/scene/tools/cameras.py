@@ -4,7 +4,7 @@ from ...engine.jobs import Job
 from ..bake.outputs import camera
 from ..bake.takes import apply_marker_moves, require_record, retimed_take
 from ..character.sessions import Session
-from ..timeline import go_to
+from ..timeline import refresh
 
 
 def bake_camera(session: Session) -> Job[list[str]]:
@@ -15,5 +15,5 @@ def bake_camera(session: Session) -> Job[list[str]]:
     session.keep_set_up()
     apply_marker_moves(scene, rig)
     messages = output.commit(record)
-    go_to(scene, scene.frame_current_final)
+    refresh(scene)
     return messages

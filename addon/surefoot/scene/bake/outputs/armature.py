@@ -17,7 +17,7 @@ from ...actions.slots import curves_for
 from ...actions.write import round_arcs, write_action
 from ...character import layer_weights
 from ...character.sessions import Session
-from ...data.store import SurefootRecord
+from ...data.store import SurefootRecord, store_of
 from ...evaluation.frames import sample_frames
 from ...nla import Made, overlays
 from ...refine.reduction import reduce_in_place
@@ -33,13 +33,15 @@ class ArmatureOutput:
     def commit(self, record: SurefootRecord) -> list[str]:
         rig, action, old, start = self.session.rig, self.action, record.bake, record.take.start.frame
         with overlays.lifted(rig, self.session.scene):
-            replaced = nla.replaced_bakes(rig, old, start)
-            nla.install(rig, action, old, start, nla.current_values(rig, action))
+            replaced = nla.install(rig, action, old, start, nla.current_values(rig, action))
+            if old:
+                nla.follow_start(rig, old, action)
             layer_weights.carry_over(rig, replaced, action)
             record.bake = action
             # The bakes of other takes are held by their records, but the user's copies by nothing.
-            strays = ownership.retire(found for found in replaced if found != old and not found.users)
-            with ownership.replacing([old] if old else [], record.fingerprint) as messages:
+            held = {old, *(other.bake for other in store_of(rig).takes)}
+            strays = ownership.retire(found for found in replaced if found not in held)
+            with ownership.replacing([old] if old else [], record) as messages:
                 name = f"{rig.name} {record.take.name}"
                 record.fingerprint = ownership.sign(action, name, just_written=True)
         return messages + strays

@@ -38,18 +38,27 @@ class _Sighting(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class AttachmentsOutput:
     simulated: SimulatedTake
+    props: dict[Object, list[Handover]]
+    warnings: list[str]
 
     def commit(self, record: SurefootRecord) -> list[str]:
         rig = self.simulated.session.rig
-        with companions.replacing(rig, record.name, companions.possible_props(rig, record.name)) as messages:
-            _bake_props(self.simulated, record)
-        return messages
+        with companions.replacing(rig, record.name, companions.possible_props()) as messages:
+            messages += _bake_props(self.simulated, self.props, record) if self.props else []
+        return self.warnings + messages
 
 
 def prepare(simulated: SimulatedTake, drafts: list[Action]) -> AttachmentsOutput:
     """Props follow the bones as Blender plays them, so their keys have to wait for the commit."""
-    _check_props(simulated.session.rig, simulated.handovers)
-    return AttachmentsOutput(simulated)
+    rig, props, warnings = simulated.session.rig, {}, []
+    _check_props(rig, simulated.handovers)
+    for name, moves in simulated.handovers.items():
+        prop = find(Link.OBJECT, name)
+        if holder := companions.other_holder(rig, prop):
+            warnings.append(f'"{name}" stays with "{holder.name}": choose a duplicate of it under Events')
+        else:
+            props[prop] = moves
+    return AttachmentsOutput(simulated, props, warnings)
 
 
 def _check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
@@ -74,20 +83,22 @@ def _check_props(rig: Object, handovers: dict[str, list[Handover]]) -> None:
                 raise SurefootError(f'There is no bone "{event.bone}" for "{name}": choose one under Events')
 
 
-def _bake_props(simulated: SimulatedTake, record: SurefootRecord) -> None:
+def _bake_props(
+    simulated: SimulatedTake, props: dict[Object, list[Handover]], record: SurefootRecord
+) -> list[str]:
     """Keys the props, once the armature's bake plays and their earlier ones do not."""
     rig, scene, frames = simulated.session.rig, simulated.session.scene, simulated.frames
-    props = {find(Link.OBJECT, name): moves for name, moves in simulated.handovers.items()}
-    if not props:
-        return
     names = {event.bone for moves in props.values() for _, event in moves}
     names |= {_home_bone(prop, rig) for prop in props}
     bones, sightings = _watch(rig, scene, sorted(names - {""}), list(props), frames)
+    messages = []
     for (prop, moves), seen in zip(props.items(), sightings, strict=True):
         world = carried(seen.world, bones, _home_bone(prop, rig), moves, simulated.times)
         skeleton = Skeleton((object_bone(prop),))
         poses = _as_channels(prop, skeleton, seen.basis @ np.linalg.pinv(seen.world) @ world)
-        companions.install(prop, write_action("Surefoot Prop", prop, skeleton, poses, frames, True), record)
+        action = write_action("Surefoot Prop", prop, skeleton, poses, frames, True)
+        messages += companions.install(prop, action, record)
+    return messages
 
 
 def _home_bone(prop: Object, rig: Object) -> str:

@@ -19,12 +19,13 @@ from ...actions import ownership
 from ...actions.channels import read_pose, transform_channels
 from ...actions.write import write_action
 from ...character.sessions import Session
+from ...data import lineage
 from ...data.store import SurefootRecord, store_of
 from ...nla import Made
 from ...rig.armature import object_bone
 from ...rig.mount import mount_moves, read_mount
 
-FILMED_TAKE, FILMED_RIG = "surefoot_filmed_take", "surefoot_filmed_rig"
+FILMED_TAKE = "surefoot_filmed_take"
 LENS = 24.0
 CLIP_END, DISPLAY_SIZE = 1000.0, 0.3
 """In heights of the character."""
@@ -45,7 +46,6 @@ class CameraOutput:
         height = session.bound.character.controller.motor.height
         camera = store_of(session.rig).camera = self.camera or _new_camera(session, height)
         action = _write(camera, self.views, self.frames)
-        action[FILMED_RIG] = session.rig.name
         messages = _install(camera, action, record, record.take.start.frame)
         scene.camera = scene.camera or camera
         return [*messages, *_clipping_caution(camera, height)]
@@ -56,7 +56,7 @@ def prepare(session: Session, take: Take) -> Job[CameraOutput]:
     rig, camera = session.rig, store_of(session.rig).camera
     if camera and not camera.users_scene:
         camera = None  # Deleted: only our pointer keeps it in the file.
-    if camera and _films_another(camera, rig):
+    if camera and any(store_of(elder).camera == camera for elder in lineage.elders(rig)):
         camera = None  # A duplicate of a character points at the original's.
     if camera:
         _check_camera(camera, session)
@@ -64,11 +64,6 @@ def prepare(session: Session, take: Take) -> Job[CameraOutput]:
         take, times = yield from step_through(agent, session.fps)
         views = yield from film(agent, times)
     return CameraOutput(session, camera, views, take.start.frame + times * session.fps)
-
-
-def _films_another(camera: Object, rig: Object) -> bool:
-    filmed = (bpy.data.objects.get(action.get(FILMED_RIG, "")) for action in nla.playing_actions(camera))
-    return any(other and other != rig and store_of(other).camera == camera for other in filmed)
 
 
 def _check_camera(camera: Object, session: Session) -> None:
@@ -107,11 +102,11 @@ def _write(camera: Object, views: list[View], frames: Array) -> Action:
 
 def _install(camera: Object, action: Action, record: SurefootRecord, start: float) -> list[str]:
     """Above the camera's own animation, in place of this take's last bake and of any that start later."""
-    ours = [found for found in nla.stacked_actions(camera) if nla.made_as(found) == Made.BAKE]
+    ours = [player.action for player in nla.players_of(camera, muted_too=True) if player.made == Made.BAKE]
     old = next((found for found in ours if found.get(FILMED_TAKE) == record.name), None)
-    replaced = [found for found in nla.replaced_bakes(camera, old, start) if found.get(FILMED_TAKE)]
     action[FILMED_TAKE] = record.name
-    nla.install(camera, nla.tag(action, Made.BAKE), old, start, nla.current_values(camera, action))
+    nla.tag(action, Made.BAKE)
+    replaced = nla.install(camera, action, old, start, nla.current_values(camera, action))
     with ownership.replacing(replaced) as messages:
         ownership.sign(action, f"{camera.name} {record.take.name}")
     return messages
