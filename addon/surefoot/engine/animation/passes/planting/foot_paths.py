@@ -13,6 +13,7 @@ from ....pose.kinematics import head
 from .footprints import REACH, Footprints, find_footprints
 from .footwork import Footwork
 from .plants import Plant
+from .risers import clear_of_risers
 
 SWING_SECONDS = 0.7
 FLIGHT_SECONDS = 0.25
@@ -75,6 +76,9 @@ def foot_path(
     # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.
     lift = np.maximum(_lift(depth, planted, work), np.minimum(depth, -clearance - corrections[:, 2]))
     ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
+    if work.natural and work.ground:
+        sole, ends = ball - rig.foot_heights[leg, 1] * UP, _soles(rig, leg, work.yaws + twist)
+        ball = ball + clear_of_risers(sole, ends, planted, rig.leg, work) * (upright * work.begun)[:, None]
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
 
 
@@ -91,14 +95,10 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
     spots = np.column_stack([ball[anchors, :2], work.floor[anchors]])
     if work.ground is None:
         return Footprints(spots, np.tile(UP, (len(plants), 1)))
-    flat = rig.flat_feet[leg]
-    instep = length((head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0, :2])
-    ahead = rotations.rotate(rotations.about(UP, work.yaws[anchors]), FORWARD) * max(instep, 0.08 * rig.leg)
-    heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
     found = find_footprints(
         work.ground,
         spots,
-        np.stack([heel * ahead, toe * ahead], axis=1),
+        _soles(rig, leg, work.yaws[anchors]),
         work.times[anchors],
         rig.leg,
         work.highest,
@@ -107,6 +107,15 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
         # A foot that is down from the start has to stay where it is.
         found.balls[0], found.normals[0] = spots[0], UP
     return found
+
+
+def _soles(rig: Rig, leg: int, yaws: Array) -> Array:
+    """[frame, (heel, toe), 3]: level offsets from the ball."""
+    flat = rig.flat_feet[leg]
+    instep = length((head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0, :2])
+    ahead = rotations.rotate(rotations.about(UP, yaws), FORWARD) * max(instep, 0.08 * rig.leg)
+    heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
+    return np.stack([heel * ahead, toe * ahead], axis=1)
 
 
 def _locks(prints: Footprints, plants: list[Plant], frames: Array, ball: Array, work: Footwork) -> Array:

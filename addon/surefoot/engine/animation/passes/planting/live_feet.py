@@ -15,13 +15,18 @@ from ....collision.world import World
 from ....ik.limbs import knee_direction
 from ....ik.two_bone import solve_two_bone
 from ....maths.arrays import Array
+from ....motor.state import MotorState
 from ....pose.poses import Poses
 from ....pose.skeleton import OBJECT
+from ..contract import Lean
+from .foot_paths import FIRM_TWIST, SWIVEL
 from .footprints import HIGHEST_STEP, REACH
+from .lunges import LUNGE
 from .plants import STRAIN
 from .reaching import DEEPEST_DROP, SOFTNESS
 
 RELEASE_SECONDS = 0.08
+MOST_TWIST = float(FIRM_TWIST + SWIVEL)
 
 
 @dataclass
@@ -32,13 +37,20 @@ class _Foot:
     spot: Vector | None = None
     """The ball's place in the world, while it is planted."""
     level: float = 0.0
+    yaw: float = 0.0
+    """The body's, when the foot was put down."""
+    lifted: bool = False
+    """It has let go before its clip has."""
+    twist: float = 0.0
+    """How far the foot lags behind the body's turn."""
     offset: Vector = field(default_factory=Vector)
 
 
 class LiveFeet:
-    def __init__(self, rig: Rig, world: World, step_height: float) -> None:
+    def __init__(self, rig: Rig, world: World, step_height: float, natural: bool) -> None:
         skeleton = rig.skeleton
         self._rig, self._world, self._drop = rig, world, 0.0
+        self._natural = natural
         self._highest = HIGHEST_STEP * step_height
         self._bones = skeleton.with_ancestors(bone for leg in rig.legs for bone in leg.bones)
         self._offsets = {bone: Matrix(skeleton.offsets[bone].tolist()) for bone in self._bones}
@@ -60,20 +72,32 @@ class LiveFeet:
             if plain and all(other.goal is None for other in rig.legs)
         ]
 
-    def hold(self, pose: Poses, contacts: Array, floor: float, time: float, dt: float) -> None:
-        """Changes the one world-space `pose`, whose soles are at the height `floor`."""
+    def hold(
+        self, pose: Poses, contacts: Array, motor: MotorState, lean: Lean | None, time: float, dt: float
+    ) -> None:
+        """Changes the one world-space `pose`, which stands where the `motor` is."""
         if not self._feet:
             return
         joints, keep = self._joints(pose), math.exp(-dt / RELEASE_SECONDS)
-        rows, needed = [], 0.0
-        for foot, down in zip(self._feet, contacts.tolist(), strict=True):
+        rows, turns, needed = [], [], 0.0
+        upright = Quaternion(lean.turn[0].tolist()).inverted() if lean else Quaternion()
+        pivot = Vector(lean.pivot[0].tolist()) if lean else None
+        for foot, bears in zip(self._feet, contacts.tolist(), strict=True):
             hip, knee, ankle, ball = (joints[bone].translation for bone in foot.leg.bones[:4])
-            self._follow(foot, ball, down, floor, time, keep)
-            target = ankle + foot.offset
+            foot.lifted = foot.lifted and bears
+            down = bears and not foot.lifted
+            instep, ball = ankle - ball, ball if pivot is None else pivot + upright @ (ball - pivot)
+            self._follow(foot, ball, down, motor, time, keep)
+            turns.append(Quaternion((0.0, 0.0, 1.0), foot.twist) @ upright)
+            target = ball + foot.offset + turns[-1] @ instep
             reach = max(
                 (1.0 - SOFTNESS) * ((knee - hip).length + (ankle - knee).length), (ankle - hip).length
             )
-            needed = max(needed, ((target - hip).length - reach) * down)
+            short = ((target - hip).length - reach) * down
+            if self._natural and short > LUNGE * self._rig.leg and foot.offset.xy.length > abs(foot.offset.z):
+                # The foot gives way sooner than the hips do.
+                foot.spot, foot.lifted, short = None, True, 0.0
+            needed = max(needed, short)
             bend = (
                 knee
                 - 0.5 * (hip + ankle)
@@ -81,8 +105,9 @@ class LiveFeet:
             )
             rows.append((hip[:], knee[:], ankle[:], target[:], bend[:]))
         self._drop = min(max(needed, self._drop * keep), DEEPEST_DROP * self._rig.leg)
-        if self._drop + sum(foot.offset.length for foot in self._feet) > 1e-3 * self._rig.leg:
-            self._reach(pose, joints, np.array(rows))
+        moves = self._drop + sum(foot.offset.length for foot in self._feet)
+        if lean or moves > 1e-3 * self._rig.leg:
+            self._reach(pose, joints, np.array(rows), turns)
 
     def _joints(self, pose: Poses) -> dict[int, Matrix]:
         joints: dict[int, Matrix] = {-1: Matrix()}
@@ -95,16 +120,20 @@ class LiveFeet:
             joints[bone] = joints[bones[bone].parent] @ self._offsets[bone] @ basis
         return joints
 
-    def _follow(self, foot: _Foot, ball: Vector, down: bool, floor: float, time: float, keep: float) -> None:
-        leg = self._rig.leg
+    def _follow(
+        self, foot: _Foot, ball: Vector, down: bool, motor: MotorState, time: float, keep: float
+    ) -> None:
+        leg, floor = self._rig.leg, motor.soles[2]
         if down and foot.spot is None:
-            foot.spot = ball + foot.offset
+            foot.spot, foot.yaw = ball + foot.offset, motor.yaw + foot.twist
             above = (foot.spot.x, foot.spot.y, floor + self._highest)
             hit = self._world.raycast(above, (0.0, 0.0, -1.0), self._highest + REACH * leg, time)
             foot.level = hit.point[2] if hit else floor
         if not down or foot.spot is None:
-            foot.spot, foot.offset = None, foot.offset * keep
+            foot.spot, foot.offset, foot.twist = None, foot.offset * keep, foot.twist * keep
             return
+        if self._natural:
+            foot.twist = min(max(foot.yaw - motor.yaw, -MOST_TWIST), MOST_TWIST)
         away = (foot.spot - ball).xy
         if away.length > STRAIN * leg:
             foot.spot.xy = ball.xy + away * (STRAIN * leg / away.length)
@@ -113,7 +142,7 @@ class LiveFeet:
             (foot.spot.x - ball.x, foot.spot.y - ball.y, height + (foot.offset.z - height) * keep**3)
         )
 
-    def _reach(self, pose: Poses, joints: dict[int, Matrix], rows: Array) -> None:
+    def _reach(self, pose: Poses, joints: dict[int, Matrix], rows: Array, turns: list[Quaternion]) -> None:
         mover, skeleton = self._rig.hips_mover, self._rig.skeleton
         if mover != OBJECT:
             axes = (joints[skeleton.bones[mover].parent] @ self._offsets[mover]).to_3x3()
@@ -121,11 +150,11 @@ class LiveFeet:
             rows[:, :3, 2] -= self._drop
         hips, knees, ankles, targets, bends = rows.transpose(1, 0, 2)
         uppers, lowers = solve_two_bone(hips, knees, ankles, targets, bends, SOFTNESS)
-        for foot, upper, lower in zip(
-            self._feet, map(Quaternion, uppers.tolist()), map(Quaternion, lowers.tolist()), strict=True
+        for foot, upper, lower, end in zip(
+            self._feet, map(Quaternion, uppers.tolist()), map(Quaternion, lowers.tolist()), turns, strict=True
         ):
             for bone, turn in zip(
-                foot.leg.controls, (upper, upper.inverted() @ lower, lower.inverted()), strict=True
+                foot.leg.controls, (upper, upper.inverted() @ lower, lower.inverted() @ end), strict=True
             ):
                 own = joints[bone].to_quaternion()
                 pose.rotation[0, bone] = (

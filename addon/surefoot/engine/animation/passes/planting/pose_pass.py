@@ -34,7 +34,7 @@ class PlantingPass(PosePass):
         if self._locks:
             state = self.agent.state
             down = (frame.contacts[0] > 0.5) & state.motor.grounded
-            self._feet.hold(frame.poses, down, state.motor.soles[2], state.time, seconds)
+            self._feet.hold(frame.poses, down, state.motor, frame.lean, state.time, seconds)
 
     def slide(self, poses: Poses) -> Slide:
         """How well the feet that `apply` planted hold in the finished poses."""
@@ -46,7 +46,8 @@ class PlantingPass(PosePass):
 
     @cached_property
     def _feet(self) -> LiveFeet:
-        return LiveFeet(self._rig, self.agent.motor.world, self.agent.motor.settings.step_height)
+        motor, natural = self.agent.motor, self.agent.character.is_natural
+        return LiveFeet(self._rig, motor.world, motor.settings.step_height, natural)
 
 
 def _footwork(agent: Agent, frames: Frames) -> Footwork:
