@@ -33,7 +33,8 @@ def test_every_choice_has_a_tooltip():
 
 
 def sidebar_panels():
-    return [panel for panel in interface.registered(bpy.types.Panel) if panel.bl_region_type == "UI"]
+    panels = interface.registered(bpy.types.Panel)
+    return [panel for panel in panels if (panel.bl_space_type, panel.bl_region_type) == ("VIEW_3D", "UI")]
 
 
 def test_only_the_first_panel_starts_open():

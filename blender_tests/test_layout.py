@@ -11,10 +11,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "addon" / "surefoot"
-ENGINE = """maths pose anatomy collision motor model ik clips jumps authoring navigation runtime inputs
-    animation retarget cycles reduction export camera diagrams"""
-SCENE = """data actions nla evaluation rig world character refine bake navigation crowds tools io retarget
-    export render"""
+ENGINE = """maths pose anatomy collision motor model ik clips physics jumps authoring navigation runtime
+inputs animation retarget cycles reduction export camera diagrams"""
+SCENE = """data actions nla evaluation rig world character refine bake behaviour navigation crowds tools
+io retarget export render"""
 LAYERS = [
     ("engine",),
     *(("engine", name) for name in ENGINE.split()),

@@ -85,6 +85,11 @@ def stretch_two_pins(rig):
     rig.surefoot.pinning.pins[1].end = 300_000
 
 
+def reverse_ragdoll(rig):
+    ops.ragdoll(start=12, end=16)
+    rig.surefoot.controller.physics.ragdolls[0].end = 5
+
+
 def stray_key(rig):
     all_curves(current_record(rig).bake)[0].keyframe_points.insert(200_000, 0.0)
 
@@ -126,7 +131,13 @@ REFUSALS = {
     "look_at": (tweak_pin_strip, {"target": "Ball", "end": 300_000}, "span more than"),
     "update_pins": (stretch_pin, {}, "span more than"),
     "remove_pin": (stretch_two_pins, {"index": 0}, "span more than"),
-    "make_cycle": (tweak_pin_strip, {"start": 20, "end": 15}, "No stride"),
+    "ragdoll": (tweak_pin_strip, {"layer": "Gone"}, "no layer"),
+    "add_spring": (tweak_pin_strip, {"bone": "Gone"}, "no bone"),
+    "find_springs": (tweak_pin_strip, {}, "No more chains"),
+    "update_physics": (reverse_ragdoll, {}, "end it later"),
+    "remove_ragdoll": (tweak_pin_strip, {"index": 3}, "no such item"),
+    "remove_spring": (tweak_pin_strip, {"index": 3}, "no such item"),
+    "make_cycle": (lambda rig: None, {"start": 20, "end": 15}, "No stride"),
     "blend_actions": (tweak_pin_strip, {"lower": "Walk", "upper": "Gone"}, "no action"),
     "reduce_keys": (stray_key, {}, "longer than"),
     "retarget": (add_bare_rig, {"source": "Bare"}, "no action"),
@@ -175,6 +186,8 @@ BAKE_NOTHING = set(
     copy_controller edit_list export_controller export_game export_take find_contacts import_controller
     import_take layer_add_collection layer_add_selected layer_select load_map paste_xml pick remove_take
     save_map setup_character start_here toggle_markers
+    add_behaviour convert_to_take edit_behaviour edit_behaviour_list make_subtree remove_behaviour
+    step_decision
     bind_key delete_picked move_key show_problem
     """.split()  # noqa: SIM905
 )

@@ -10,6 +10,8 @@ from ..engine.schema import Kind, Setting, settings_of
 from .text import BadValue, within
 
 T = TypeVar("T")
+ROUNDING = 1e-7
+"""Blender keeps single precision, so a setting at its limit may be written a hair past it."""
 
 
 def to_json(group: Any, defaults: bool = True) -> dict[str, Any]:
@@ -104,9 +106,9 @@ def check_known(name: str, known: Collection[str], what: str, place: str) -> Non
 
 def _scalar(entry: Setting, data: Any, place: str) -> Any:
     value, spec = expect(data, entry.type, place), entry.spec
-    if spec.low is not None and value < spec.low:
+    if spec.low is not None and value < spec.low - ROUNDING * abs(spec.low):
         raise BadValue(place, f"it must be at least {spec.low:g}, not {_shown(data)}")
-    if spec.high is not None and value > spec.high:
+    if spec.high is not None and value > spec.high + ROUNDING * abs(spec.high):
         raise BadValue(place, f"it must be at most {spec.high:g}, not {_shown(data)}")
     if entry.kind is Kind.NAMES and "," in value:
         raise BadValue(place, f"{_shown(data)} has a comma; give each name its own quotes")

@@ -21,12 +21,14 @@ from ..runtime.clock import TICK
 from .mixer import mix
 from .passes.balance.pose_pass import BalancePass
 from .passes.contract import Frames, PosePass
+from .passes.gaze import GazePass
 from .passes.jumps.pose_pass import JumpPass
 from .passes.pins.pose_pass import PinPass
 from .passes.planting.pose_pass import PlantingPass
 from .passes.planting.whole_take import Slide
+from .passes.springs import SpringPass
 
-PASSES: tuple[type[PosePass], ...] = (BalancePass, PlantingPass, JumpPass, PinPass)
+PASSES: tuple[type[PosePass], ...] = (BalancePass, PlantingPass, JumpPass, GazePass, PinPass, SpringPass)
 """In the order in which they run."""
 
 

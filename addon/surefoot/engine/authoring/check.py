@@ -13,6 +13,7 @@ from ..model.motions import SIGNALS, Motion, nested
 from ..model.skills import ANY_TYPE, Skill, SkillKind, resolve_skills
 from ..model.take import Key, KeyKind, Take
 from ..schema import Link
+from .behaviour.check import behaviour_faults
 from .defaults import INPUTS
 
 Address = tuple[tuple[str, int], ...]
@@ -58,6 +59,9 @@ def problems(controller: Controller, bones: Container[str], take: Take | None = 
         # Every character gets the usual inputs, whether it has clips for them or not.
         if entry.name not in read and all(entry.name != usual.name for usual in INPUTS):
             found.append(Problem(f'Nothing reads the input "{entry.name}"', culprit=(("inputs", number),)))
+    # A behaviour stands in the way only of a take that it steers.
+    steers = take is None or take.decides
+    found += [Problem(str(fault), fault.fatal and steers) for fault in behaviour_faults(controller)]
     if take:
         found += _take_problems(take, controller, skills, read)
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.fatal)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..authoring.defaults import placed_clip
 from ..maths.placement import to_world
 from ..model.controller import MOVE, RUN, TURN
+from ..model.orders import OrderKind
 from ..model.skills import SkillKind
 from ..model.take import Key, KeyKind
 from ..runtime.agent import Agent, InputSource
@@ -73,6 +74,9 @@ class KeySource(InputSource):
 
     def _obey(self, agent: Agent, number: int) -> None:
         key = self.keys[number]
+        if key.kind is KeyKind.ORDER and key.order.kind is OrderKind.LOOK:
+            self._orders.gaze.order = key.order
+            return
         if key.kind is KeyKind.ORDER:
             self._orders.give(key.order, number)
             return

@@ -10,6 +10,7 @@ from ..runtime.agent import Agent
 from ..runtime.character import Character
 from ..runtime.scene_query import SceneQuery
 from ..runtime.trace import LogKind
+from .behaviour.source import BehaviourSource
 from .keys import KeySource
 from .orders.source import OrderSource
 from .path.following import PathFollower
@@ -34,6 +35,8 @@ def _agent(character: Character, take: Take, query: SceneQuery, name: str, plan:
         take, query = replace(take, start=plan.start), plan.query
     agent, orders = Agent(character, take, query, name), OrderSource()
     agent.sources = [KeySource(take.keys, orders), *([PathFollower(plan, agent)] if plan else []), orders]
+    if take.decides and (behaviour := character.controller.behaviour):
+        agent.sources.insert(-1, BehaviourSource(agent, behaviour, orders))
     return agent
 
 

@@ -6,12 +6,14 @@ from ..anatomy.body import Body
 from ..anatomy.stance import Stance
 from ..motor.settings import MotorSettings
 from ..schema import Choice, Link, setting, stored_as
+from .behaviour.graph import Behaviour
 from .camera import CameraSettings
 from .clip_notes import ClipNote
 from .crowds import Company
 from .layers import Layer
 from .machines import Machine
 from .motions import Motion
+from .physics import Physics
 from .skills import Skill
 
 FORMAT = 2
@@ -80,6 +82,8 @@ class Controller:
     motions: tuple[Motion, ...] = setting((), "Motions", "Blend spaces, and blend trees that nest them")
     skills: tuple[Skill, ...] = setting((), "Skills", "What the character can do")
     machines: tuple[Machine, ...] = setting((), "State Machines", "They run side by side")
+    behaviour: Behaviour = setting(Behaviour(), "Behaviour", "How the character decides for itself")
+    physics: Physics = setting(Physics(), "Physics", "Its ragdolls and springs")
 
     @property
     def input_kinds(self) -> dict[str, InputKind]:

@@ -13,6 +13,7 @@ class OrderKind(Choice):
     FOLLOW = 3, "Follow", "Keep near a character or an object, until the next order"
     WALK = 5, "Walk", "Walk straight ahead, until the next order"
     RUN = 6, "Run", "Run straight ahead, until the next order"
+    LOOK = 10, "Look", "Turn only the head, to a target or by an angle, beside any other order"
 
 
 @stored_as("Order")

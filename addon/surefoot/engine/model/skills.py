@@ -9,6 +9,7 @@ from ..schema import Choice, Kind, Link, Names, Unit, inherited, setting, settin
 from .conditions import Condition
 from .crowds import HitSettings
 from .jump import Jump
+from .physics import SkillRagdoll
 from .pins import SkillPin
 
 ANY_TYPE = "*"
@@ -102,6 +103,7 @@ class Skill:
     events: tuple[Event, ...] = setting((), "Events", "Moments that it reports as it plays")
     pins: tuple[SkillPin, ...] = setting((), "Pins", "What reaches for or looks at objects as it plays")
     jump: Jump = setting(Jump(), "Jump", "The phases and strength of a jump or fall")
+    ragdoll: SkillRagdoll = setting(SkillRagdoll(), "Ragdoll", "Whether physics takes the body over")
     luoying: str = setting("", "LuoYing XML", "The tag that it was imported from, kept for export")
 
     @property

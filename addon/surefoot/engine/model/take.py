@@ -80,6 +80,7 @@ class Take:
     )
     keys: tuple[Key, ...] = setting((), "Keys", "Inputs and requests, in time")
     path: Route = setting(Route(), "Path", "A curve or marks to follow, which set the start and the moves")
+    decides: bool = setting(False, "Use Behaviour", "The behaviour steers the character in this take")
 
     def with_request(self, key: Key, within: float) -> "Take":
         """With `key` in place of any request for the same thing `within` seconds of it."""

@@ -118,6 +118,8 @@ class Trace:
     blows: list[tuple[float, tuple[float, float]]] = field(default_factory=list)
     """(time, the world direction) of each hit that the agent gave way to."""
 
+    gazes: list[tuple[float, float, float]] = field(default_factory=list)
+    """(time, yaw, pitch) of where the agent is told to look, from its own front."""
     foreseen: bool = True
     """Whether poses may get ready for what comes later, which live play cannot know."""
 

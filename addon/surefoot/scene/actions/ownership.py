@@ -34,6 +34,8 @@ class Made(StrEnum):
     POLISH = "polish"
     BLEND = "blend"
     PINS = "pins"
+    RAGDOLL = "ragdoll"
+    SPRINGS = "springs"
     HOLD = "hold"
 
 

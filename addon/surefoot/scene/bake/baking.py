@@ -12,6 +12,7 @@ from bpy.types import Action
 
 from ...engine.animation.handovers import handovers
 from ...engine.animation.pipeline import evaluate_poses
+from ...engine.inputs.behaviour.source import behaviour_source
 from ...engine.inputs.playback import STEPPING_SHARE, step_through, take_messages
 from ...engine.inputs.together import PlayedTake
 from ...engine.jobs import Job
@@ -31,7 +32,7 @@ from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_tex
 from ..timeline import extend_to, refresh
 from . import duplicates, takes
 from .lead_in import led_in
-from .outputs import armature, attachments, freshness, pins, shape_keys
+from .outputs import armature, attachments, freshness, journal, pins, shape_keys
 from .outputs.output import Output, SimulatedTake
 
 OUTPUTS: tuple[Callable[[SimulatedTake, list[Action]], Output], ...] = (
@@ -39,6 +40,7 @@ OUTPUTS: tuple[Callable[[SimulatedTake, list[Action]], Output], ...] = (
     pins.prepare,
     shape_keys.prepare,
     attachments.prepare,
+    journal.prepare,
     freshness.prepare,
 )
 """In the order of their commits: pins go over the armature's action, and props follow the pinned bones."""
@@ -92,7 +94,17 @@ def pose_take(
     weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
     posed = evaluate_poses(agent, times, opening, layer_weights=weights)
     report = make_report(agent.trace, [*messages, *posed.messages], posed.slide)
-    return SimulatedTake(session, take, record, times, opening, posed, handovers(agent.trace), report)
+    return SimulatedTake(
+        session,
+        take,
+        record,
+        times,
+        opening,
+        posed,
+        handovers(agent.trace),
+        report,
+        behaviour=behaviour_source(agent),
+    )
 
 
 def prepare(simulated: SimulatedTake, drafts: list[Action]) -> PreparedBake:

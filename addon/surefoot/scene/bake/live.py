@@ -97,6 +97,6 @@ def _take_from_here(session: Session, practice: bool) -> tuple[Take, SurefootRec
     if record and plays_as_baked(session.rig, record.bake):
         take = retimed_take(session.scene, session.rig, record)
         time = (current_frame(session.scene) - take.start.frame) / session.fps
-        if 0.0 < time <= take.duration + 1.0 / session.fps and not take.path and not practice:
+        if 0.0 < time <= take.duration + 1.0 / session.fps and not (take.path or take.decides or practice):
             return replace(take, keys=tuple(key for key in take.keys if key.time < time)), record
     return properties.as_stored(Take(new_take_name(session.rig), start_here(session))), None

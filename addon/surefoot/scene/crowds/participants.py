@@ -7,7 +7,7 @@ from bpy.types import Object, Scene, ViewLayer
 from ...engine.model.take import Take
 from ..actions.ownership import users_claim
 from ..bake.takes import retimed_take
-from ..data.store import SurefootRecord, current_record, readable_store
+from ..data.store import SurefootRecord, current_record, read_controller, readable_store
 from ..nla import Made, made_as, playing_actions
 from ..world.bystanders import visible_rigs
 
@@ -28,6 +28,8 @@ def _participant(rig: Object, scene: Scene) -> Participant | None:
     if rig.library or readable_store(rig).controller.company.locked:
         return None
     record = current_record(rig)
+    if record is None and read_controller(rig).behaviour:
+        return Participant(rig, Take(), None)
     if record is None or _is_kept(rig, record):
         return None
     return Participant(rig, retimed_take(scene, rig, record), record)

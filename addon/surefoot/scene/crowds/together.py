@@ -16,6 +16,7 @@ from ...engine.runtime.agent import Agent
 from ...engine.schema import Link, linked
 from ..actions.ownership import drafting
 from ..bake import baking
+from ..behaviour.takes import deciding_take
 from ..character.sessions import Session, open_session
 from ..world.bystanders import read_bystanders
 from ..world.collider_choice import may_have_faces
@@ -38,11 +39,13 @@ def simulate_scene(scene: Scene, view_layer: ViewLayer) -> Job[list[str]]:
 
 
 def bake_together(parts: Sequence[Participant], scene: Scene, view_layer: ViewLayer) -> Job[list[str]]:
+    parts = list(parts)
     with ExitStack() as opened:
         sessions, openings, prepared = [], [], []
-        for part in parts:
+        for number, part in enumerate(parts):
             with _naming(part.rig):
                 sessions.append(opened.enter_context(open_session(part.rig, scene, view_layer)))
+                parts[number] = part = part._replace(take=deciding_take(sessions[-1], part.take, part.record))
                 openings.append(baking.opening_pose(sessions[-1], part.take, part.record))
             yield 0.0
         with drafting() as drafts, _agents(parts, sessions) as agents:

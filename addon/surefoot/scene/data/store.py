@@ -55,6 +55,8 @@ class SurefootRecord(PropertyGroup):
         objects: str
         opening: str
         report: str
+        journal: str
+        decided: str
         key_frame: float
     else:
         format: props.IntProperty(**HIDDEN)  # 0 in the first release's records.
@@ -67,6 +69,8 @@ class SurefootRecord(PropertyGroup):
         objects: props.StringProperty(**HIDDEN)  # Those that the take named when it was baked, one a line.
         opening: props.StringProperty(**HIDDEN)
         report: props.StringProperty(**HIDDEN)
+        journal: props.StringProperty(**HIDDEN)  # What a behaviour decided,
+        decided: props.StringProperty(**HIDDEN)  # and the keys that would do the same.
         key_frame: props.FloatProperty(
             name="Frame",
             description="The frame of the selected key",

@@ -3,6 +3,7 @@
 from ..actions.ownership import Made, made_as, tag
 from .holds import current_values, follow_start, holds_restored_on_error, keep_moved_object, release
 from .order import (
+    OVERLAYS,
     actions_below,
     only_below,
     players_below,
@@ -10,6 +11,7 @@ from .order import (
     polish_layers,
     replaced_bakes,
     strip_offset,
+    without_polish,
 )
 from .placing import add_polish_layer, add_under_polish, install, set_aside
 from .tracks import (
@@ -28,6 +30,7 @@ from .tracks import (
 )
 
 __all__ = [
+    "OVERLAYS",
     "Animated",
     "Made",
     "actions_below",
@@ -59,4 +62,5 @@ __all__ = [
     "strips_of",
     "tag",
     "withdraw",
+    "without_polish",
 ]

@@ -1,7 +1,7 @@
 """What plays below a take's bake, and what above it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from bpy.types import Action
 
@@ -9,7 +9,7 @@ from ..actions.ownership import Made, is_as_laid, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
 from .tracks import Animated, Player, players_of, strips_of
 
-OVERLAYS = (Made.PINS,)
+OVERLAYS = (Made.RAGDOLL, Made.PINS, Made.SPRINGS)
 """The kinds of action that go over whatever plays, from the bottom up."""
 
 
@@ -60,10 +60,20 @@ def replaced_bakes(owner: Animated, old: Action | None, start: float) -> list[Ac
     return list(dict.fromkeys([*ours, *([old] if old else [])]))
 
 
-@contextmanager
-def only_below(owner: Animated, bake: Action | None, start: float) -> Iterator[None]:
+def only_below(owner: Animated, bake: Action | None, start: float) -> AbstractContextManager[None]:
     """Silences the take's bake, and all that would be above it."""
-    above, animation = _players_above(owner, bake, start), animation_of(owner)
+    return _silenced(owner, _players_above(owner, bake, start))
+
+
+def without_polish(owner: Animated) -> AbstractContextManager[None]:
+    """Silences the polish layers, which add to whatever is laid beneath them."""
+    polish = polish_layers(owner)
+    return _silenced(owner, [player for player in players_of(owner) if player.action in polish])
+
+
+@contextmanager
+def _silenced(owner: Animated, above: list[Player]) -> Iterator[None]:
+    animation = animation_of(owner)
     strips = [player.strip for player in above if player.strip]
     active, slot = next((player.action for player in above if not player.strip), None), slot_of(animation)
     try:

@@ -25,7 +25,7 @@ from ..rig.armature import read_skeleton
 from ..rig.kinematics import RigKinematics
 from ..rig.mount import read_mount
 from ..timeline import frame_rate
-from . import pins
+from . import layering
 
 FINEST_MM = 0.01
 """Blender's own rounding comes near this."""
@@ -76,7 +76,7 @@ def reduce_active(
     nla.check_editable(rig)
     reduced = reduce_action(rig, original, scene, tolerance_mm, quantise)
     messages: list[str] = []
-    with pins.lifted(rig, scene, view_layer, messages):
+    with layering.lifted(rig, scene, view_layer, messages):
         if nla.stacked_actions(rig).count(original) == 1:
             nla.stash(rig, original, slot)
         assign(rig, reduced.action, _slot_in(reduced.action, rig, original))

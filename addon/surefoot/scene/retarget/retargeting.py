@@ -27,7 +27,8 @@ from ..actions.read import sample_action
 from ..actions.write import write_action
 from ..data import properties
 from ..data.store import readable_store
-from ..refine import pins
+from ..refine import layering
+from ..refine.pinned import has_pins
 from ..rig.posing import Poser
 from ..rig.torsos import measure_torso
 from ..timeline import frame_rate, go_to
@@ -115,10 +116,10 @@ def retarget(
     bound_target.remember()
     keep_map(target, source, pairs)
     outcome = _outcome(made, result, bound_target, pairs, frame_rate(scene))
-    if pins.read_pins(source):
+    if has_pins(source):
         outcome.messages.append(f'The pins of "{source.name}" are no part of its action, and are left out')
     if assign:
-        with pins.lifted(target, scene, view_layer, outcome.messages):
+        with layering.lifted(target, scene, view_layer, outcome.messages):
             _show(bound_target, made, scene)
         readable_store(target).retarget_report = json.dumps(outcome._asdict() | {"action": action.name})
     take_place_of_earlier(made, name or f"{action.name} ({target.name})")

@@ -28,7 +28,7 @@ from ..character.bound import find_action
 from ..character.layers import body_layers
 from ..character.setup import check_rig, fitting_actions
 from ..nla import Made, overlays
-from ..refine import pins
+from ..refine import layering
 from ..rig.opening import open_rig
 from ..timeline import go_to
 
@@ -67,7 +67,7 @@ def blend_actions(
     name = f"{lower.name} + {upper.name}"
 
     messages: list[str] = []
-    with pins.lifted(rig, scene, view_layer, messages):
+    with layering.lifted(rig, scene, view_layer, messages):
         nla.set_aside(rig, Made.BLEND)
         if pairing.result is PairingResult.ACTION:
             action = _write(name, rig, [(entry, entry.mixed(timing.weights)) for entry in curves], frames)

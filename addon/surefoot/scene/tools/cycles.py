@@ -22,7 +22,7 @@ from ..character.bound import BoundCharacter, bind_character
 from ..character.setup import check_rig
 from ..data.store import pose_to_text, read_controller, readable_store
 from ..nla import activate, check_editable, overlays, stash
-from ..refine import pins
+from ..refine import layering
 from ..rig.anatomy import find_body
 from ..rig.armature import read_skeleton
 from ..timeline import frame_rate
@@ -71,7 +71,7 @@ def add_cycle(
     if source is None:
         raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
     made = write_cycle(rig, source, scene, span, root_motion, name, source_rate)
-    with pins.lifted(rig, scene, view_layer, made.messages):
+    with layering.lifted(rig, scene, view_layer, made.messages):
         activate(rig, made.action)
         if not source.users:
             stash(rig, source, slot)

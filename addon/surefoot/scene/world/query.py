@@ -62,7 +62,7 @@ def query_in(
 
     @cache
     def mark(name: str, time: float) -> Mark:
-        found = objects[name]
+        found = find_object(name, scene)
         if frozen or not (found.animation_data or mount_moves(found)):
             return _mark_of(found)
         with at_frame(scene, start + time * fps):
@@ -91,10 +91,11 @@ def query_in(
         return np.array(sample_frames(scene, start + times * fps, lambda: point(found)))
 
     def curve(name: str, time: float) -> Array:
-        if frozen or not may_move(objects[name]):
-            return read_curve(objects[name], scene, view_layer, frozen)
+        found = find_object(name, scene)
+        if frozen or not may_move(found):
+            return read_curve(found, scene, view_layer, frozen)
         with at_frame(scene, start + time * fps):
-            return read_curve(objects[name], scene, view_layer)
+            return read_curve(found, scene, view_layer)
 
     return SceneQuery(
         world, _gravity(scene), fps, start, mark, number, track, partial(distance_text, scene), curve

@@ -8,6 +8,7 @@ from ...engine.model.pins import FramePin, PinKind
 from ...engine.schema import settings_of
 from ...scene.data import properties
 from ...scene.refine import pins
+from ...scene.refine.pinned import read_pins
 from ..common.pin_fields import PIN_FIELDS, draw_pin
 from .base import RigOperator
 
@@ -64,7 +65,7 @@ class SUREFOOT_OT_update_pins(RigOperator):
 
     def act(self, context: Any) -> None:
         with self.session(context) as session:
-            self.warn(pins.set_pins(session, pins.read_pins(session.rig)))
+            self.warn(pins.set_pins(session, read_pins(session.rig)))
 
 
 class SUREFOOT_OT_remove_pin(RigOperator):

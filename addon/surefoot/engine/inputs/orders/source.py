@@ -5,6 +5,7 @@ from ...runtime.agent import Agent, InputSource
 from ...runtime.intent import Intent
 from ...runtime.trace import LogKind
 from .ahead import AheadTask
+from .gaze import Gaze
 from .standing import FaceTask, StopTask
 from .task import Task, TaskStatus
 from .travelling import FollowTask, GoToTask
@@ -21,6 +22,7 @@ TASKS: dict[OrderKind, type[Task]] = {
 
 class OrderSource(InputSource):
     def __init__(self) -> None:
+        self.gaze = Gaze()
         self._tasks: list[Task] = []
         """The first is being carried out, and the others wait."""
         self._steering = False
@@ -41,6 +43,9 @@ class OrderSource(InputSource):
         """Ends all tasks and leaves the move input alone, as another source has just set it."""
         self.cancel()
         self._steering = False
+
+    def sense(self, agent: Agent) -> None:
+        self.gaze.note(agent)
 
     def is_busy(self, agent: Agent) -> bool:
         return any(task.is_busy(agent) for task in self._tasks)

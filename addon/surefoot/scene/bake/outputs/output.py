@@ -5,6 +5,7 @@ from typing import Protocol
 
 from ....engine.animation.handovers import Handover
 from ....engine.animation.pipeline import PosedTake
+from ....engine.inputs.behaviour.source import BehaviourSource
 from ....engine.maths.arrays import Array
 from ....engine.model.take import Take
 from ....engine.pose.poses import Poses
@@ -28,6 +29,7 @@ class SimulatedTake:
     posed: PosedTake
     handovers: dict[str, list[Handover]]
     report: Report
+    behaviour: BehaviourSource | None = None
 
     @property
     def frames(self) -> Array:

@@ -1,0 +1,1 @@
+"""Builds the preset behaviours, and checks any."""

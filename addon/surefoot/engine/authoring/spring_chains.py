@@ -1,0 +1,42 @@
+"""Finds the chains of bones that look as if they should swing."""
+
+from ..anatomy.body import Body
+from ..anatomy.words import words
+from ..model.physics import SpringPreset
+from ..pose.skeleton import OBJECT, Skeleton
+
+NAMES = {
+    SpringPreset.TAIL: {"tail", "tentacle", "trunk"},
+    SpringPreset.HAIR: {"hair", "ponytail", "braid", "bang", "bangs", "beard", "mane", "ear"},
+    SpringPreset.CLOTH: {"cape", "cloak", "skirt", "scarf", "coat", "robe", "cloth", "ribbon", "sleeve"},
+    SpringPreset.ANTENNA: {"antenna", "antennae", "feather", "whisker"},
+}
+SHORTEST_NAMELESS = 3
+"""Bones of a chain on the hips that is taken for a tail whatever its name."""
+
+
+def spring_preset_for(bone: str) -> SpringPreset:
+    return _named(bone) or SpringPreset.TAIL
+
+
+def find_spring_chains(skeleton: Skeleton, body: Body) -> list[str]:
+    """Their first bones. None carries a limb or the head, or is moved by a constraint."""
+    ends = [body.head, *(name for limb in (*body.legs, *body.arms) for name in (limb.end, limb.goal))]
+    carriers = set(
+        skeleton.with_ancestors([OBJECT, *(skeleton.index[name] for name in ends if name in skeleton.index)])
+    )
+    found: list[int] = []
+    for number, bone in enumerate(skeleton.bones):
+        if number in carriers or bone.constrained or set(skeleton.lineage(number)) & set(found):
+            continue
+        branch = skeleton.branch(number)
+        is_line = len(branch) >= SHORTEST_NAMELESS and all(len(skeleton.children[one]) < 2 for one in branch)
+        is_tail = is_line and bone.parent == skeleton.index.get(body.hips) and bool(body.legs)
+        if (_named(bone.name) or is_tail) and any(skeleton.bones[one].deforms for one in branch):
+            found.append(number)
+    return [skeleton.bones[number].name for number in found]
+
+
+def _named(bone: str) -> SpringPreset | None:
+    own = set(words(bone))
+    return next((preset for preset, names in NAMES.items() if own & names), None)

@@ -1,0 +1,1 @@
+"""The input source that lets a character decide for itself."""

@@ -1,0 +1,1 @@
+"""The settings of behaviours: senses, and graphs of nodes."""

@@ -1,0 +1,68 @@
+"""What a rigid-body solver is given. Lengths are those of a person, since solvers are tuned to that size."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..maths.arrays import Array
+
+
+class RigidTrack(NamedTuple):
+    positions: Array
+    """[frame, 3]"""
+    rotations: Array
+    """[frame, 4]"""
+
+
+class RigidBody(NamedTuple):
+    hull: Array
+    """[point, 3], about its centre of mass."""
+    mass: float
+    neutral: Array
+    """Where it is, unturned, when all joints are at zero."""
+    track: RigidTrack
+    """Where the animation has it. The first frame is the one before the hand-over, and gives its velocity."""
+    free: bool
+    """Whether physics takes it over. Otherwise it follows its track."""
+    pull: float = 0.0
+    """The stiffness of the spring that turns it toward its track."""
+    hold: float = 0.0
+    """The stiffness of the spring that moves it toward its track."""
+    damping: float = 0.0
+    """Of both springs, as a share of their stiffness."""
+
+
+class RigidJoint(NamedTuple):
+    parent: int
+    child: int
+    position: Array
+    axes: Array
+    limits: Array
+    """[(lowest, highest), axis], of the child's XYZ Euler angles."""
+
+
+class Obstacle(NamedTuple):
+    vertices: Array
+    triangles: Array
+    track: RigidTrack | None = None
+
+
+class RigidScene(NamedTuple):
+    bodies: list[RigidBody]
+    joints: list[RigidJoint]
+    overlapping: list[tuple[int, int]]
+    """Pairs of bodies that pass through each other, besides those that a joint holds."""
+    obstacles: list[Obstacle]
+    gravity: float
+    fps: float
+    frames: int
+    """From the hand-over on, counting that."""
+
+    @property
+    def can_rest(self) -> bool:
+        """Whether bodies that have come to rest will stay so."""
+        driven = any(not body.free or body.pull for body in self.bodies)
+        return not driven and not any(obstacle.track for obstacle in self.obstacles)
+
+
+RigidSolver = Callable[[RigidScene], list[RigidTrack]]
+"""Gives each body's track from the hand-over on."""

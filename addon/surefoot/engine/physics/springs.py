@@ -1,0 +1,239 @@
+"""Swings chains of bones as VRM's spring bones do, 60 times a second whatever the frame rate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from ..anatomy.rig import Rig
+from ..errors import SurefootError
+from ..maths import rotations
+from ..maths.arrays import TINY, Array, dot, length, transform, unit
+from ..model.physics import BodyPart, SpringChain
+from ..pose.editing import turn_bone
+from ..pose.kinematics import Joints, head
+from ..pose.poses import Poses
+from .parts import HUMAN_LEG, SolidPart, nearest_on, solid_parts
+
+STEP = 1.0 / 60.0
+SETTLING_STEPS = 90
+TELEPORT = 1.0
+"""Legs in one step; a chain that is carried further than this starts again at rest."""
+MOST_BONES = 2000
+PUSHES = 4
+"""Tries at getting a tip out of colliders that overlap."""
+ALIGNED = 0.5
+"""The cosine within which a last bone's tail goes on from its parent. Imported tails point anywhere."""
+
+Swing = tuple[float, float, float, float, float, float]
+"""Where a bone's tip is, and where it was a step before."""
+Capsule = tuple[float, ...]
+"""Its start, the way to its end, and its radius."""
+
+
+@dataclass(frozen=True, eq=False)
+class SpringBone:
+    bone: int
+    parent: int
+    """An earlier spring bone; −1 for the top of a chain."""
+    tip: Array
+    """In the bone's own space."""
+    settings: SpringChain
+    radii: Array
+    """How far its tip keeps from the axis of each part of the body."""
+
+
+class SpringTracks:
+    """Where the animation has the spring bones and the body's parts, as [time, point, 3]."""
+
+    def __init__(self, points: Array, bones: int) -> None:
+        self.points = points
+        self.heads, self.tips = points[:, :bones], points[:, bones : 2 * bones]
+        self.starts, self.ends = points[:, 2 * bones :: 2], points[:, 2 * bones + 1 :: 2]
+
+    def changed(self, points: Array) -> "SpringTracks":
+        return SpringTracks(points, self.heads.shape[1])
+
+
+class Springs:
+    """The spring bones of one character. It remembers their swing from one call of `swing` to the next."""
+
+    def __init__(self, rig: Rig, chains: Sequence[SpringChain], stored: Sequence[BodyPart]) -> None:
+        self._rig, self._size = rig, rig.leg / HUMAN_LEG
+        settings = _settings_by_bone(rig, chains)
+        self._parts = [part for part in solid_parts(rig, stored) if part.bone not in settings]
+        numbers = {bone: number for number, bone in enumerate(settings)}
+        self.bones = [self._spring_bone(bone, numbers, chain) for bone, chain in settings.items()]
+        self.swings: list[Swing | None] = [None] * len(self.bones)
+        self._last_heads: Array | None = None
+
+    def joints(self, poses: Poses) -> Joints:
+        return self._rig.kinematics(
+            poses, [one.bone for one in self.bones] + [one.bone for one in self._parts]
+        )
+
+    def tracks(self, joints: Joints) -> SpringTracks:
+        points = [head(joints, one.bone)[:, None] for one in self.bones]
+        points += [transform(joints[one.bone], one.tip)[:, None] for one in self.bones]
+        points += [part.carried(self._rig, joints, np.array([part.start, part.end])) for part in self._parts]
+        return SpringTracks(np.concatenate(points, axis=1), len(self.bones))
+
+    def settle(self, tracks: SpringTracks) -> None:
+        """Lets the chains hang in the first pose of `tracks`."""
+        self.swing(tracks.changed(np.repeat(tracks.points[:1], SETTLING_STEPS, axis=0)))
+
+    def carry(self, matrix: Array) -> None:
+        """Moves the swinging chains as a whole, for the next pass of a loop that travels."""
+        self.swings = [
+            tuple(transform(matrix, np.reshape(one, (2, 3))).ravel().tolist()) if one else None
+            for one in self.swings
+        ]
+        self._last_heads = None
+
+    def swing(self, tracks: SpringTracks, step: float = STEP) -> Array:
+        """Steps once for each time of `tracks`. Returns each bone's whole turn, [time, bone, 4]."""
+        before = tracks.heads[:1] if self._last_heads is None else self._last_heads
+        jumps = length(np.diff(tracks.heads, axis=0, prepend=before)).max(axis=1) > TELEPORT * self._rig.leg
+        self._last_heads, restarts = tracks.heads[-1:], set(np.flatnonzero(jumps).tolist())
+        turns: list[Array] = []
+        heads: list[Array] = []
+        for number, one in enumerate(self.bones):
+            at, posed, inherited = (
+                tracks.heads[:, number],
+                tracks.tips[:, number] - tracks.heads[:, number],
+                None,
+            )
+            if one.parent >= 0:
+                inherited = turns[one.parent]
+                at = heads[one.parent] + rotations.rotate(inherited, at - tracks.heads[:, one.parent])
+                posed = rotations.rotate(inherited, posed)
+            reach = np.maximum(length(posed), TINY)
+            pull = (posed * (one.settings.stiffness / reach)[:, None] - (0.0, 0.0, one.settings.gravity)) * (
+                step * self._size
+            )
+            tips, self.swings[number] = _swung(
+                np.column_stack([at, pull, reach]).tolist(),
+                posed,
+                self.swings[number],
+                1.0 - one.settings.drag,
+                restarts,
+                _within_reach(one, at, reach, tracks),
+            )
+            turn = rotations.between(posed, tips - at)
+            turns.append(turn if inherited is None else rotations.multiply(turn, inherited))
+            heads.append(at)
+        return np.stack(turns, axis=1)
+
+    def apply(self, poses: Poses, joints: Joints, turns: Array) -> None:
+        """Turns the bones of `poses`, whose joints are given, in place."""
+        for number, one in enumerate(self.bones):
+            turn = turns[:, number]
+            if one.parent >= 0 and self._rig.skeleton.bones[one.bone].inherits_rotation:
+                turn = rotations.multiply(rotations.inverse(turns[:, one.parent]), turn)
+            turn_bone(poses, joints, one.bone, turn)
+
+    def _spring_bone(self, bone: int, numbers: dict[int, int], chain: SpringChain) -> SpringBone:
+        skeleton, standing = self._rig.skeleton, self._rig.standing
+        own, at = skeleton.bones[bone], head(standing, bone)[0]
+        tail = transform(standing[bone][0], np.array([0.0, own.length, 0.0]))
+        below = [head(standing, child)[0] for child in skeleton.children[bone]]
+        tip = np.mean(below, axis=0) if below else tail
+        onward = at - head(standing, own.parent)[0]
+        if not below and own.parent in numbers and dot(unit(onward), unit(tail - at)) < ALIGNED:
+            tip = at + onward
+        tip = tip if length(tip - at) > TINY * self._rig.leg else tail
+        radii = np.array(
+            [_clearance(part, tip, chain.hit_radius * self._size) * chain.collide for part in self._parts]
+        )
+        return SpringBone(
+            bone, numbers.get(own.parent, -1), transform(np.linalg.inv(standing[bone][0]), tip), chain, radii
+        )
+
+
+def _settings_by_bone(rig: Rig, chains: Sequence[SpringChain]) -> dict[int, SpringChain]:
+    """Parents first. A chain that starts within another has its own settings from there on."""
+    index, found = rig.skeleton.index, dict[int, SpringChain]()
+    for chain in sorted(chains, key=lambda one: index.get(one.bone, -1)):
+        if chain.bone not in index:
+            raise SurefootError(
+                f'The spring\'s bone "{chain.bone}" is gone: choose another, or remove the spring'
+            )
+        found |= dict.fromkeys(rig.skeleton.branch(index[chain.bone]), chain)
+    if len(found) > MOST_BONES:
+        raise SurefootError(f"The springs have {len(found):,} bones, and the limit is {MOST_BONES:,}")
+    return dict(sorted(found.items()))
+
+
+def _clearance(part: SolidPart, tip: Array, hit_radius: float) -> float:
+    """No more than the tip has when the character stands: hair that lies on the head is not pushed off it."""
+    return min(part.radius + hit_radius, float(length(tip - nearest_on(part.start, part.end, tip))))
+
+
+def _within_reach(
+    bone: SpringBone, heads: Array, reach: Array, tracks: SpringTracks
+) -> dict[int, list[Capsule]]:
+    """By step, the parts that the bone's tip could touch."""
+    found: dict[int, list[Capsule]] = {}
+    starts, ends = tracks.starts, tracks.ends
+    # The body hardly changes shape between steps that are this close, so most parts are ruled out on a few.
+    some = slice(None, None, 8)
+    gaps = length(heads[some, None] - nearest_on(starts[some], ends[some], heads[some, None])).min(axis=0)
+    for part in np.flatnonzero((gaps < 2.0 * (reach.max() + bone.radii)) & (bone.radii > 0.0)).tolist():
+        start, end, radius = starts[:, part], ends[:, part], float(bone.radii[part])
+        near = np.flatnonzero(length(heads - nearest_on(start, end, heads)) < reach + radius)
+        for step, row in zip(
+            near.tolist(), np.hstack([start[near], end[near] - start[near]]).tolist(), strict=True
+        ):
+            found.setdefault(step, []).append((*row, radius))
+    return found
+
+
+def _swung(
+    rows: list[list[float]],
+    posed: Array,
+    swing: Swing | None,
+    keep: float,
+    restarts: set[int],
+    capsules: dict[int, list[Capsule]],
+) -> tuple[Array, Swing]:
+    """One tip through all steps, on plain floats. Each row is the bone's head, its pull and its length."""
+    x, y, z, px, py, pz = swing or (0.0,) * 6
+    restarts = restarts if swing else restarts | {0}
+    tips: list[float] = []
+    for step, (hx, hy, hz, fx, fy, fz, reach) in enumerate(rows):
+        if step in restarts:
+            x, y, z = px, py, pz = (posed[step] + (hx, hy, hz)).tolist()
+        dx, dy, dz = (
+            x + (x - px) * keep + fx - hx,
+            y + (y - py) * keep + fy - hy,
+            z + (z - pz) * keep + fz - hz,
+        )
+        px, py, pz = x, y, z
+        scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
+        x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
+        if step in capsules:
+            x, y, z = _pushed_out(x, y, z, hx, hy, hz, reach, capsules[step])
+        tips += x, y, z
+    return np.array(tips).reshape(-1, 3), (x, y, z, px, py, pz)
+
+
+def _pushed_out(
+    x: float, y: float, z: float, hx: float, hy: float, hz: float, reach: float, capsules: list[Capsule]
+) -> tuple[float, float, float]:
+    for _ in range(PUSHES):
+        is_free = True
+        for sx, sy, sz, ax, ay, az, radius in capsules:
+            dx, dy, dz = x - sx, y - sy, z - sz
+            share = (dx * ax + dy * ay + dz * az) / (ax * ax + ay * ay + az * az or 1.0)
+            share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+            dx, dy, dz = dx - ax * share, dy - ay * share, dz - az * share
+            square = dx * dx + dy * dy + dz * dz
+            if 0.0 < square < 0.998 * radius * radius:
+                out, is_free = radius / sqrt(square) - 1.0, False
+                dx, dy, dz = x + dx * out - hx, y + dy * out - hy, z + dz * out - hz
+                scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
+                x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
+        if is_free:
+            break
+    return x, y, z

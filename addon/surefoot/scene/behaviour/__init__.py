@@ -1,0 +1,1 @@
+"""Gives characters behaviours, and shows them in the node editor."""
