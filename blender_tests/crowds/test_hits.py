@@ -8,12 +8,12 @@ import pytest
 
 from blender_tests.engine.runtime.conftest import play  # noqa: F401
 from blender_tests.engine.runtime.plays import ask, once
+from surefoot.engine.clock import TICK
 from surefoot.engine.inputs.playback import is_busy, make_agent
 from surefoot.engine.inputs.together import play_together
 from surefoot.engine.jobs import finish
 from surefoot.engine.model.take import Start, Take
 from surefoot.engine.runtime.character import Character
-from surefoot.engine.runtime.clock import TICK
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from surefoot.engine.clock import TICK
 from surefoot.engine.model.skills import Repeat, Skill
 from surefoot.engine.model.take import Key, KeyKind
-from surefoot.engine.runtime.clock import TICK
 from surefoot.engine.runtime.simulation import Simulation
 from surefoot.engine.runtime.trace import LogKind
 

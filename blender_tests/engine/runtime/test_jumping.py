@@ -6,10 +6,10 @@ import pytest
 
 from blender_tests.engine.runtime.plays import AT_WALL, ON_LEDGE, ask, hold, move, tap
 from surefoot.engine.animation.clip_samples import clip_samples
+from surefoot.engine.clock import TICK
 from surefoot.engine.model.jump import AirLoop, Leap, Strength
 from surefoot.engine.model.take import Key, KeyKind
 from surefoot.engine.motor.settings import Feel
-from surefoot.engine.runtime.clock import TICK
 from surefoot.engine.runtime.trace import LogKind
 
 GRAVITY = 9.81

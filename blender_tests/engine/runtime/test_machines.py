@@ -5,11 +5,11 @@ import pytest
 from blender_tests.engine.runtime.plays import ON_LEDGE, ask, hold, loop, move, once, tap
 from surefoot.engine.authoring.clip_names import Role
 from surefoot.engine.authoring.defaults import LOWER_BODY, default_skills
+from surefoot.engine.clock import TICK
 from surefoot.engine.model import conditions
 from surefoot.engine.model.conditions import Condition, Subject
 from surefoot.engine.model.machines import Machine, State, Transition
 from surefoot.engine.model.skills import Event
-from surefoot.engine.runtime.clock import TICK
 
 ABOVE, BELOW, OFF = conditions.Test.ABOVE, conditions.Test.BELOW, conditions.Test.OFF
 GO = (Condition(name="run"),)

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from blender_tests.engine.runtime.plays import AT_WALL, ON_LEDGE, ask, hold, loop, move, once, tap
 from surefoot.engine.animation.clip_samples import clip_samples
 from surefoot.engine.authoring.defaults import LOWER_BODY, UPPER_BODY
+from surefoot.engine.clock import TICK
 from surefoot.engine.errors import SurefootError
 from surefoot.engine.model.conditions import Condition
 from surefoot.engine.model.skills import Event, Skill, resolve_skills
 from surefoot.engine.motor.settings import Feel
-from surefoot.engine.runtime.clock import TICK
 from surefoot.engine.runtime.trace import LogKind
 
 ON_FOOT = ("idle", "wait", "walk", "run")

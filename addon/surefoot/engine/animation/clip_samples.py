@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clips.library import Library
+from ..clock import TICK
 from ..maths.arrays import Array
 from ..model.skills import Repeat
 from ..pose.clip import Clip
-from ..runtime.clock import TICK
 from ..runtime.trace import SkillRecord, Trace
 from .clocks import repeated, stride_phases, stride_times
 from .jump_samples import JumpMix

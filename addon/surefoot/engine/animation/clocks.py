@@ -4,9 +4,9 @@ from bisect import bisect_right
 
 import numpy as np
 
+from ..clock import TICK
 from ..maths.arrays import Array
 from ..pose.clip import Clip, Step
-from ..runtime.clock import TICK
 from ..runtime.trace import JumpRecord, SkillRecord, Trace
 
 FITTING = 1.2

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..clips.library import Library
+from ..clock import TICK
 from ..jumps.strides import running_flight
 from ..jumps.turns import tuck
 from ..maths.arrays import Array, ease, fade_in
 from ..model.jump import AirLoop
 from ..model.skills import SkillKind
 from ..pose.clip import Clip
-from ..runtime.clock import TICK
 from ..runtime.trace import JumpRecord, SkillRecord, Trace
 from . import jump_poses
 from .clocks import repeated, stride_phases, stride_times

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clips.masks import bone_mask
+from ..clock import TICK
 from ..maths import rotations
 from ..maths.arrays import Array, dot, fade_in
 from ..model.layers import Layer, LayerMode
@@ -13,7 +14,6 @@ from ..model.skills import Fade
 from ..pose.clip import Clip
 from ..pose.poses import Poses
 from ..runtime.character import Character
-from ..runtime.clock import TICK
 from ..runtime.trace import LayerTransition, SkillRecord, Trace
 from .clip_samples import ClipSample, clip_samples
 from .overlay import lay_over

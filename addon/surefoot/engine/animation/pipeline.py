@@ -8,6 +8,7 @@ from mathutils import Quaternion, Vector
 
 from ..anatomy.rig import Rig
 from ..clips.contacts import BEARING
+from ..clock import TICK
 from ..maths import rotations
 from ..maths.arrays import Array, length
 from ..maths.placement import Placement
@@ -17,7 +18,6 @@ from ..pose.editing import move_object_alone
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from ..runtime.agent import Agent
-from ..runtime.clock import TICK
 from .mixer import mix
 from .passes.balance.pose_pass import BalancePass
 from .passes.contract import Frames, PosePass

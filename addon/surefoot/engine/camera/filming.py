@@ -5,11 +5,11 @@ from collections import defaultdict
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..clock import TICK
 from ..inputs.playback import STEPPING_SHARE
 from ..jobs import Job
 from ..maths.arrays import Array, triple
 from ..runtime.agent import Agent
-from ..runtime.clock import TICK
 from ..runtime.trace import LogKind
 from .follow import FollowCamera, Room, View
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..authoring.defaults import placed_clip
+from ..clock import TICK, TIME_SLACK
 from ..maths.placement import to_world
 from ..model.controller import MOVE, RUN, TURN
 from ..model.orders import OrderKind
 from ..model.skills import SkillKind
 from ..model.take import Key, KeyKind
 from ..runtime.agent import Agent, InputSource
-from ..runtime.clock import TICK, TIME_SLACK
 from ..runtime.intent import Intent, Request
 from ..runtime.jumping import has_landed, unaimed
 from ..runtime.trace import LogKind

@@ -3,11 +3,11 @@
 from bisect import insort
 from dataclasses import replace
 
+from ..clock import TICK
 from ..maths.placement import to_character, to_world
 from ..model.controller import MOVE
 from ..model.take import LONGEST_TAKE, Key, KeyKind, Take
 from ..runtime.agent import Agent
-from ..runtime.clock import TICK
 from ..runtime.simulation import Simulation
 from .playback import key_source
 

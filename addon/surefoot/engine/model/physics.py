@@ -6,9 +6,9 @@ from ..schema import Choice, Link, Triple, Unit, setting, stored_as
 from .pins import LAST_FRAME
 
 
-@stored_as("BodyPart")
+@stored_as("RagdollPart")
 @dataclass(frozen=True)
-class BodyPart:
+class RagdollPart:
     KNOWN_BY = "bone"
 
     bone: str = setting("", "Bone", "The bone that the part moves with", link=Link.BONE)
@@ -99,7 +99,7 @@ SPRING_PRESETS = {
 @stored_as("Physics")
 @dataclass(frozen=True)
 class Physics:
-    parts: tuple[BodyPart, ...] = setting(
+    parts: tuple[RagdollPart, ...] = setting(
         (), "Body Parts", "Measured when first needed, and yours to correct"
     )
     get_up: str = setting(

@@ -12,7 +12,7 @@ from ..ik.limbs import knee_direction
 from ..maths import rotations
 from ..maths.arrays import TINY, UP, Array, any_normal, cross, dot, length, rejection, transform, triple, unit
 from ..maths.placement import FORWARD, LEFT
-from ..model.physics import BodyPart
+from ..model.physics import RagdollPart
 from ..pose.kinematics import Joints, head
 from ..pose.skeleton import OBJECT
 
@@ -75,7 +75,7 @@ class SolidPart:
         return transform((joints[self.bone] @ np.linalg.inv(rig.standing[self.bone]))[:, None], points)
 
 
-def solid_parts(rig: Rig, stored: Sequence[BodyPart] = (), skin: Array | None = None) -> list[SolidPart]:
+def solid_parts(rig: Rig, stored: Sequence[RagdollPart] = (), skin: Array | None = None) -> list[SolidPart]:
     """Parents first. `skin` is the standing pose's vertices, and `stored` the user's corrections."""
     parts = _trunk(rig)
     trunk = [part.bone for part in parts]
@@ -89,9 +89,9 @@ def solid_parts(rig: Rig, stored: Sequence[BodyPart] = (), skin: Array | None = 
     return [_corrected(part, by_bone.get(rig.skeleton.bones[part.bone].name)) for part in parts]
 
 
-def part_settings(rig: Rig, parts: Sequence[SolidPart]) -> tuple[BodyPart, ...]:
+def part_settings(rig: Rig, parts: Sequence[SolidPart]) -> tuple[RagdollPart, ...]:
     return tuple(
-        BodyPart(rig.skeleton.bones[part.bone].name, part.radius, part.mass, *map(triple, part.limits))
+        RagdollPart(rig.skeleton.bones[part.bone].name, part.radius, part.mass, *map(triple, part.limits))
         for part in parts
     )
 
@@ -210,7 +210,7 @@ def _fitted(parts: list[SolidPart], skin: Array) -> list[SolidPart]:
     return fitted
 
 
-def _corrected(part: SolidPart, stored: BodyPart | None) -> SolidPart:
+def _corrected(part: SolidPart, stored: RagdollPart | None) -> SolidPart:
     if stored is None:
         return part
     hull = part.hull

@@ -10,7 +10,7 @@ from ..anatomy.rig import Rig
 from ..errors import SurefootError
 from ..maths import rotations
 from ..maths.arrays import TINY, Array, dot, length, transform, unit
-from ..model.physics import BodyPart, SpringChain
+from ..model.physics import RagdollPart, SpringChain
 from ..pose.editing import turn_bone
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
@@ -59,7 +59,7 @@ class SpringTracks:
 class Springs:
     """The spring bones of one character. It remembers their swing from one call of `swing` to the next."""
 
-    def __init__(self, rig: Rig, chains: Sequence[SpringChain], stored: Sequence[BodyPart]) -> None:
+    def __init__(self, rig: Rig, chains: Sequence[SpringChain], stored: Sequence[RagdollPart]) -> None:
         self._rig, self._size = rig, rig.leg / HUMAN_LEG
         settings = _settings_by_bone(rig, chains)
         self._parts = [part for part in solid_parts(rig, stored) if part.bone not in settings]

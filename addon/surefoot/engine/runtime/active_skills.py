@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ..clock import TIME_SLACK
 from ..model.skills import ANY_TYPE, Skill
-from .clock import TIME_SLACK
 from .intent import Cause, Refusal
 from .skill_instance import SkillInstance
 

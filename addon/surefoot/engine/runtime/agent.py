@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping
 
+from ..clock import TICK
 from ..maths.geometry import Pair
 from ..model.controller import MOVE, RUN
 from ..model.take import Take
 from ..motor.motor import MoveCommand, start_motor
 from .character import Character
-from .clock import TICK
 from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
 from .jumping import Jumper

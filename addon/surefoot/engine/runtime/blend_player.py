@@ -4,11 +4,11 @@ import math
 
 from ..clips import made_gaits
 from ..clips.blend_space import clip_weights
+from ..clock import TICK
 from ..maths.placement import to_character
 from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
 from ..model.skills import Skill
 from .character import Character
-from .clock import TICK
 from .skill_instance import SkillInstance
 from .state import AgentState
 

@@ -3,11 +3,11 @@
 import math
 
 from ..clips.rolls import goes_forward
+from ..clock import TICK
 from ..maths.placement import to_character, to_world
 from ..motor.motor import MoveCommand
 from ..motor.steering import heading
 from .character import Character
-from .clock import TICK
 from .intent import Intent
 from .momentum import coasting, pushed, runs_on_landing, turn_allowed
 from .state import AgentState

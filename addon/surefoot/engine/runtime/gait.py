@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
+from ..clock import TICK
 from ..model.motions import Weights
 from ..model.skills import Repeat, Skill
 from ..motor.state import MotorState
 from .blend_player import BlendSpacePlayer
 from .character import Character
-from .clock import TICK
 from .momentum import trim_at_speed
 from .skill_instance import SkillInstance
 from .stand_ins import StandIns

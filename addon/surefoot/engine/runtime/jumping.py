@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from ..clock import TICK, TIME_SLACK
 from ..jumps import exerting
 from ..jumps.effort import physique_of
 from ..model.jump import APEX, LANDING, LAUNCH, Leap, Strength
@@ -13,7 +14,6 @@ from ..motor.motor import Motor, MotorState, MoveCommand
 from ..motor.settings import Feel
 from ..schema import Triple
 from .character import Character
-from .clock import TICK, TIME_SLACK
 from .intent import Cause, Intent, Refusal, Request
 from .launching import WIND_UP_SHARE, Launcher
 from .scene_query import SceneQuery

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from ..clock import TICK, TIME_SLACK
 from ..jumps.effort import Physique
 from ..maths.placement import to_world
 from ..model.jump import Leap, Strength
@@ -11,7 +12,6 @@ from ..motor import ballistics
 from ..motor.ballistics import Unreachable
 from ..motor.motor import Motor
 from ..schema import Triple
-from .clock import TICK, TIME_SLACK
 from .scene_query import SceneQuery
 from .skill_instance import JumpState
 from .state import AgentState

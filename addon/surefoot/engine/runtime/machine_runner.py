@@ -1,8 +1,8 @@
 """Runs one state machine."""
 
+from ..clock import TIME_SLACK
 from ..model.machines import Machine, State, Transition
 from ..model.skills import Skill
-from .clock import TIME_SLACK
 from .conditions import compiled
 from .intent import Refusal, Request
 from .skill_instance import SkillInstance

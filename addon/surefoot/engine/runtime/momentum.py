@@ -4,6 +4,7 @@ import math
 from typing import TypeVar
 
 from ..clips.rolls import running_trim
+from ..clock import TICK
 from ..maths.arrays import Array
 from ..maths.geometry import Pair
 from ..model.jump import Strength
@@ -11,7 +12,6 @@ from ..model.skills import Skill
 from ..motor.handling import Handling
 from ..motor.steering import toward
 from .character import Character
-from .clock import TICK
 from .state import AgentState
 
 SIDESTEP = 0.3

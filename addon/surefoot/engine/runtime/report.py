@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..clock import TICK
 from ..model.motions import Point
-from .clock import TICK
 from .trace import LogKind, SkillRecord, Trace
 
 SOON = 1e-4

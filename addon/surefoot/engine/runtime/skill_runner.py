@@ -2,10 +2,10 @@
 
 import math
 
+from ..clock import TIME_SLACK
 from ..model.skills import Fade, Repeat, Skill, SkillKind
 from ..schema import Names
 from .character import Character
-from .clock import TIME_SLACK
 from .conditions import compiled
 from .gait import GaitClock
 from .intent import Cause, Refusal, Request

@@ -8,11 +8,11 @@ import math
 from functools import cached_property
 
 from ..clips.footwork import FootworkClip, Manoeuvre, read_footwork
+from ..clock import TICK, TIME_SLACK
 from ..model.controller import RUN
 from ..model.skills import Skill
 from ..motor.state import MotorState
 from .character import Character
-from .clock import TICK, TIME_SLACK
 from .skill_instance import SkillInstance, StandIn
 from .state import AgentState
 from .stepping import STILL

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..anatomy.body import Side
 from ..clips import made_gaits
+from ..clock import TICK
 from ..model.controller import MOVE, TURN
 from ..model.motions import Weights, nested
 from ..model.skills import Repeat, Skill, SkillKind
 from ..motor.state import MotorState
 from .blend_player import BlendSpacePlayer
 from .character import Character
-from .clock import TICK
 from .skill_instance import SkillInstance
 from .state import AgentState, StepState
 

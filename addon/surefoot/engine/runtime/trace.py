@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from ..clock import TICK
 from ..jumps.record import Exertion
 from ..model.jump import Leap
 from ..model.motions import Weights
 from ..model.skills import Fade, Skill
 from ..motor.motor import MotorState
 from ..schema import Triple
-from .clock import TICK
 
 
 class Timing(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Object, Scene, ViewLayer
 
+from ...engine.clock import TICK
 from ...engine.errors import SurefootError
 from ...engine.inputs.playback import is_busy, key_source, raise_if_failed
 from ...engine.jobs import finish
@@ -15,7 +16,6 @@ from ...engine.maths.placement import Placement
 from ...engine.model.controller import Controller
 from ...engine.model.take import Key, Take
 from ...engine.runtime.character import Character
-from ...engine.runtime.clock import TICK
 from ...engine.runtime.simulation import Simulation
 from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked

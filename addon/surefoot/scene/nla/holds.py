@@ -16,7 +16,7 @@ from ..actions.read import playing
 from ..actions.slots import CurveMaker, all_curves, curves_for, frame_span, swap_action
 from ..actions.write import write_keys
 from .order import players_below
-from .tracks import Animated, Player, lay_strip, players_of, stacked_actions, track_under, withdraw
+from .tracks import ActionPlayer, Animated, lay_strip, players_of, stacked_actions, track_under, withdraw
 
 Values = dict[tuple[str, int], float]
 """By data path and component."""
@@ -110,7 +110,7 @@ def release(owner: Animated) -> None:
         ownership.retire([found.action])
 
 
-def _our_hold(owner: Animated) -> Player | None:
+def _our_hold(owner: Animated) -> ActionPlayer | None:
     """One that the user has edited stays where it is, as their own animation."""
     for player in players_of(owner):
         if player.made == Made.HOLD and player.strip:

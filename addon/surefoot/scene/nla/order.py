@@ -7,7 +7,7 @@ from bpy.types import Action
 
 from ..actions.ownership import Made, is_as_laid, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
-from .tracks import Animated, Player, players_of, strips_of
+from .tracks import ActionPlayer, Animated, players_of, strips_of
 
 OVERLAYS = (Made.RAGDOLL, Made.PINS, Made.SPRINGS)
 """The kinds of action that go over whatever plays, from the bottom up."""
@@ -46,7 +46,7 @@ def actions_below(owner: Animated, bake: Action | None, start: float) -> list[Ac
     return [player.action for player in players_below(owner, bake, start)]
 
 
-def players_below(owner: Animated, bake: Action | None, start: float) -> list[Player]:
+def players_below(owner: Animated, bake: Action | None, start: float) -> list[ActionPlayer]:
     """What plays up to a take's start: the user's own strips, and bakes of takes that began sooner."""
     above = _players_above(owner, bake, start)
     return [
@@ -72,7 +72,7 @@ def without_polish(owner: Animated) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def _silenced(owner: Animated, above: list[Player]) -> Iterator[None]:
+def _silenced(owner: Animated, above: list[ActionPlayer]) -> Iterator[None]:
     animation = animation_of(owner)
     strips = [player.strip for player in above if player.strip]
     active, slot = next((player.action for player in above if not player.strip), None), slot_of(animation)
@@ -89,7 +89,7 @@ def _silenced(owner: Animated, above: list[Player]) -> Iterator[None]:
             assign(owner, active, slot)
 
 
-def _players_above(owner: Animated, bake: Action | None, start: float) -> list[Player]:
+def _players_above(owner: Animated, bake: Action | None, start: float) -> list[ActionPlayer]:
     polish = polish_layers(owner)
     return [
         player

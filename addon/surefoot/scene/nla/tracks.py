@@ -12,7 +12,7 @@ Animated = Object | Key
 """An armature, a prop, or a mesh's shape keys."""
 
 
-class Player(NamedTuple):
+class ActionPlayer(NamedTuple):
     """A strip, or the place of the active action."""
 
     action: Action
@@ -48,22 +48,22 @@ def playing_actions(owner: Animated) -> list[Action]:
     return [action for action in (*(strip.action for _, strip in strips_of(owner)), active) if action]
 
 
-def players_of(owner: Animated, muted_too: bool = False) -> list[Player]:
+def players_of(owner: Animated, muted_too: bool = False) -> list[ActionPlayer]:
     """From the bottom up."""
     animation = owner.animation_data
     if animation is None:
         return []
     every = ((track, strip) for track in animation.nla_tracks for strip in track.strips)
-    players: list[Player] = []
+    players: list[ActionPlayer] = []
     for track, strip in every if muted_too else strips_of(owner):
         if strip.action:
             # We lay one strip for an action, so a second is the user's duplicate.
             is_ours = is_our_strip(track, strip) and not any(
                 p.made and p.action == strip.action for p in players
             )
-            players.append(Player(strip.action, track, strip, made_as(strip.action) if is_ours else ""))
+            players.append(ActionPlayer(strip.action, track, strip, made_as(strip.action) if is_ours else ""))
     if active := animation.action:
-        players.append(Player(active, None, None, made_as(active) if is_replaceable(active) else ""))
+        players.append(ActionPlayer(active, None, None, made_as(active) if is_replaceable(active) else ""))
     return players
 
 

@@ -10,7 +10,7 @@ from bpy.types import ArmatureConstraint, Constraint, KinematicConstraint, Objec
 from ...engine.anatomy.body import Body
 from ...engine.anatomy.detection.detect import detect_body
 from ...engine.anatomy.detection.wiring import Pull, Tie, Wiring
-from ...engine.anatomy.detection.witness import Walk
+from ...engine.anatomy.detection.witness import SampledGait
 from ...engine.anatomy.skin import NO_SKIN
 from ...engine.authoring.clip_names import Role, pick_clips, unnamed_clips
 from ...engine.maths.arrays import Array
@@ -49,7 +49,7 @@ def find_body(rig: Object) -> Body:
     return detect_body(wiring, posed, skin, lambda: _walks(rig, wiring.skeleton, bool(len(skin))))
 
 
-def _walks(rig: Object, skeleton: Skeleton, has_skin: bool) -> Iterator[Walk]:
+def _walks(rig: Object, skeleton: Skeleton, has_skin: bool) -> Iterator[SampledGait]:
     """Its walk and run by name; or else, unless it is a bare capture, clips whose names say nothing."""
     actions = {action.name: action for action in fitting_actions(rig)}
     picked = pick_clips(list(actions))
@@ -58,7 +58,7 @@ def _walks(rig: Object, skeleton: Skeleton, has_skin: bool) -> Iterator[Walk]:
         first, last = frame_span(actions[name])
         frames = np.linspace(first, min(last, first + LONGEST_WITNESS), WITNESS_SAMPLES)
         poses = sample_action(actions[name], rig, skeleton, frames, Poses.at_rest(len(skeleton)))
-        yield Walk(poses, 1.0 if named else UNNAMED_TRUST)
+        yield SampledGait(poses, 1.0 if named else UNNAMED_TRUST)
 
 
 def read_wiring(rig: Object) -> Wiring:

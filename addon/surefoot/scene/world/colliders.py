@@ -19,7 +19,7 @@ from .collider_motion import SampledMovers
 __all__ = ["read_world", "register", "revision", "unregister"]
 
 
-class Part(NamedTuple):
+class ShownMesh(NamedTuple):
     """One mesh that an object shows: its own, or an instance."""
 
     owner: Object
@@ -86,7 +86,7 @@ def _reveal(hidden: Object, scene: Scene, view_layer: ViewLayer, undo: ExitStack
         undo.callback(hidden.hide_set, True, view_layer=view_layer)
 
 
-def _parts(depsgraph: Depsgraph, objects: set[Object]) -> Iterator[Part]:
+def _parts(depsgraph: Depsgraph, objects: set[Object]) -> Iterator[ShownMesh]:
     """Curves, text and metaballs are here too: Blender lists their surfaces as mesh instances."""
     shapes: dict[int, Shape] = {}
     counts: Counter[Object] = Counter()
@@ -104,19 +104,19 @@ def _parts(depsgraph: Depsgraph, objects: set[Object]) -> Iterator[Part]:
             counts[maker] += 1
             shapes[address] = shape_of(maker, (counts[maker], mesh.name), partial(read_mesh, shown))
         if not shapes[address].is_empty:
-            yield Part(owner, _instance(entry), shapes[address], entry.matrix_world.copy())
+            yield ShownMesh(owner, _instance(entry), shapes[address], entry.matrix_world.copy())
 
 
-def _hidden_parts(depsgraph: Depsgraph, hidden: Sequence[Object]) -> Iterator[Part]:
+def _hidden_parts(depsgraph: Depsgraph, hidden: Sequence[Object]) -> Iterator[ShownMesh]:
     for owner in hidden:
         if owner.type in SOLID_TYPES - {"CURVES", "POINTCLOUD"}:
             shown = owner.evaluated_get(depsgraph)
             shape = shape_of(owner, "hidden", partial(read_mesh, shown))
             if not shape.is_empty:
-                yield Part(owner, None, shape, shown.matrix_world.copy())
+                yield ShownMesh(owner, None, shape, shown.matrix_world.copy())
 
 
-def _matrices(depsgraph: Depsgraph, parts: Sequence[Part]) -> list[Matrix]:
+def _matrices(depsgraph: Depsgraph, parts: Sequence[ShownMesh]) -> list[Matrix]:
     """Where the parts are now. An instance that has vanished stays where it started."""
     if all(part.instance is None for part in parts):
         return [part.owner.evaluated_get(depsgraph).matrix_world.copy() for part in parts]

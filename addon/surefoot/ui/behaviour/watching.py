@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...engine.inputs.behaviour.journal import Decision, journal_from_text, place_at
-from ...engine.inputs.behaviour.perception import Sighting
+from ...engine.inputs.behaviour.perception import LastSeen
 from ...engine.inputs.behaviour.threat import ThreatMap
 from ...engine.maths.arrays import Array, triple
 from ...engine.model.behaviour.graph import Senses
@@ -110,7 +110,7 @@ def sense_lines(rig: Any, decision: Decision, here: Array, yaw: float) -> list[t
 def _threat_lines(senses: Senses, known: Array) -> Array:
     """A cross in each cell of the influence map, as large as the threat of a fresh sighting there."""
     threat, steps = ThreatMap(senses), np.linspace(-senses.sight, senses.sight, THREAT_CELLS)
-    threat.stamp([Sighting("", triple(known), 0.0)])
+    threat.stamp([LastSeen("", triple(known), 0.0)])
     cross = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0)]) * senses.sight / THREAT_CELLS
     cells = (known + np.array([x, y, 0.0]) for x in steps for y in steps)
     return np.concatenate([cell + cross * threat.at(triple(cell), 0.0) for cell in cells])

@@ -18,19 +18,19 @@ _SLIGHTEST_LOOP = 0.01
 """In squared spans of the leg; a foot whose path encloses much less only swings, or shuffles."""
 
 
-class Walk(NamedTuple):
+class SampledGait(NamedTuple):
     poses: Poses
     """Evenly spaced, of the rig's own skeleton."""
     trust: float
     """From 0 to 1: how sure it is that this goes forward."""
 
 
-Walks = Callable[[], Iterable[Walk]]
+Walks = Callable[[], Iterable[SampledGait]]
 """Sampling actions is slow, so they are asked for only when the body's build leaves doubt."""
 
 
 def stride_vote(
-    figure: StickFigure, skeleton: Skeleton, legs: list[LimbChain], walk: Walk, ahead: Array, up: Array
+    figure: StickFigure, skeleton: Skeleton, legs: list[LimbChain], walk: SampledGait, ahead: Array, up: Array
 ) -> float:
     """From −1 to 1: whether the walk goes `ahead`. That and `up` are the body's directions at rest."""
     feet = [leg.loose or leg.end or leg.lower or leg.upper for leg in legs]

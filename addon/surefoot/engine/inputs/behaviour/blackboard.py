@@ -8,7 +8,7 @@ from ...model.behaviour.graph import NodeInput, Variable
 from ...schema import Triple
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     """An object or a character by name, wherever it goes, or else a point."""
 
     name: str = ""
@@ -19,13 +19,13 @@ class Place(NamedTuple):
 
 
 Reader = Callable[[], Any]
-"""Gives a bool, a float, or a `Place` or None."""
+"""Gives a bool, a float, or a `Spot` or None."""
 
 
 def constant(holder: Variable | NodeInput, kind: ValueType) -> Any:
     """The value that was typed into a variable or a socket."""
     if kind is ValueType.PLACE:
-        return Place(holder.target) if holder.target else None
+        return Spot(holder.target) if holder.target else None
     return holder.on if kind is ValueType.BOOLEAN else holder.number
 
 

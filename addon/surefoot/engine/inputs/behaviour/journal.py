@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...clock import TICK
 from ...maths.arrays import Array
 from ...motor.state import MotorState
-from ...runtime.clock import TICK
 
 SOON = 1e-4
 PLACE_SECONDS = 0.2

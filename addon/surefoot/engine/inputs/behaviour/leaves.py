@@ -14,7 +14,7 @@ from ...navigation.navigator import navigator_of
 from ...runtime.intent import RequestHandle, RequestStatus
 from ...schema import Triple
 from ..orders.task import Task, TaskStatus
-from .blackboard import Place, Reader
+from .blackboard import Reader, Spot
 from .mind import VIEW_DISTANCE, Mind
 from .tree import FAILURE, RUNNING, SUCCESS, TickStatus, TreeNode
 
@@ -110,7 +110,7 @@ class OrderLeaf(Lasting):
             self._mind.abandon(self._task)
         self._task = None
 
-    def _toward(self, kind: OrderKind, place: Place, distance: float = 0.0) -> Order:
+    def _toward(self, kind: OrderKind, place: Spot, distance: float = 0.0) -> Order:
         settings, run = self._mind.agent.motor.settings, self._sockets.get("Run", bool)()
         if kind is OrderKind.FACE:
             return Order(kind, place.name, place.point)
@@ -159,7 +159,7 @@ class GoToLeaf(PlaceLeaf):
         status, order = super().prepare(), self._order
         is_there = (
             status is RUNNING
-            and self._legs_to(self._mind.position(Place(order.target, order.position))) < THERE
+            and self._legs_to(self._mind.position(Spot(order.target, order.position))) < THERE
         )
         return SUCCESS if is_there else status
 
@@ -171,7 +171,7 @@ class WanderLeaf(OrderLeaf):
         point = navigator_of(mind.agent).random_point(mind.chance, around, self._sockets["Radius"]())
         if point is None:
             return self._fail("there is no ground to walk on there")
-        self._order = self._toward(OrderKind.GO_TO, Place(point=point))
+        self._order = self._toward(OrderKind.GO_TO, Spot(point=point))
         return RUNNING
 
 
@@ -226,7 +226,7 @@ class PatrolLeaf(OrderLeaf):
         return point[0], point[1], self._mind.here[2]
 
     def _head_on(self) -> None:
-        self._order = self._toward(OrderKind.GO_TO, Place(point=self._sampled_at(self._next)))
+        self._order = self._toward(OrderKind.GO_TO, Spot(point=self._sampled_at(self._next)))
 
 
 class UseLeaf(OrderLeaf):

@@ -16,7 +16,7 @@ from ...runtime.trace import LogKind
 from ...schema import Triple
 from ..orders.source import OrderSource
 from ..orders.task import Task, TaskStatus
-from .blackboard import Place
+from .blackboard import Spot
 from .perception import Perception
 from .threat import ThreatMap, safest_place
 
@@ -50,7 +50,7 @@ class Mind:
     def here(self) -> Triple:
         return self.agent.state.motor.soles
 
-    def position(self, place: Place) -> Triple:
+    def position(self, place: Spot) -> Triple:
         return self.agent.locate(place.name).position if place.name else place.point
 
     def sensed(self, sense: Sense) -> Any:
@@ -82,16 +82,16 @@ class Mind:
             case Sense.TIME:
                 return self.time()
             case Sense.TARGET:
-                return Place(target) if target else None
+                return Spot(target) if target else None
             case Sense.LAST_KNOWN:
-                return Place(point=last.position) if last else None
+                return Spot(point=last.position) if last else None
             case Sense.SELF:
-                return Place(point=self.here)
+                return Spot(point=self.here)
             case Sense.POST:
-                return Place(point=start.soles)
+                return Spot(point=start.soles)
             case Sense.POST_VIEW:
                 x, y = to_world(0.0, VIEW_DISTANCE * agent.character.rig.leg, start.yaw)
-                return Place(point=(start.soles[0] + x, start.soles[1] + y, start.soles[2]))
+                return Spot(point=(start.soles[0] + x, start.soles[1] + y, start.soles[2]))
         return self._cover()
 
     def order(self, order: Order) -> Task:
@@ -132,8 +132,8 @@ class Mind:
             self.keys[-3:] = [one for one in self.keys[-3:] if one != stop]
         self.keys.append(key)
 
-    def _cover(self) -> Place | None:
+    def _cover(self) -> Spot | None:
         if self.time() >= self._cover_until:
             self.cover = safest_place(self.agent, self.perception, self.threat, self._senses, self.chance)
             self._cover_until = self.time() + COVER_SECONDS
-        return Place(point=self.cover) if self.cover else None
+        return Spot(point=self.cover) if self.cover else None

@@ -22,7 +22,7 @@ MOST_WATCHED = 4
 """Of the characters of other teams, the nearest."""
 
 
-class Sighting(NamedTuple):
+class LastSeen(NamedTuple):
     name: str
     position: Triple
     time: float
@@ -43,9 +43,9 @@ class Perception:
         self._seen_at = -math.inf
         self.hears = False
         self.target = behaviour.target
-        self.last: Sighting | None = None
+        self.last: LastSeen | None = None
         """Where the target was last seen or heard. It stays once it is forgotten."""
-        self.noticed: list[Sighting] = []
+        self.noticed: list[LastSeen] = []
         """All who were seen or heard in the last look."""
         self._forgotten = True
 
@@ -76,8 +76,8 @@ class Perception:
             if not self.noticed:
                 self._seen_at = time if seen else self._seen_at if name == self.target else -math.inf
                 self.target, self.hears, self._forgotten = name, heard, False
-                self.last = Sighting(name, position, time)
-            self.noticed.append(Sighting(name, position, time))
+                self.last = LastSeen(name, position, time)
+            self.noticed.append(LastSeen(name, position, time))
 
     def is_clear(self, start: Triple, end: Triple, to: str = "") -> bool:
         """Whether nothing of the level but the object `to` is between two points."""

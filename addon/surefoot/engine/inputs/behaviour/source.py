@@ -1,8 +1,8 @@
 """The input source of a behaviour: it senses and decides ten times a second, and gives orders."""
 
+from ...clock import TICKS_PER_SECOND
 from ...model.behaviour.graph import Behaviour
 from ...runtime.agent import Agent, InputSource
-from ...runtime.clock import TICKS_PER_SECOND
 from ...runtime.intent import Intent
 from ...runtime.trace import LogKind
 from ..orders.gaze import AHEAD

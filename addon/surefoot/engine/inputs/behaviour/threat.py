@@ -9,7 +9,7 @@ from ...model.behaviour.graph import Senses
 from ...navigation.navigator import navigator_of
 from ...runtime.agent import Agent
 from ...schema import Triple
-from .perception import CHEST, EYES, Perception, Sighting
+from .perception import CHEST, EYES, LastSeen, Perception
 
 COVER_REACH = 0.8
 """Of the range of sight."""
@@ -25,9 +25,9 @@ class ThreatMap:
 
     def __init__(self, senses: Senses) -> None:
         self._senses = senses
-        self.sources: dict[str, Sighting] = {}
+        self.sources: dict[str, LastSeen] = {}
 
-    def stamp(self, sightings: Iterable[Sighting]) -> None:
+    def stamp(self, sightings: Iterable[LastSeen]) -> None:
         self.sources |= {sighting.name: sighting for sighting in sightings}
 
     def at(self, point: Triple, time: float) -> float:

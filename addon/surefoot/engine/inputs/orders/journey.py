@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from ...clock import TICK
 from ...model.jump import Strength
 from ...navigation.course import RESERVE, Course
 from ...navigation.leaps import JumpLink
@@ -10,7 +11,6 @@ from ...navigation.navigator import Navigator
 from ...navigation.routes import NavRoute
 from ...navigation.smoothing import smoothed
 from ...runtime.agent import Agent
-from ...runtime.clock import TICK
 from ...runtime.driving import factors
 from ...runtime.intent import Intent, Request, RequestHandle, RequestStatus
 from ...runtime.momentum import CLIMBING

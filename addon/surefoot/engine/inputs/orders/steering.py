@@ -3,9 +3,9 @@
 import cmath
 import math
 
+from ...clock import TICK
 from ...navigation.course import Course
 from ...runtime.agent import Agent
-from ...runtime.clock import TICK
 from ...runtime.intent import Intent
 from ...runtime.momentum import SIDESTEP
 

@@ -2,11 +2,11 @@
 
 import math
 
+from ...clock import TICK, TICKS_PER_SECOND
 from ...model.orders import Order
 from ...navigation.navigator import Navigator, navigator_of
 from ...navigation.routes import NavRoute
 from ...runtime.agent import Agent
-from ...runtime.clock import TICK, TICKS_PER_SECOND
 from ...runtime.driving import factors
 from ...runtime.intent import Blocked, Intent
 from ...runtime.trace import LogKind

@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
+from ...clock import TICK
 from ...navigation.line import Agility
 from ...runtime.character import Character
-from ...runtime.clock import TICK
 
 ON_MARK = 0.01
 """The promise, in scene units, whatever the character's size."""

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...clock import TICK, TIME_SLACK
 from ...errors import SurefootError
 from ...model.jump import Strength
 from ...model.skills import Repeat
 from ...navigation.line import nearest_along
 from ...navigation.pace import timetable, turn_time
 from ...runtime.agent import Agent, InputSource
-from ...runtime.clock import TICK, TIME_SLACK
 from ...runtime.driving import factors, root_velocity
 from ...runtime.intent import Blocked, Intent, Request, RequestHandle, RequestStatus
 from ...runtime.momentum import coasting

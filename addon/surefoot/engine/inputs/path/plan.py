@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...clock import TICK
 from ...errors import SurefootError
 from ...maths.arrays import Array, triple
 from ...maths.placement import yaw_of
@@ -19,7 +20,6 @@ from ...navigation.line import Agility, Line, distances_along, make_line, neares
 from ...navigation.pace import braked
 from ...navigation.terrain import Stretch, obstructions, slopes_along
 from ...runtime.character import Character
-from ...runtime.clock import TICK
 from ...runtime.momentum import slope_factor
 from ...runtime.scene_query import SceneQuery
 from ...schema import Triple

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...clock import TICK
 from ...errors import SurefootError
 from ...model.skills import Skill, SkillKind
 from ...model.take import LONGEST_TAKE
@@ -11,7 +12,6 @@ from ...motor import ballistics
 from ...motor.ballistics import Gravity
 from ...navigation.pace import SpeedProfile, paced, turn_time
 from ...runtime.character import Character
-from ...runtime.clock import TICK
 from ...runtime.jumping import Jumper
 from ...runtime.momentum import coasting, trim_at_speed
 from .agility import Haste, easing_at

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
+from ...clock import TICK, TICKS_PER_SECOND, TIME_SLACK
 from ...jobs import Job
 from ...model.take import LONGEST_TAKE
 from ..agent import Agent
-from ..clock import TICK, TICKS_PER_SECOND, TIME_SLACK
 from .hits import HitQueue
 
 REPORT_EVERY = 10 * TICKS_PER_SECOND

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from ...clock import TICK, TIME_SLACK
 from ...maths.placement import to_character, to_world
 from ...model.crowds import DEATH, HIT, HitSettings
 from ...model.skills import Skill
 from ..agent import KNOCKBACK_SECONDS, Agent
-from ..clock import TICK, TIME_SLACK
 from ..intent import Request
 from ..presence import Blow, Bystanders, Presence
 from ..trace import LogKind

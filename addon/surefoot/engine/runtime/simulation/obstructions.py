@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ...clock import TICK
 from ...schema import Triple
 from ..agent import Agent
-from ..clock import TICK
 from ..trace import LogKind, Trace
 
 

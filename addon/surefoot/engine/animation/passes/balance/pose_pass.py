@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ....clock import TICK
 from ....maths import rotations
 from ....maths.arrays import UP, Array, blurred, ease
 from ....runtime.agent import Agent
-from ....runtime.clock import TICK
 from ..contract import Frames, PosePass
 from .leading import Backbone, backbone_of
 from .leaning import lean_body, tilts

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ....runtime.clock import TICK
+from ....clock import TICK
 from ....runtime.trace import JumpRecord, SkillRecord
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ....anatomy.masses import Masses
 from ....anatomy.rig import Rig
+from ....clock import TICK, TIME_SLACK
 from ....jumps.effort import DROPPING, Effort, Physique
 from ....jumps.record import Exertion
 from ....maths import rotations
 from ....maths.arrays import TINY, UP, Array, ease
 from ....maths.placement import Placement
 from ....pose.kinematics import Joints
-from ....runtime.clock import TICK, TIME_SLACK
 from .carriage import FOLLOWING, Carriage, PosedLegs
 from .flights import Aloft
 from .strokes import LANDING, LEVEL, TAKE_OFF, Knot, Stroke, shove_for, sideways, tilt_for, turning_point

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ....anatomy.masses import Masses, masses_of
+from ....clock import TICK
 from ....maths.arrays import Array
 from ....maths.placement import Placement
 from ....pose.poses import Poses
-from ....runtime.clock import TICK
 from ..contract import Frames, PosePass
 from .carriage import body_joints, carry
 from .flights import Aloft, flights_of

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ....clock import TICK
 from ....maths.arrays import Array, fade_in
 from ....model.pins import PinTarget, SkillPin
-from ....runtime.clock import TICK
 from ....runtime.trace import SkillRecord, Trace
 from .holds import Hold, weights_of
 

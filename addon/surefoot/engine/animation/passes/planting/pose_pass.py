@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ....clock import TICK
 from ....maths.arrays import Array, length
 from ....maths.placement import Placement
 from ....pose.poses import Poses
 from ....runtime.agent import Agent
-from ....runtime.clock import TICK
 from ..contract import Frames, PosePass
 from .footprints import HIGHEST_STEP
 from .footwork import Footwork
