@@ -6,20 +6,13 @@ import pytest
 
 from blender_tests.engine.runtime.plays import ask, move
 from blender_tests.scene.test_refusals import snapshot
-from blender_tests.support import readback, shots
+from blender_tests.support import readback
 from blender_tests.support.company import activate, give_take, twin
 from surefoot.engine.model.take import Take
 from surefoot.scene.character.sessions import open_session
 from surefoot.scene.data.store import current_record
 
 ops = bpy.ops.surefoot
-
-
-@pytest.fixture
-def rig():
-    made = shots.ready("sample")
-    shots.floor()
-    return made
 
 
 def keys_of(rig):

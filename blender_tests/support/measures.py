@@ -16,8 +16,12 @@ def feet(rig, frames):
 
 def skate(rig, frames):
     """Per frame the horizontal travel of the slowest ankle or ball, summed, over the body's travel."""
-    steps = np.linalg.norm(np.diff(feet(rig, frames)[..., :2], axis=0), axis=-1)
-    body = np.linalg.norm(np.diff(readback.travel(rig, frames)[:, :2], axis=0), axis=-1)
+    return skate_of(feet(rig, frames), readback.travel(rig, frames))
+
+
+def skate_of(joints, travel):
+    steps = np.linalg.norm(np.diff(joints[..., :2], axis=0), axis=-1)
+    body = np.linalg.norm(np.diff(travel[:, :2], axis=0), axis=-1)
     return steps.reshape(len(steps), -1).min(axis=1).sum() / body.sum()
 
 

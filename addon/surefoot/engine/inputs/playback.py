@@ -13,9 +13,9 @@ from ..runtime.trace import LogKind
 from .behaviour.source import BehaviourSource
 from .keys import KeySource
 from .orders.source import OrderSource
-from .path.following import PathFollower
 from .path.plan import PathPlan
 from .path.rehearsal import rehearsed
+from .path.yielding import YieldingPath
 from .together import PlayedTake, play_together
 
 STEPPING_SHARE = 0.7
@@ -34,7 +34,7 @@ def _agent(character: Character, take: Take, query: SceneQuery, name: str, plan:
     if plan:
         take, query = replace(take, start=plan.start), plan.query
     agent, orders = Agent(character, take, query, name), OrderSource()
-    agent.sources = [KeySource(take.keys, orders), *([PathFollower(plan, agent)] if plan else []), orders]
+    agent.sources = [KeySource(take.keys, orders), *([YieldingPath(plan, agent)] if plan else []), orders]
     if take.decides and (behaviour := character.controller.behaviour):
         agent.sources.insert(-1, BehaviourSource(agent, behaviour, orders))
     return agent

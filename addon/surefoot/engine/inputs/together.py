@@ -39,7 +39,7 @@ class TakeEnd:
         state = self.agent.state
         if state.tick < self.least:
             return
-        if self._is_open and (self._duration is None or state.disturbed >= self._duration):
+        if self._is_open and (self._duration is None or state.roused >= self._duration):
             goes_on = is_busy(self.agent) and state.time < LONGEST_TAKE
             self._duration = None if goes_on else state.time
         self.agent.is_over = self._duration is not None and state.tick >= ticks_in(self._frames / self._fps)

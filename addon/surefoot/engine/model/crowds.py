@@ -29,6 +29,13 @@ class HitSettings:
 @dataclass(frozen=True)
 class Company:
     locked: bool = setting(False, "Locked", "Simulate Scene keeps its motion as it is, and others avoid it")
+    avoid: bool = setting(
+        True, "Avoid Others", "Steer round other characters, and never overlap them", since=2, before=False
+    )
+    priority: int = setting(0, "Priority", "Those of a lower priority make way for it, even if they stand")
+    personal_space: float = setting(
+        0.25, "Space Ratio", "The room that it likes to keep round itself, in its radii", low=0.0, high=10.0
+    )
     team: str = setting("", "Team", "Characters of one team do not hit each other; empty means none")
     health: float = setting(100.0, "Health", "It dies once hits have done this much damage", low=1e-3)
     hit_skill: str = setting("hit", "Hit Skill", "What it plays when it is hit", link=Link.SKILL)

@@ -13,7 +13,7 @@ from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
 from .jumping import Jumper
 from .machine_runner import MachineRunner
-from .presence import Presence
+from .presence import Presence, Throng
 from .scene_query import Mark, SceneQuery
 from .skill_runner import SkillRunner
 from .state import AgentState
@@ -53,6 +53,7 @@ class Agent:
         self.name = name
         self.company: Mapping[str, Agent] = {}
         """All the agents of its simulation, by name. `others` also has those that are not simulated."""
+        self.throng: Throng | None = None
         self.is_over = False
         """Its take has ended, so it stands where it is while the others go on."""
         self.take, self.query, start = take, query, take.start
@@ -71,7 +72,7 @@ class Agent:
         state.trace.path.append(placed)
         state.machines = [runner.begin(state) for runner in self._machines]
         self._skills.show(state)
-        self._before, self._moving = placed, False
+        self._before, self._command, self._moving = placed, MoveCommand(), False
 
     @property
     def trace(self) -> Trace:
@@ -178,8 +179,12 @@ class Agent:
         state = self.state
         for source in self.sources:
             source.decide(self)
+        values, asked = state.inputs.values, state.inputs.values[MOVE]
+        if state.stepping is not None:
+            values[MOVE], state.stepping = float(state.stepping), None
         for runner, machine in zip(self._machines, state.machines, strict=True):
             runner.update(machine, state)
+        values[MOVE] = asked
         if state.skills.changed:
             self._skills.show(state)
         state.inputs.pressed.clear()
@@ -205,7 +210,17 @@ class Agent:
                 command = self.jumper.steer(instance, instance.flight, intent, command, state)
         if state.knock:
             command = self._knocked_back(command, *state.knock)
-        state.motor = self.motor.step(state.motor, command, state.time, TICK)
+        self._command, state.motor = command, self.motor.step(state.motor, command, state.time, TICK)
+
+    def shift(self, offset: Pair) -> None:
+        """Makes the tick's move again, so that it ends that far from where it did."""
+        state, before = self.state, self._before
+        after, (carried_x, carried_y, _) = state.motor, state.motor.platform_velocity
+        x = (after.position[0] + offset[0] - before.position[0]) / TICK - carried_x
+        y = (after.position[1] + offset[1] - before.position[1]) / TICK - carried_y
+        launch = self._command.launch and (x, y, self._command.launch[2])
+        command = self._command._replace(velocity=(x, y), yaw=after.yaw, exact=True, launch=launch)
+        state.motor, state.disturbed = self.motor.step(before, command, state.time, TICK), state.time
 
     def record(self) -> None:
         """Ends the tick: adds it to the trace, and moves the clocks of the running skills on."""
@@ -230,6 +245,7 @@ class Agent:
         """Whether every skill that has an end has reached it, and every fade is over."""
         skills = self.state.skills
         unfinished = any(not one.skill.loops and one.passes < 1.0 for one in skills.running)
+        unfinished = unfinished or self.state.time < self.state.roused + 2.5 * TICK
         return not (skills.changed or unfinished or self.state.time < skills.fading_until + TICK)
 
     def _knocked_back(self, command: MoveCommand, velocity: Pair, since: float) -> MoveCommand:
@@ -246,6 +262,7 @@ class Agent:
     def _adopt(self, character: Character) -> None:
         self.character = character
         self.jumper = Jumper(character, self.motor, self.query, self.take.start.frame)
+        self.avoids = character.controller.company.avoid and not self.take.played
         self._skills = SkillRunner(character, self.jumper)
         self._machines = [
             MachineRunner(machine, character.skills, self._skills)

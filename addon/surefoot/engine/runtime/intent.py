@@ -1,6 +1,7 @@
 """What input sources ask of an agent, and what they hear back."""
 
 from enum import Enum, auto
+from math import inf
 from typing import NamedTuple
 
 from ..maths.geometry import Pair
@@ -21,6 +22,10 @@ class Intent(NamedTuple):
     """Radians a second, in place of a facing."""
     planned: bool = False
     """The source has allowed for running skills and the agent's agility, so the motor gets this as it is."""
+    bends: bool = False
+    """Avoidance may change it although it is planned."""
+    stop: float = inf
+    """The distance within which the source means to halt. Whoever is beyond that is not in the way."""
     to_stop: float | None = None
     """The distance at which the source will have it stand, so that a stop clip can be fitted."""
     to_turn: float = 0.0

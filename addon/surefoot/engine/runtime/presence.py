@@ -1,7 +1,7 @@
 """What characters can know of each other, whether they are simulated or keep the motion that they have."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,18 @@ class Presence(NamedTuple):
     height: float
     team: str
     alive: bool
+
+
+class Throng(NamedTuple):
+    """All characters as arrays, when they last looked about. Places are x + iy."""
+
+    numbers: Mapping[object, int]
+    """Of the agents."""
+    places: Array
+    levels: Array
+    radii: Array
+    resting: Array
+    """Which stand, and do not mean to go anywhere."""
 
 
 class Blow(NamedTuple):

@@ -102,6 +102,10 @@ class AgentState:
     """The velocity of a knockback that is under way, and when it began."""
     disturbed: float = -1.0
     """When another character last changed what it does; negative if none has."""
+    roused: float = -1.0
+    """When it was last hit, or had to step aside from where it stood."""
+    stepping: bool | None = None
+    """What the machines take the move input for in the next tick, while another is being avoided."""
     inputs: InputState = field(default_factory=InputState)
     air: AirState = field(default_factory=AirState)
     gait: GaitState = field(default_factory=GaitState)

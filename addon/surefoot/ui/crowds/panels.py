@@ -25,6 +25,9 @@ class SUREFOOT_PT_company(Section):
         draw_fields(column, controller.company, "locked")
         if record:
             draw_fields(column, record.take, "played")
+        draw_fields(column, controller.company, "avoid")
+        if controller.company.avoid:
+            draw_fields(column, controller.company, "priority", "personal_space")
         draw_fields(column, controller.company, "team", "health", "hit_skill", "death_skill")
 
 

@@ -10,8 +10,9 @@ from ...runtime.scene_query import SceneQuery
 from ...runtime.simulation import Simulation
 from ...runtime.trace import LogKind
 from .agility import Haste
-from .following import PATH, PathFollower
+from .following import PATH
 from .plan import PathPlan, lay_out
+from .yielding import YieldingPath
 
 
 def rehearsed(
@@ -44,7 +45,7 @@ def rehearsed(
 
 
 def _keeps_promises(agent: Agent, plan: PathPlan) -> bool:
-    follower = next(source for source in agent.sources if isinstance(source, PathFollower))
+    follower = next(source.follower for source in agent.sources if isinstance(source, YieldingPath))
     last = max((at for at, node in enumerate(plan.nodes) if node.due is not None), default=0)
     last, simulation = max(last, int(plan.leads_in)), Simulation([agent])
     while not (follower.has_reached(last) or follower.blocked or agent.is_lost):

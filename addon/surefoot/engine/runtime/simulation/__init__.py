@@ -7,6 +7,7 @@ from ...clock import TICK, TICKS_PER_SECOND, TIME_SLACK
 from ...jobs import Job
 from ...model.take import LONGEST_TAKE
 from ..agent import Agent
+from .avoidance import Avoidance
 from .hits import HitQueue
 
 REPORT_EVERY = 10 * TICKS_PER_SECOND
@@ -39,6 +40,12 @@ class Simulation:
         self.report_every = max(REPORT_EVERY // len(agents), 1)
         self.tick = min(join + one.state.tick for one, join in self.joins.items())
         self.hits = HitQueue(first.query.bystanders)
+        has_company = len(agents) > 1 or first.query.bystanders.members
+        self._avoidance = (
+            Avoidance(self.agents, first.query.bystanders)
+            if has_company and any(agent.avoids for agent in agents)
+            else None
+        )
 
     @property
     def time(self) -> float:
@@ -51,7 +58,8 @@ class Simulation:
     def step(self) -> None:
         """Runs each stage for all agents before the next, so that none sees another in mid-tick."""
         joined = [agent for agent, join in self.joins.items() if join <= self.tick]
-        for agent, _ in self.hits.waiting:
+        avoidance = self._avoidance
+        for agent in (*(hit for hit, _ in self.hits.waiting), *(avoidance.roused if avoidance else ())):
             self._wake(agent)
         agents = [agent for agent in joined if not agent.is_over]
         self.hits.deliver()
@@ -59,9 +67,13 @@ class Simulation:
             agent.sense()
         for agent in agents:
             agent.decide()
-        intents = [agent.intent() for agent in agents]
-        for agent, intent in zip(agents, intents, strict=True):
+        intents = {agent: agent.intent() for agent in agents}
+        if avoidance:
+            avoidance.bend(intents, self.tick, self.frame)
+        for agent, intent in intents.items():
             agent.move(intent)
+        if avoidance:
+            avoidance.separate(agents, self.frame + TICK * self._fps)
         for agent in agents:
             agent.record()
         self.tick += 1

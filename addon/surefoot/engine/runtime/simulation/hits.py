@@ -94,7 +94,7 @@ def _receive(agent: Agent, blow: Blow) -> None:
     state, company = agent.state, agent.character.controller.company
     state.health = max(state.health - blow.damage, 0.0)
     state.blows.append(blow)
-    state.disturbed = state.time
+    state.disturbed = state.roused = state.time
     for event in (HIT,) if state.health else (HIT, DEATH):
         state.events.add(event)
         state.note(LogKind.EVENT, blow.attacker, event)
