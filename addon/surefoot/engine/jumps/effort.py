@@ -27,6 +27,8 @@ DROPPING = 0.6
 """The share of the way down into a crouch that speeds up; the rest brakes."""
 EASY_DROP, HURRIED_DROP = 0.7, 1.35
 """In g."""
+LONGEST_CROUCH = 3.0
+"""Seconds; in very weak gravity a body would take for ever."""
 FITTING_PASSES = 12
 SLOWEST = 1e-3
 """Legs a second."""

@@ -113,6 +113,11 @@ class Jump:
         15.0, "Timeout", "Ends a jump that never lands", unit=Unit.TIME, low=0.1, high=600.0
     )
 
+    @property
+    def crouches_freely(self) -> bool:
+        """Whether no setting fixes the time of the launch."""
+        return self.launch_at_lift and not (self.take_off_time or self.as_authored)
+
 
 JUMP_EVENTS = LAUNCH, APEX, LANDING = "launch", "apex", "landing"
 """The events that every jump fires."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..clock import TICK, TIME_SLACK
 from ..jumps import exerting
-from ..jumps.effort import physique_of
+from ..jumps.effort import LONGEST_CROUCH, physique_of
 from ..model.jump import APEX, LANDING, LAUNCH, Leap, Strength
 from ..model.skills import Skill, SkillKind
 from ..motor import ballistics
@@ -27,8 +27,6 @@ ON_TARGET = 0.05
 """Of the capsule's radius."""
 TURNING_SHARE = 0.7
 """The part of a flight in which the character turns to face its target."""
-LONGEST_CROUCH = 3.0
-"""Seconds; in very weak gravity a body would take for ever."""
 RISING = 1.5
 """Rising from a landing takes this many times as long as sinking into the same crouch."""
 
@@ -87,7 +85,7 @@ class Jumper:
         take_off_rate = rate(clips.take_off.duration, jump.take_off_time)
         launch = clips.lift / take_off_rate if jump.launch_at_lift else jump.launch_time
         tail = max(clips.take_off.duration / take_off_rate - launch, 0.0)
-        if self._takes_its_time(skill) and jump.launch_at_lift and not jump.take_off_time:
+        if self._takes_its_time(skill) and jump.crouches_freely:
             usual = ballistics.launch_speed(jump.leap.height, self._motor.gravity)
             needed = self.physique.effort(usual if up_speed is None else up_speed).seconds / skill.speed
             launch = max(launch, min(needed, patience))

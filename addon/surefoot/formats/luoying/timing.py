@@ -4,17 +4,20 @@ import math
 from dataclasses import replace
 
 from ...engine.clips.library import Library
+from ...engine.jumps.effort import LONGEST_CROUCH, physique_of
 from ...engine.maths.placement import FORWARD
 from ...engine.model.controller import Controller
 from ...engine.model.motions import nested
 from ...engine.model.skills import Repeat, Skill, SkillKind, changed_skills
+from ...engine.runtime.character import Character
 
 USUAL_TIME = 1.0
 """Seconds, for a skill with no clip or just a pose: LuoYing ends one of no length at once."""
 
 
-def spelt_out(controller: Controller, library: Library) -> Controller:
+def spelt_out(character: Character, gravity: float) -> Controller:
     """With a clip and a time for every skill. Those that were imported stay as they came."""
+    controller, library = character.controller, character.library
 
     def timed(skill: Skill) -> Skill:
         jump = skill.jump
@@ -30,12 +33,18 @@ def spelt_out(controller: Controller, library: Library) -> Controller:
             return replace(skill, clip=name, duration=length or USUAL_TIME)
         clips = library.jump(jump)
         stretch = jump.take_off_time / clips.take_off.duration if clips.take_off.duration else 0.0
+        launch = clips.lift * (stretch or 1.0) if jump.launch_at_lift else jump.launch_time
+        crouching = 0.0
+        if character.is_natural and jump.crouches_freely and gravity > 0.0:
+            physique, speed = physique_of(library.rig, gravity), math.sqrt(2.0 * gravity * jump.leap.height)
+            needed = min(physique.effort(speed * jump.leap.intensity).seconds, LONGEST_CROUCH)
+            crouching = max(needed - launch, 0.0) if physique.room else 0.0
         jump = replace(
             jump,
-            take_off_time=jump.take_off_time or clips.take_off.duration,
+            take_off_time=jump.take_off_time or clips.take_off.duration + crouching,
             air_time=jump.air_time or clips.air.duration,
             landing_time=jump.landing_time or clips.landing.duration,
-            launch_time=clips.lift * (stretch or 1.0) if jump.launch_at_lift else jump.launch_time,
+            launch_time=launch + crouching,
         )
         return replace(skill, jump=jump)
 

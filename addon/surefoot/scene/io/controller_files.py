@@ -72,7 +72,7 @@ class Exchange:
         notes = []
         if _is_xml(path):
             with bind_character(self._rig, self._own, self._pose) as bound:
-                timed = spelt_out(self._own, bound.character.library)
+                timed = spelt_out(bound.character, self._host().gravity)
             channels, skills = channel_elements(timed, self._host()), skill_elements(timed, self._host())
             notes = type_notes(skills.values())
             write_elements(path, [*channels.values(), *skills.values()], notes)
