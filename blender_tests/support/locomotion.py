@@ -14,6 +14,8 @@ FPS = 30
 SPAN = 4
 """Frames either way over which speeds are taken."""
 HUMAN_LEG = 0.85
+ON_FLOOR = 0.01
+"""Legs above a ball's usual lowest."""
 
 
 class Motion(NamedTuple):
@@ -76,9 +78,22 @@ class Motion(NamedTuple):
 
     @property
     def skate(self):
+        return self._slips.sum() / self._travel
+
+    @property
+    def running_skate(self):
+        """A run has flights, so only the frames count through which a foot stays on the floor."""
+        low = self.balls[..., 2] < np.percentile(self.balls[..., 2], 10, axis=0) + ON_FLOOR
+        return self._slips[(low[1:] & low[:-1]).any(axis=1)].sum() / self._travel
+
+    @property
+    def _slips(self):
         steps = np.diff(np.concatenate([self.ankles, self.balls], axis=1)[..., :2], axis=0)
-        travel = np.linalg.norm(np.diff(self.hips[:, :2], axis=0), axis=-1).sum()
-        return np.linalg.norm(steps, axis=-1).min(axis=1).sum() / travel
+        return np.linalg.norm(steps, axis=-1).min(axis=1)
+
+    @property
+    def _travel(self):
+        return np.linalg.norm(np.diff(self.hips[:, :2], axis=0), axis=-1).sum()
 
     @property
     def lean(self):
