@@ -7,7 +7,7 @@ import numpy as np
 from ..maths import rotations
 from ..maths.arrays import TINY, Array, cross, dot, from_parts
 from .kinematics import Joints, forward, head, location_axes, orientation
-from .poses import Poses
+from .poses import Poses, compose
 from .skeleton import OBJECT, Skeleton
 
 
@@ -58,3 +58,17 @@ def carry_bones(skeleton: Skeleton, poses: Poses, offset: Array, turn: Array) ->
     location, rotation = poses.location[:, OBJECT].copy(), poses.rotation[:, OBJECT].copy()
     poses.carry(offset, turn)
     move_object_alone(skeleton, poses, location, rotation)
+
+
+def move_rigidly(skeleton: Skeleton, poses: Poses, joints: Joints, bones: list[int], rigid: Array) -> None:
+    """Moves `bones`, none of which is below another, by the 4×4 matrices `rigid`."""
+    turn = rotations.from_matrix(rigid)
+    for bone in bones:
+        offset = (rigid @ joints[bone])[:, :3, 3] - head(joints, bone)
+        move_bone(skeleton, poses, joints, bone, offset)
+        turn_bone(poses, joints, bone, turn)
+
+
+def turning_about(pivot: Array, turn: Array, shift: Array | float = 0.0) -> Array:
+    """4×4 matrices that turn about `pivot`, and then move by `shift`."""
+    return compose(pivot + shift - rotations.rotate(turn, pivot), turn)

@@ -33,6 +33,7 @@ class Made(StrEnum):
     EDITED = "edited"
     POLISH = "polish"
     BLEND = "blend"
+    ARC = "arc"
     PINS = "pins"
     RAGDOLL = "ragdoll"
     SPRINGS = "springs"

@@ -9,6 +9,7 @@ from bpy import props
 from bpy.types import Action, Object, PropertyGroup
 
 from ...engine.errors import SurefootError
+from ...engine.model.arcs import ArcFixes
 from ...engine.model.controller import FORMAT, Controller
 from ...engine.model.pins import Pinning
 from ...engine.model.retargeting import Retargeting
@@ -96,6 +97,7 @@ class SurefootStore(PropertyGroup):
         standing: str
         retarget_report: str
         pinning: Any
+        arcs: Any
         silenced: str
         silenced_action: Action | None
         camera: Object | None
@@ -121,6 +123,7 @@ class SurefootStore(PropertyGroup):
         standing: props.StringProperty(**HIDDEN)
         retarget_report: props.StringProperty(**HIDDEN)
         pinning: props.PointerProperty(type=group_class(Pinning), **HIDDEN)
+        arcs: props.PointerProperty(type=group_class(ArcFixes), **HIDDEN)
         silenced: props.StringProperty(**HIDDEN)
         silenced_action: props.PointerProperty(type=Action, **HIDDEN)
         rise_time: props.FloatProperty(

@@ -9,7 +9,7 @@ from ..actions.ownership import Made, is_as_laid, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
 from .tracks import ActionPlayer, Animated, players_of, strips_of
 
-OVERLAYS = (Made.RAGDOLL, Made.PINS, Made.SPRINGS)
+OVERLAYS = (Made.ARC, Made.RAGDOLL, Made.PINS, Made.SPRINGS)
 """The kinds of action that go over whatever plays, from the bottom up."""
 
 

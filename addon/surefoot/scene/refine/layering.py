@@ -9,7 +9,7 @@ from bpy.types import Action, Object, Scene, ViewLayer
 from ...engine.errors import SurefootError
 from ..character.sessions import Session, open_session
 from ..nla import OVERLAYS, Made, overlays
-from . import pinned, ragdolls, springs
+from . import flights, pinned, ragdolls, springs
 
 
 class OverlayKind(NamedTuple):
@@ -21,6 +21,7 @@ class OverlayKind(NamedTuple):
 
 
 KINDS = {
+    Made.ARC: OverlayKind("arcs", flights.has_fixes, flights.arcs_action),
     Made.RAGDOLL: OverlayKind("ragdolls", ragdolls.has_ragdolls, ragdolls.ragdoll_action),
     Made.PINS: OverlayKind("pins", pinned.has_pins, pinned.pins_action),
     Made.SPRINGS: OverlayKind("springs", springs.has_springs, springs.springs_action),

@@ -9,9 +9,9 @@ from ....anatomy.rig import Rig, RigMap
 from ....ik.limbs import knee_direction, place_limb, wrist_of
 from ....maths import rotations
 from ....maths.arrays import TINY, UP, Array, cross, dot, ease, length, rejection, unit
-from ....pose.editing import move_bone, turn_bone
+from ....pose.editing import move_rigidly, turn_bone, turning_about
 from ....pose.kinematics import Joints, head, orientation
-from ....pose.poses import Poses, compose
+from ....pose.poses import Poses
 from ....pose.skeleton import OBJECT
 from .strokes import LEVEL
 
@@ -101,8 +101,8 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
         missing = asked.centre - pivot - shift - moved
     shift = shift + missing * (1.0 - hold)
 
-    rigid = compose(pivot + shift - rotations.rotate(turn, pivot), turn)
-    move_rigidly(rig, poses, joints, _carriers(rig), rigid)
+    rigid = turning_about(pivot, turn, shift)
+    move_rigidly(rig.skeleton, poses, joints, _carriers(rig), rigid)
     bones = _limb_bones(rig)
     if _has_goals(rig):
         after = rig.kinematics(poses, bones)
@@ -122,15 +122,6 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
             pole = rotations.rotate(turn, knee_direction(rig, arm, joints))
             wrist, turned = wrist_of(arm, joints, after), orientation(hand, arm.end)
             place_limb(rig, poses, arm, after, wrist, head(hand, arm.end), pole, turned)
-
-
-def move_rigidly(rig: RigMap, poses: Poses, joints: Joints, bones: list[int], rigid: Array) -> None:
-    """Moves `bones`, none of which is below another, by the 4×4 matrices `rigid`."""
-    turn = rotations.from_matrix(rigid)
-    for bone in bones:
-        offset = (rigid @ joints[bone])[:, :3, 3] - head(joints, bone)
-        move_bone(rig.skeleton, poses, joints, bone, offset)
-        turn_bone(poses, joints, bone, turn)
 
 
 def whole_body(rig: RigMap) -> list[int]:

@@ -8,8 +8,9 @@ from ....jumps.turns import turned
 from ....maths import rotations
 from ....maths.arrays import UP, Array
 from ....model.jump import Leap
-from ....pose.poses import Poses, compose
-from .carriage import move_rigidly, whole_body
+from ....pose.editing import move_rigidly, turning_about
+from ....pose.poses import Poses
+from .carriage import whole_body
 from .strokes import sideways
 
 
@@ -21,5 +22,4 @@ def tumble(rig: Rig, masses: Masses, poses: Poses, leap: Leap, shares: Array, ya
         rotations.about(UP, leap.spins * angles),
     )
     turn, joints = rotations.multiply(flip, spin), rig.kinematics(poses, [*masses.bones, *carriers])
-    centre = masses.centre(joints)
-    move_rigidly(rig, poses, joints, carriers, compose(centre - rotations.rotate(turn, centre), turn))
+    move_rigidly(rig.skeleton, poses, joints, carriers, turning_about(masses.centre(joints), turn))
