@@ -66,6 +66,14 @@ def steady_turns(points: Array, shares: Array) -> Array | None:
     """
     arms = points - (shares @ points)[:, None]
     arms = arms / np.sqrt(shares @ dot(arms, arms).mean(axis=0))
+    if (rough := _steadying(arms, shares)) is None:
+        return None
+    # Keys may turn far in one frame, which the first estimate of their momentum gets wrong.
+    fine = _steadying(rotations.rotate(rough[:, None], arms), shares)
+    return rough if fine is None else rotations.multiply(fine, rough)
+
+
+def _steadying(arms: Array, shares: Array) -> Array | None:
     middles = 0.5 * (arms[1:] + arms[:-1])
     own = shares @ cross(arms[:-1], arms[1:])
     spread = np.einsum("m,fmi,fmj->fij", shares, middles, middles)

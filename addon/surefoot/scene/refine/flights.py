@@ -68,7 +68,7 @@ class Weigher:
             joints = points[:, [[column(bone) for bone in one.bones[:3]] for one in legs]]
             leg = float(length(np.diff(joints, axis=2)).sum(axis=2).mean())
         else:
-            leg = 0.5 * max(float(np.ptp(points[0], axis=0).max()), *self._rig.dimensions)
+            leg = 0.5 * max(float(np.ptp(points[0], axis=0).max()), max(self._rig.dimensions[:]))
         feet = points[:, [column(bone) for one in legs for bone in (one.end, one.ball)] or slice(None)]
         spans = [slice(first, last + 1) for first, last in find_flights(points, feet, self.fps, leg)]
         return [self._view(frames[span], points[span], leg) for span in spans]

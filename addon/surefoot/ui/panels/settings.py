@@ -29,6 +29,9 @@ class SUREFOOT_PT_character(Section):
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         column = form(layout)
+        column.row().prop(controller.motor, "feel", expand=True)
+        if controller.motor.feel == "NATURAL":
+            draw_fields(column, controller.motor, "agility")
         draw_fields(column, controller.output, "travel", "plant_feet", "reduce_keys")
         if controller.output.reduce_keys:
             draw_fields(column, controller.output, "tolerance", "quantise")
