@@ -20,6 +20,7 @@ from ..pose.skeleton import OBJECT
 from ..runtime.agent import Agent
 from .mixer import mix
 from .passes.balance.pose_pass import BalancePass
+from .passes.banking import BankingPass
 from .passes.contract import Frames, PosePass
 from .passes.gaze import GazePass
 from .passes.jumps.pose_pass import JumpPass
@@ -28,7 +29,15 @@ from .passes.planting.pose_pass import PlantingPass
 from .passes.planting.whole_take import Slide
 from .passes.springs import SpringPass
 
-PASSES: tuple[type[PosePass], ...] = (BalancePass, PlantingPass, JumpPass, GazePass, PinPass, SpringPass)
+PASSES: tuple[type[PosePass], ...] = (
+    BalancePass,
+    PlantingPass,
+    JumpPass,
+    BankingPass,
+    GazePass,
+    PinPass,
+    SpringPass,
+)
 """In the order in which they run."""
 
 

@@ -5,12 +5,14 @@ from functools import partial
 
 from ..errors import SurefootError
 from ..jobs import Job, scaled
+from ..model.navigation import Medium
 from ..model.take import Key, Take
 from ..runtime.agent import Agent
 from ..runtime.character import Character
 from ..runtime.scene_query import SceneQuery
 from ..runtime.trace import LogKind
 from .behaviour.source import BehaviourSource
+from .floating import FloatSource
 from .keys import KeySource
 from .orders.source import OrderSource
 from .path.plan import PathPlan
@@ -37,6 +39,8 @@ def _agent(character: Character, take: Take, query: SceneQuery, name: str, plan:
     agent.sources = [KeySource(take.keys, orders), *([YieldingPath(plan, agent)] if plan else []), orders]
     if take.decides and (behaviour := character.controller.behaviour):
         agent.sources.insert(-1, BehaviourSource(agent, behaviour, orders))
+    if character.controller.navigation.medium is not Medium.WALK:
+        agent.sources.insert(0, FloatSource())
     return agent
 
 

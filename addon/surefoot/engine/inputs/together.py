@@ -16,6 +16,8 @@ from ..runtime.simulation import USUAL_LENGTH, Simulation, ticks_in
 from ..runtime.trace import LogKind
 
 FRAME_ROUNDING = 1e-3
+SEARCHING_SHARE = 0.5
+"""Of the progress bar, if a route has to be found."""
 
 
 class PlayedTake(NamedTuple):
@@ -60,6 +62,7 @@ def play_together(
     """With `lengthen`, every take goes on for as long as its agent is busy."""
     simulation, ends = Simulation(agents), [TakeEnd(agent, fps, lengthen) for agent in agents]
     least = max(simulation.joins[end.agent] + end.least for end in ends)
+    searched = stepped = 0.0
     while True:
         for end in ends:
             end.update(is_busy)
@@ -68,9 +71,14 @@ def play_together(
         simulation.step()
         if simulation.tick % simulation.report_every == 0:
             _raise_if_any_failed(agents)
-            yield simulation.tick / max(
+            stepped = simulation.tick / max(
                 least, simulation.tick + ticks_in(USUAL_LENGTH) * (simulation.tick > least)
             )
+            yield searched + (1.0 - searched) * stepped
+        for agent in agents:
+            for done in agent.work or ():
+                searched = max(searched, SEARCHING_SHARE * done)
+                yield searched + (1.0 - searched) * stepped
     _raise_if_any_failed(agents)
     for agent in agents:
         if (blocked := agent.blocked) and blocked.fatal:

@@ -13,6 +13,7 @@ from .crowds import Company
 from .layers import Layer
 from .machines import Machine
 from .motions import Motion
+from .navigation import NavigationSettings
 from .physics import Physics
 from .skills import Skill
 
@@ -67,6 +68,7 @@ class Controller:
     output: OutputSettings = setting(OutputSettings(), "Bake", "What a bake writes")
     camera: CameraSettings = setting(CameraSettings(), "Camera", "How the camera follows the character")
     company: Company = setting(Company(), "Among Others", "How it deals with other characters")
+    navigation: NavigationSettings = setting(NavigationSettings(), "Routes", "How it finds its own way")
     clip_rate: float = setting(
         24.0, "Clip Frame Rate", "The frames per second at which the clips were made or imported", low=1.0
     )

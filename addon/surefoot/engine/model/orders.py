@@ -39,6 +39,8 @@ class Order:
         unit=Unit.LENGTH,
         low=0.0,
     )
+    pinned: bool = setting(False, "Pin to Frame", "Solve the speed so as to arrive on a given frame")
+    frame: int = setting(48, "Frame", "The frame on which to be here")
 
     def __str__(self) -> str:
         if self.kind in (OrderKind.FACE, OrderKind.WALK, OrderKind.RUN) and not self.target and self.angle:

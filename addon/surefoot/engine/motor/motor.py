@@ -1,6 +1,7 @@
 """The motor: a pure step from one state to the next."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import hypot, inf, isfinite
 
 from ..collision.world import STILL, World
@@ -11,6 +12,7 @@ from ..schema import Triple
 from .ballistics import Gravity
 from .capsule import Capsule, CapsuleContact
 from .flight import Flight, fly
+from .floating import drift, floating_velocity
 from .path import sample_path
 from .platforms import carried, ride, turned
 from .settings import MotorSettings
@@ -35,6 +37,8 @@ class Motor:
     def step(self, state: MotorState, drive: MoveCommand, time: float, dt: float) -> MotorState:
         """The state `dt` seconds after `time`."""
         footing = state.footing
+        if drive.launch is None and (drive.climb is not None or state.ground is Ground.FLOATING):
+            return self._step_afloat(state, drive, time, dt)
         if footing is None or drive.launch is not None:
             return self._step_in_air(state, drive, time, dt)
         velocity = ground_velocity(self.settings, state.velocity, drive, dt)
@@ -167,6 +171,24 @@ class Motor:
         return (
             flown if flight.footing is None else self._landed(flown, flight, flight.footing, drive, time, dt)
         )
+
+    def _step_afloat(self, state: MotorState, drive: MoveCommand, time: float, dt: float) -> MotorState:
+        velocity = floating_velocity(self.settings, state.velocity, drive, dt)
+        yaw = heading(self.settings, state.yaw, drive, True, dt)
+        start = along(state.position, UP, self._capsule.core)
+        flight = drift(self._afloat, start, velocity, dt, time + dt)
+        foot, walls = flight.foot, flight.walls
+        soles = self._shown(foot, state.soles[2] + self.settings.centre[2] + foot[2] - start[2], yaw)
+        after = MotorState(
+            self._position(foot), soles, flight.velocity, yaw, Ground.FLOATING, carry=state.carry
+        )
+        after = after._replace(blocker=walls[0].face.name if walls else "")
+        return self._landed(after, flight, flight.footing, drive, time, dt) if flight.footing else after
+
+    @cached_property
+    def _afloat(self) -> Capsule:
+        """The endless floor is there only to stop a fall."""
+        return Capsule(self.settings, World(self.world.colliders, self.world.movers))
 
     def _landed(
         self, flown: MotorState, flight: Flight, footing: Footing, drive: MoveCommand, time: float, dt: float

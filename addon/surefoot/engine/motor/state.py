@@ -17,6 +17,8 @@ class Ground(Enum):
     AIRBORNE = 2
     WEDGED = 3
     """Held up between steep faces, as in a crease or a funnel. Counts as grounded."""
+    FLOATING = 4
+    """Flying or swimming, with no gravity."""
 
 
 class Footing(NamedTuple):
@@ -54,6 +56,8 @@ class MoveCommand(NamedTuple):
     stop_on_landing: bool = False
     cut_rise: bool = False
     """The jump button is up. It makes no difference whether this is said once or in every step."""
+    climb: float | None = None
+    """The upward speed of a flier or a swimmer. With one, the capsule floats until it lands."""
 
 
 class MotorState(NamedTuple):
@@ -90,6 +94,10 @@ class MotorState(NamedTuple):
     @property
     def grounded(self) -> bool:
         return self.footing is not None
+
+    @property
+    def floats(self) -> bool:
+        return self.ground is Ground.FLOATING
 
     @property
     def support(self) -> str:

@@ -45,6 +45,11 @@ class Course:
     def left(self) -> float:
         return self.length - self.gone
 
+    @property
+    def ahead(self) -> list[Triple]:
+        """The rest of it."""
+        return [self.at(self.gone), *self.points[self._side(self.gone) + 1 :]]
+
     def at(self, distance: float) -> Triple:
         if distance >= self.length or len(self.points) == 1:
             return self.points[-1]

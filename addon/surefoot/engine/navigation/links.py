@@ -12,7 +12,7 @@ from ..schema import Triple
 from .leaps import Athlete, JumpLink, LeapTester
 from .mesh.navmesh import NavMesh, Place, TileKey
 from .mesh.tiles import Polygon
-from .signs import Signs
+from .signs import GivenLink, Signs
 
 SPACING = 4.0
 """Radii between the take-offs that are tried along a border."""
@@ -50,12 +50,17 @@ class LinkFinder:
     def given(self) -> list[Crossing]:
         """The user's own, if both ends are on the navmesh."""
         if self._given is None:
-            mesh = self._mesh
-            ends = [
-                [mesh.locate(end, 3.0 * mesh.radius, mesh.height) for end in one] for one in self._signs.links
-            ]
-            self._given = [Crossing(start, end, True) for start, end in ends if start and end]
+            self._given = [found for one in self._signs.links if (found := self._placed(one))]
         return self._given
+
+    def failures(self) -> Iterator[str]:
+        """Says which of the user's links cannot be used."""
+        for one in self._signs.links:
+            name = 'The link from "{}" to "{}" is not used'.format(*one.names)
+            if (crossing := self._placed(one)) is None:
+                yield f"{name}: an end has no room to stand; move it onto open ground"
+            elif self.link(crossing) is None:
+                yield f"{name}: no arc between them is clear; move an end, or what is between"
 
     def crossings(self, polygon: Polygon) -> list[Crossing]:
         """Those that start on it. They are cheap to find, and most come to nothing."""
@@ -69,6 +74,12 @@ class LinkFinder:
         if crossing not in self._links:
             self._links[crossing] = self._tester.link(*crossing)
         return self._links[crossing]
+
+    def _placed(self, given: GivenLink) -> Crossing | None:
+        mesh = self._mesh
+        spots = [self._world.top_of(name) or spot for name, spot in zip(given.names, given[:2], strict=True)]
+        start, end = (mesh.locate(spot, 3.0 * mesh.radius, mesh.height) for spot in spots)
+        return Crossing(start, end, True) if start and end else None
 
     def _take_offs(self, polygon: Polygon) -> Iterator[tuple[Place, complex]]:
         """Places on its borders that no high wall faces, each with the way out."""

@@ -4,6 +4,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -21,13 +22,16 @@ from ..motor.motor import Motor
 from ..motor.settings import MotorSettings
 from ..motor.start import SIDEWAYS, standing
 from ..schema import Triple
+from .airspace import Airspace
 from .leaps import Athlete
 from .links import LinkFinder
 from .mesh.field import NO_GO, Paint
 from .mesh.level import Level
 from .mesh.navmesh import NavMesh, Place
 from .mesh.tiles import Grid, Segment
+from .network import Network
 from .obstacles import explain
+from .roads import along_roads
 from .routes import NavRoute, find_route
 from .signs import NO_SIGNS, Signs
 
@@ -39,8 +43,9 @@ DARTS = 40
 LOOK_EVERY = 0.25
 """Seconds between looks at what moves."""
 MOST_KEPT = 24
-DEEPEST_DROP = 1.5
+DEEPEST_DROP = 2.0
 """Heights of the character."""
+OFF_ROAD = "the roads between are not joined, or are blocked; join them, or clear Roads"
 
 T = TypeVar("T")
 
@@ -68,6 +73,15 @@ class Navigator:
         self.rooms: set[str | None] = {None}
         """The closed meshes that characters have started in, which are therefore not solid."""
 
+    @cached_property
+    def airspace(self) -> Airspace:
+        return Airspace(self.settings, World(self.world.colliders), self.signs.water)
+
+    @cached_property
+    def network(self) -> Network | None:
+        roads, mesh = self.signs.roads, self.mesh
+        return Network(roads, mesh.radius, 0.5 * mesh.height) if len(roads) else None
+
     def route(self, start: Triple, goal: Triple, jumps: bool = False) -> NavRoute:
         """It has no points if there is no ground near `start`."""
         return finish(self.search(start, goal, jumps))
@@ -76,13 +90,17 @@ class Navigator:
         first = self.place_under(start) or self._nearest(start)
         if first is None:
             return NavRoute([], complete=False)
-        finder = self.finder if jumps else None
-        return (yield from find_route(self.mesh, first, goal, self.place_under(goal), finder))
+        finder, last = self.finder if jumps else None, self.place_under(goal)
+        if self.network and last:
+            return (yield from along_roads(self.mesh, self.network, first, last, finder))
+        return (yield from find_route(self.mesh, first, goal, last, finder))
 
     def why_not(self, route: NavRoute, goal: Triple, jumps: bool, text: Callable[[float], str]) -> str:
         """For a route that is not complete, the cause and the fix. `text` words a distance."""
         if not route.legs:
             return "the character has no room to stand where it is; move it onto open ground"
+        if route.off_road:
+            return OFF_ROAD
         return explain(
             self.mesh, self.world, route, self.place_under(goal), self.athlete if jumps else None, text
         )
@@ -110,6 +128,16 @@ class Navigator:
         if first is None or last is None or math.dist(last.point[:2], end[:2]) > self.mesh.cell:
             return False
         return self.mesh.cost_between(first, last) < math.inf
+
+    def is_open(self, points: Sequence[Triple]) -> bool:
+        """Whether a line that was walkable still is. It may graze a border, as a route does at a corner."""
+        place = self.place_under(points[0])
+        for x, y, z in points[1:]:
+            trail = place and self.mesh.cast(place, x, y)
+            if trail is None or math.dist(trail.end.point[:2], (x, y)) > self.mesh.radius:
+                return False
+            place = trail.end if trail.share == 1.0 else self.place_under((x, y, z))
+        return True
 
     def walls(self, point: Triple, reach: float) -> list[Segment]:
         """The borders within `reach` on the point's own floor, as x0, y0, x1, y1 with the ground on the left.
@@ -202,10 +230,10 @@ def navigator_of(agent: Traveller) -> Navigator:
     latest = _latest.get(agent)
     if latest and latest[:2] == (motor, look):
         return latest[2]
-    athlete, signs, world = _athlete(agent), NO_SIGNS, motor.world
+    athlete, signs, world = _athlete(agent), agent.query.signs, motor.world
     still, moving = _level(world.colliders), _level(tuple(world.moving(time)))
     navigator = _shared(
-        (motor.settings, athlete, signs, still, moving, world.floor),
+        (motor.settings, athlete, signs.digest, still, moving, world.floor),
         lambda: Navigator(
             motor.settings,
             World((*still.colliders, *moving.colliders), None, world.floor),
@@ -246,9 +274,8 @@ def _athlete(agent: Traveller) -> Athlete | None:
     if skill is None or skill.kind is not SkillKind.JUMP:
         return None
     height = own_height(skill.jump.leap, motor.gravity)
-    return Athlete(
-        motor.settings, character.handling, motor.gravity, height, DEEPEST_DROP * motor.settings.height
-    )
+    drop = character.controller.navigation.deepest_drop or DEEPEST_DROP * motor.settings.height
+    return Athlete(motor.settings, character.handling, motor.gravity, height, drop)
 
 
 def own_height(leap: Leap, gravity: Gravity) -> float:

@@ -36,6 +36,8 @@ class NavRoute:
     """If not, it leads to the nearest place that can be reached."""
     reached: Sequence[Polygon] = ()
     """All that a search which failed has come to."""
+    off_road: bool = False
+    """It is not complete only because it keeps to roads."""
 
     @cached_property
     def points(self) -> list[Triple]:

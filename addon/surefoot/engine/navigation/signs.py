@@ -1,9 +1,14 @@
-"""What the user has marked in the level for one character: areas, links and roads."""
+"""What the user has marked in the level for one character: areas, links, roads and water."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from ..collision.shapes import Box
+from ..maths.arrays import Array
 from ..schema import Triple
 from .mesh.field import Paint
 
@@ -13,6 +18,7 @@ class GivenLink(NamedTuple):
 
     start: Triple
     end: Triple
+    names: tuple[str, str] = ("", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +30,16 @@ class Signs:
     """By area."""
     links: tuple[GivenLink, ...] = ()
     no_jumping: tuple[Box, ...] = ()
+    roads: Array = field(default_factory=lambda: np.empty((0, 2, 3)))
+    """[edge, end, 3]"""
+    water: Box | None = None
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for the same signs, whoever has read them."""
+        plain = (self.costs, self.links, self.no_jumping, self.water, [paint[1:] for paint in self.paints])
+        arrays = (self.roads, *(paint.corners for paint in self.paints))
+        return hashlib.sha256(b"|".join([repr(plain).encode(), *(one.tobytes() for one in arrays)])).digest()
 
 
 NO_SIGNS = Signs()

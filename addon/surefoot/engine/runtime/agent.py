@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping
 
 from ..clock import TICK
+from ..jobs import Job
 from ..maths.geometry import Pair
 from ..model.controller import MOVE, RUN
+from ..model.navigation import Medium
 from ..model.take import Take
-from ..motor.motor import MoveCommand, start_motor
+from ..motor.motor import Ground, MoveCommand, start_motor
 from .character import Character
 from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
@@ -66,6 +68,10 @@ class Agent:
             start.facing,
             start.velocity,
         )
+        if character.controller.navigation.medium is not Medium.WALK and not placed.grounded:
+            placed = placed._replace(ground=Ground.FLOATING)
+        self.work: Job[None] | None = None
+        """Long work that a source needs done by the next tick. A bake does it with a progress bar."""
         self._adopt(character)
         self.state = state = AgentState(placed, health=character.controller.company.health)
         state.inputs.values = dict.fromkeys(character.controller.input_kinds, 0.0)

@@ -38,6 +38,8 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
     if intent.velocity is not None and move_factor:
         velocity = (intent.velocity[0] * move_factor, intent.velocity[1] * move_factor)
     yaw = _turned(character, intent, state, turn_factor)
+    if intent.climb is not None:
+        return MoveCommand(intent.velocity, yaw, exact=True, climb=intent.climb)
     if not (character.is_natural and state.motor.grounded):
         if velocity is None and character.is_natural and runs_on_landing(character.handling, state):
             velocity = state.motor.velocity[:2]

@@ -30,6 +30,8 @@ class Intent(NamedTuple):
     """The distance at which the source will have it stand, so that a stop clip can be fitted."""
     to_turn: float = 0.0
     """What is left of a planned turn on the spot, so that a turn clip can be fitted."""
+    climb: float | None = None
+    """The upward speed of a flier or a swimmer, which gets all of its velocity as it is."""
 
 
 class Request(NamedTuple):

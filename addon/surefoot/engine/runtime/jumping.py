@@ -314,7 +314,7 @@ def unaimed(leap: Leap) -> Leap:
 
 
 def has_landed(state: AgentState) -> bool:
-    """Whether the agent is on the ground, with no jump still to come down."""
-    return state.motor.grounded and not any(
+    """Whether the agent is on the ground or afloat, with no jump still to come down."""
+    return (state.motor.grounded or state.motor.floats) and not any(
         instance.flight and instance.flight.contact is None for instance in state.skills.running
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..collision.world import World
 from ..maths.arrays import Array
 from ..model.pins import PinTarget
+from ..navigation.signs import NO_SIGNS, Signs
 from ..schema import Triple
 from .presence import Bystanders
 
@@ -35,6 +36,8 @@ class SceneQuery:
     curve: Callable[[str, float], Array]
     """World points [n, 3] along a curve object, by name, at a time."""
     bystanders: Bystanders = field(default_factory=Bystanders)
+    signs: Signs = NO_SIGNS
+    """What is marked in the level for this character's routes."""
 
     def starting_at(self, frame: float) -> "SceneQuery":
         """The same scene for an agent whose own time 0 is that frame."""

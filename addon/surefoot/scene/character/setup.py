@@ -12,6 +12,7 @@ from ...engine.anatomy.stance import Stance
 from ...engine.authoring import defaults
 from ...engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
 from ...engine.authoring.locomotion import Locomotion, locomotion
+from ...engine.authoring.media import navigation_for
 from ...engine.errors import SurefootError
 from ...engine.maths import rotations
 from ...engine.maths.arrays import UP, unit
@@ -117,6 +118,7 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
         clip_rate=old.clip_rate if old else frame_rate(scene),
         inputs=defaults.INPUTS,
         layers=body_layers(read_skeleton(rig), with_edits(Controller(body=body)).body),
+        navigation=navigation_for([action.name_full for action in fitting_actions(rig)], clips),
         clips=notes,
         skills=defaults.default_skills(clips, spare, 1.0),
         machines=defaults.default_machines(),

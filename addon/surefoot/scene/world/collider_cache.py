@@ -54,8 +54,8 @@ def forget_deleted() -> None:
         _cache.trusted.pop(gone, None)
 
 
-def read_mesh(evaluated: Object) -> Mesh:
-    """In the object's own space. Works in edit mode too."""
+def read_mesh(evaluated: Object, slots: list[int] | None = None) -> Mesh:
+    """In the object's own space, and only the faces of those material `slots`. Works in edit mode too."""
     mesh = evaluated.to_mesh()
     if mesh is None:
         return np.empty((0, 3), np.float32), np.empty((0, 3), np.int32)
@@ -64,6 +64,10 @@ def read_mesh(evaluated: Object) -> Mesh:
         triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
         mesh.vertices.foreach_get("co", vertices.ravel())
         mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+        if slots is not None:
+            used = np.empty(len(triangles), np.int32)
+            mesh.loop_triangles.foreach_get("material_index", used)
+            triangles = triangles[np.isin(used, slots)]
         return vertices, triangles
     finally:
         evaluated.to_mesh_clear()

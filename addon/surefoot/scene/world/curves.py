@@ -14,9 +14,13 @@ from ...engine.maths.arrays import Array, transform
 
 SLACK = 1e-5
 """In sizes of the curve; points nearer than this are one."""
-RESOLUTION = 64
+RESOLUTION, ROAD_RESOLUTION = 64, 12
+
+Wire = tuple[Array, list[tuple[int, int]]]
+"""World points, and edges."""
 
 _last_read: dict[int, Array] = {}
+_last_wires: dict[int, Wire] = {}
 """For previews, which run while Blender draws and may not add the object that reading takes."""
 
 
@@ -31,14 +35,20 @@ def read_curve(found: Object, scene: Scene, view_layer: ViewLayer, frozen: bool 
     return _last_read[found.session_uid]
 
 
+def read_edges(found: Object, scene: Scene, view_layer: ViewLayer, frozen: bool = False) -> Array:
+    """World ends [n, 2, 3] of a mesh's edges, or of the pieces of all of a curve's splines."""
+    points, edges = _wire(found, view_layer, faces=found.type != "CURVE")
+    if found.type == "CURVE" and not edges:
+        if not frozen:
+            _last_wires[found.session_uid] = _bare_wire(found, scene, view_layer, ROAD_RESOLUTION)
+        elif found.session_uid not in _last_wires:
+            raise SurefootError("Press Go To to preview routes on a road with a bevel")
+        points, edges = _last_wires[found.session_uid]
+    return points[np.array(edges, int).reshape(-1, 2)]
+
+
 def _centre_line(found: Object, scene: Scene, view_layer: ViewLayer) -> Array:
-    found.update_from_editmode()
-    with _bare_copy(found, scene) as bare:
-        points, edges = _wire(bare, view_layer)
-        # A modifier that makes a surface of the line is left out, with all that follow it.
-        while not edges and bare.modifiers:
-            bare.modifiers.remove(bare.modifiers[-1])
-            points, edges = _wire(bare, view_layer)
+    points, edges = _bare_wire(found, scene, view_layer, RESOLUTION)
     if not edges:
         raise SurefootError(f'"{found.name}" is empty: give it at least two points')
     edges += _joints(points, edges)
@@ -50,8 +60,19 @@ def _centre_line(found: Object, scene: Scene, view_layer: ViewLayer) -> Array:
     return points[order]
 
 
+def _bare_wire(found: Object, scene: Scene, view_layer: ViewLayer, resolution: int) -> Wire:
+    found.update_from_editmode()
+    with _bare_copy(found, scene, resolution) as bare:
+        points, edges = _wire(bare, view_layer)
+        # A modifier that makes a surface of the line is left out, with all that follow it.
+        while not edges and bare.modifiers:
+            bare.modifiers.remove(bare.modifiers[-1])
+            points, edges = _wire(bare, view_layer)
+    return points, edges
+
+
 @contextmanager
-def _bare_copy(found: Object, scene: Scene) -> Iterator[Any]:
+def _bare_copy(found: Object, scene: Scene, resolution: int) -> Iterator[Any]:
     original: Any = found
     bare, root = original.copy(), scene.collection
     assert root
@@ -60,7 +81,7 @@ def _bare_copy(found: Object, scene: Scene) -> Iterator[Any]:
         curve.dimensions, curve.bevel_mode, curve.bevel_object = "3D", "ROUND", None
         curve.bevel_depth = curve.extrude = curve.offset = 0.0
         for spline in curve.splines:
-            spline.resolution_u = RESOLUTION
+            spline.resolution_u = resolution
         bare.hide_viewport = False
         root.objects.link(bare)
         yield bare
@@ -69,13 +90,13 @@ def _bare_copy(found: Object, scene: Scene) -> Iterator[Any]:
         bpy.data.curves.remove(curve)
 
 
-def _wire(bare: Any, view_layer: ViewLayer) -> tuple[Array, list[tuple[int, int]]]:
-    """World points and edges; no edges if it has faces."""
+def _wire(bare: Any, view_layer: ViewLayer, faces: bool = False) -> Wire:
+    """It has no edges if the mesh has faces, unless those are allowed."""
     view_layer.update()
     shown = bare.evaluated_get(view_layer.depsgraph)
     mesh = shown.to_mesh()
     try:
-        if mesh is None or mesh.polygons or not mesh.edges:
+        if mesh is None or (mesh.polygons and not faces) or not mesh.edges:
             return np.zeros((0, 3)), []
         points = np.array([vertex.co for vertex in mesh.vertices], dtype=np.float64)
         return transform(np.array(shown.matrix_world), points), [edge.vertices[:] for edge in mesh.edges]

@@ -13,10 +13,13 @@ from ...engine.collision.world import World
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, triple
 from ...engine.maths.placement import FORWARD, yaw_of
+from ...engine.model.navigation import NavigationSettings
 from ...engine.model.pins import PinTarget
 from ...engine.runtime.scene_query import Mark, SceneQuery
 from ...engine.schema import Link
+from ..data import properties
 from ..data.properties import find, shortest
+from ..data.store import store_of
 from ..evaluation.frames import at_frame, sample_frames
 from ..rig.aiming import aim_point
 from ..rig.mount import mount_moves
@@ -25,6 +28,7 @@ from .bystanders import read_bystanders
 from .collider_choice import may_move
 from .colliders import read_world
 from .curves import read_curve
+from .signs import read_signs
 
 
 @contextmanager
@@ -97,9 +101,10 @@ def query_in(
         with at_frame(scene, start + time * fps):
             return read_curve(found, scene, view_layer)
 
-    return SceneQuery(
-        world, _gravity(scene), fps, start, mark, number, track, partial(distance_text, scene), curve
-    )
+    settings = properties.read(store_of(rig).controller.navigation, NavigationSettings)
+    signs, text = read_signs(settings, scene, view_layer, frozen), partial(distance_text, scene)
+    world = world.view(without=signs.markers) if signs.markers else world
+    return SceneQuery(world, _gravity(scene), fps, start, mark, number, track, text, curve, signs=signs)
 
 
 def find_object(name: str, scene: Scene) -> Object:

@@ -6,9 +6,9 @@ from ...runtime.intent import Intent
 from ...runtime.trace import LogKind
 from .ahead import AheadTask
 from .gaze import Gaze
+from .going import FollowTask, GoToTask
 from .standing import FaceTask, StopTask
 from .task import Task, TaskStatus
-from .travelling import FollowTask, GoToTask
 
 TASKS: dict[OrderKind, type[Task]] = {
     OrderKind.FACE: FaceTask,
