@@ -10,6 +10,8 @@ from bpy.types import Object
 
 from ..engine.errors import SurefootError
 from ..engine.jobs import Job
+from ..engine.model.navigation import OF_NEXT_ORDER
+from ..engine.model.orders import OrderKind
 from ..engine.model.retargeting import Retargeting, RootMotion
 from ..scene.actions.slots import frame_span
 from ..scene.bake import requests
@@ -20,6 +22,7 @@ from ..scene.data.store import store_of
 from ..scene.export import export_game
 from ..scene.io.importing import imported, open_file
 from ..scene.io.take_files import import_take
+from ..scene.navigation.orders import give_order, order_key
 from ..scene.retarget.retargeting import retarget
 from .saving import save_blend
 from .work import Report, Work
@@ -81,6 +84,17 @@ def _jump(run: CommandRun) -> Report:
         return _of_bake(run, run.finish(requests.request_here(session, key)))
 
 
+def _go_to(run: CommandRun) -> Report:
+    options = run.options
+    if options["frame"] is not None:
+        run.scene.frame_set(options["frame"])
+    given = {name: options[name] for name in OF_NEXT_ORDER if options[name] is not None}
+    if options["arrive"] is not None:
+        given |= {"pinned": True, "frame": options["arrive"]}
+    with open_session(*run.place) as session:
+        return _of_bake(run, run.finish(give_order(session, order_key(session, OrderKind.GO_TO, **given))))
+
+
 def _simulate(run: CommandRun) -> Report:
     _import_take(run)
     with open_session(*run.place) as session:
@@ -115,6 +129,7 @@ def _check(run: CommandRun) -> Report:
 
 COMMANDS: dict[str, Callable[[CommandRun], Report]] = {
     "jump": _jump,
+    "go-to": _go_to,
     "simulate": _simulate,
     "retarget": _retarget,
     "export": lambda run: {},

@@ -24,6 +24,13 @@ def parser() -> argparse.ArgumentParser:
     jump.add_argument("--target", help="the name of an object to land on")
     jump.add_argument("--frame", type=int, help="on which it starts; by default the current frame")
 
+    go_to = command("go-to", "Find a way to an object, and bake it")
+    go_to.add_argument("--target", required=True, help="the name of the object to go to")
+    go_to.add_argument("--speed", type=_positive, help="in scene units a second; by default a walk")
+    go_to.add_argument("--jumps", action=argparse.BooleanOptionalAction, help="whether the route may jump")
+    go_to.add_argument("--frame", type=int, help="on which it starts; by default the current frame")
+    go_to.add_argument("--arrive", type=int, metavar="FRAME", help="the frame on which to be there")
+
     simulate = command("simulate", "Bake a take")
     simulate.add_argument("--take", type=Path, help="a take file; by default the character's current take")
 

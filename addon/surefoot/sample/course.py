@@ -12,7 +12,7 @@ from . import palette
 Outline = list[tuple[float, float]]
 """A side view, as (ahead, up) corners."""
 
-EXTENT = np.array([[-2.5, -10.0, -0.2], [7.5, 3.0, 3.0]])
+EXTENT = np.array([[-2.5, -13.0, -0.2], [13.5, 3.0, 4.0]])
 """The lowest and highest corner of the room that the course needs."""
 CLEARANCE = 0.5
 
@@ -35,7 +35,14 @@ BLOCKS = {
     "Near Platform": ("Block", 3.0, 6.5, _box(2.0, 4.5, 0.9)),
     "Far Platform": ("Block", 3.0, 6.5, _box(6.0, 9.0, 0.9)),
     "Wall": ("Block", -1.5, 1.5, _box(8.0, 8.3, 2.4)),
+    "Yard": ("Floor", 7.5, 13.5, _box(-3.0, 13.0, 0.0, bottom=-0.2)),
+    "Tower Stairs": ("Block", 10.5, 12.5, _stairs(-1.0, steps=14, tread=0.3, riser=0.15)),
+    "Tower": ("Block", 10.5, 12.5, _box(3.2, 5.5, 2.1)),
+    "Roof": ("Block", 10.5, 12.5, _box(6.7, 9.7, 2.1)),
+    "Terrace": ("Target", 10.5, 12.5, _box(9.7, 12.7, 1.2)),
 }
+GOAL = (11.5, -11.9, 1.2)
+"""On the terrace, which is too high to jump onto: the way is up the stairs, over the gap and down."""
 
 
 def free_place(view_layer: ViewLayer) -> Vector:
@@ -55,6 +62,9 @@ def add_course(collection: Collection, place: Vector) -> None:
         assert isinstance(block.data, bpy.types.Mesh)
         block.data.materials.append(palette.material(finish))
         collection.objects.link(block)
+    goal = bpy.data.objects.new("Goal", None)
+    goal.location, goal.empty_display_type = place + Vector(GOAL), "SINGLE_ARROW"
+    collection.objects.link(goal)
 
 
 def _bounds(mesh: Object) -> Array:

@@ -24,7 +24,7 @@ def navigation_for(names: Sequence[str], roles: Container[Role]) -> NavigationSe
     if Role.RUN in roles or Role.SPRINT in roles:
         return NavigationSettings()
     if stroke or glide:
-        return NavigationSettings(Medium.FLY, stroke=stroke, glide=glide)
+        return NavigationSettings(medium=Medium.FLY, stroke=stroke, glide=glide)
     if swim and Role.WALK not in roles:
-        return NavigationSettings(Medium.SWIM, stroke=swim)
+        return NavigationSettings(medium=Medium.SWIM, stroke=swim)
     return NavigationSettings()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ..schema import Choice, Link, Unit, setting, stored_as
 
 MOST_AREAS = 254
+OF_NEXT_ORDER = ("target", "speed", "jumps")
+"""The settings that only fill in the next Go To or Follow."""
 
 
 class Medium(Choice):
@@ -50,6 +52,11 @@ class UserLink:
 @stored_as("Navigation")
 @dataclass(frozen=True)
 class NavigationSettings:
+    target: str = setting("", "Target", "Where Go To and Follow send the character", link=Link.OBJECT)
+    speed: float = setting(
+        0.0, "Speed", "0 is a walk, or for Follow whatever keeps up", unit=Unit.SPEED, low=0.0
+    )
+    jumps: bool = setting(True, "Jumps", "Let the route go over gaps, up ledges and down drops")
     medium: Medium = setting(Medium.WALK, "Gets About", "How the character goes to places")
     deepest_drop: float = setting(
         0.0, "Deepest Drop", "How far down a route may jump; 0 is twice its height", unit=Unit.LENGTH, low=0.0

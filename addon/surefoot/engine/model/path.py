@@ -43,6 +43,9 @@ class Route:
         0.0, "Speed", "Where no frame is pinned; 0 is the character's walk speed", unit=Unit.SPEED, low=0.0
     )
     marks: tuple[Waypoint, ...] = setting((), "Marks", "The spots to visit, in order")
+    find_way: bool = setting(
+        False, "Find the Way", "With no curve, go from mark to mark by routes, jumps included"
+    )
     from_start: bool = setting(
         False, "From the Start", "Go from the take's start to the path, instead of beginning on it"
     )

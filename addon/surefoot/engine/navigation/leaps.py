@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ..collision.world import World
+from ..maths.arrays import Array
 from ..maths.geometry import UP, along, minus
 from ..motor import ballistics
 from ..motor.ballistics import Gravity
@@ -32,6 +35,7 @@ WIND_UP = 0.35
 LEEWAY = 0.1
 """Radii by which the arc has to clear everything."""
 ON_THE_SPOT = 0.04
+ARC_POINTS = 17
 
 
 class Athlete(NamedTuple):
@@ -69,6 +73,14 @@ class JumpLink(NamedTuple):
     def yaw(self) -> float:
         x, y, _ = minus(self.end.point, self.start.point)
         return math.atan2(x, -y)
+
+    def arc(self, gravity: Gravity) -> Array:
+        """[point, 3], of the soles."""
+        points = np.linspace(self.start.point, self.end.point, ARC_POINTS)
+        up_speeds = np.full(ARC_POINTS, ballistics.launch_speed(self.apex, gravity))
+        gained = ballistics.heights_gained(up_speeds, np.linspace(0.0, self.seconds, ARC_POINTS), gravity)
+        points[:, 2] = self.start.point[2] + gained
+        return points
 
 
 class LeapTester:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..collision.world import World
+from ..jobs import Job
 from ..maths.arrays import Array
 from ..schema import Triple
 from .leaps import Athlete, JumpLink, LeapTester
-from .mesh.navmesh import NavMesh, Place, TileKey
+from .mesh.navmesh import NavMesh, Place, TileKey, gap_to
 from .mesh.tiles import Polygon
 from .signs import GivenLink, Signs
 
@@ -74,6 +75,21 @@ class LinkFinder:
         if crossing not in self._links:
             self._links[crossing] = self._tester.link(*crossing)
         return self._links[crossing]
+
+    def links_around(self, start: Place, reach: float) -> Job[list[JumpLink]]:
+        """All that a character at `start` can get to, and that begin within `reach` of it."""
+        (x, y, _), links = start.point, []
+        polygons, seen = [start.polygon], {start.polygon}
+        for number, polygon in enumerate(polygons):
+            onward = [one.target for one in self._mesh.portals(polygon) if gap_to(one, x, y) <= reach]
+            for crossing in self.crossings(polygon):
+                if math.dist(crossing.start.point[:2], (x, y)) <= reach and (link := self.link(crossing)):
+                    links.append(link)
+                    onward.append(link.end.polygon)
+                yield number / len(polygons)
+            polygons += [one for one in dict.fromkeys(onward) if one not in seen]
+            seen.update(onward)
+        return links
 
     def _placed(self, given: GivenLink) -> Crossing | None:
         mesh = self._mesh

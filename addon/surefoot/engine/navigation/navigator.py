@@ -28,7 +28,7 @@ from .links import LinkFinder
 from .mesh.field import NO_GO, Paint
 from .mesh.level import Level
 from .mesh.navmesh import NavMesh, Place
-from .mesh.tiles import Grid, Segment
+from .mesh.tiles import Grid, Segment, forget_tiles
 from .network import Network
 from .obstacles import explain
 from .roads import along_roads
@@ -252,6 +252,7 @@ def navigator_of(agent: Traveller) -> Navigator:
 
 def forget_navigators() -> None:
     _kept.clear()
+    forget_tiles()
 
 
 def _level(colliders: Sequence[Collider]) -> Level:

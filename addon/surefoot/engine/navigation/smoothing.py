@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..schema import Triple
 from .funnel import eased
 from .mesh.navmesh import NavMesh, Place
+from .routes import NavRoute
 
 MARGIN = 0.3
 """Radii kept from a corner, over and above the body's own."""
@@ -26,13 +27,25 @@ class _Pulley(NamedTuple):
     bend: int
 
 
+class RouteCorner(NamedTuple):
+    point: Triple
+    jump_height: float = 0.0
+    """Of the jump that lands here, if one does."""
+
+
+def corners_of(mesh: NavMesh, route: NavRoute) -> list[RouteCorner]:
+    """For whatever rounds them itself: few, and a little clear of the walls."""
+    corners = []
+    for leg, before, after in zip(route.legs, (None, *route.links), (*route.links, None), strict=True):
+        points = [place.point for place in _eased_corners(mesh, leg, bool(after))]
+        corners += [RouteCorner(points[0], before.apex if before else 0.0), *map(RouteCorner, points[1:])]
+    return corners
+
+
 def smoothed(mesh: NavMesh, corners: Sequence[Place], turning_radius: float, fixed: int = 0) -> list[Triple]:
     """Arcs are as wide as there is room for, up to `turning_radius`. The last `fixed` corners stay sharp."""
-    corners = [one for one, after in pairwise(corners) if math.dist(one.point, after.point) > 1e-6] + [
-        corners[-1]
-    ]
+    corners = _eased_corners(mesh, corners, fixed)
     free = max(len(corners) - fixed, 1)
-    corners = [*eased(mesh, corners[:free], MARGIN * mesh.radius), *corners[free:]]
     spots = [complex(*corner.point[:2]) for corner in corners[:free]]
     bends = _bends(spots, ONE_BEND * mesh.radius)
     radii = [_widest(spots, bend, turning_radius) for bend in bends]
@@ -46,6 +59,13 @@ def smoothed(mesh: NavMesh, corners: Sequence[Place], turning_radius: float, fix
         for number in tight:
             radii[number] *= 0.6
     return [corner.point for corner in corners]
+
+
+def _eased_corners(mesh: NavMesh, corners: Sequence[Place], fixed: int) -> list[Place]:
+    kept = [one for one, after in pairwise(corners) if math.dist(one.point, after.point) > 1e-6]
+    kept.append(corners[-1])
+    free = max(len(kept) - fixed, 1)
+    return [*eased(mesh, kept[:free], MARGIN * mesh.radius), *kept[free:]]
 
 
 def _turn(spots: Sequence[complex], first: int, last: int) -> float:

@@ -37,14 +37,19 @@ def cue(session: Session, first: Key, *later: Key) -> Job[Report]:
             planned = planned.with_request(key, within=SAME_FRAME / session.fps)
         report = yield from bake(session, planned, record, first)
     require_record(session.rig).starts_at_rig |= record is None
+    select_key(session, first)
+    return report
+
+
+def select_key(session: Session, added: Key) -> None:
+    """Selects the key that has just been put on the current frame, and marks the keys on the timeline."""
     take, scene = require_record(session.rig).take, session.scene
-    alike = [at for at, key in enumerate(take.keys) if (key.kind, key.name) == (first.kind.name, first.name)]
+    alike = [at for at, key in enumerate(take.keys) if (key.kind, key.name) == (added.kind.name, added.name)]
     take.keys_index = min(
         alike, key=lambda at: abs(frame_of(take, take.keys[at], scene) - scene.frame_current)
     )
     store_of(session.rig).mark_keys = True
     show_markers(scene, session.rig)
-    return report
 
 
 def frame_of(take: Any, key: Any, scene: Scene) -> float:

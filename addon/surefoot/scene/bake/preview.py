@@ -51,13 +51,14 @@ class Previewer:
 
     def preview(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Preview:
         try:
-            session = self._session(rig, scene, view_layer)
+            session = self.session(rig, scene, view_layer)
             with closing(session.bound.kinematics):
                 return _simulated(session)
         except SurefootError as error:
             return Preview(np.zeros(3), 0.0, 0.0, np.empty((0, 3)), False, str(error))
 
-    def _session(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Session:
+    def session(self, rig: Object, scene: Scene, view_layer: ViewLayer) -> Session:
+        """A session that is not open, and so only good for simulating `frozen`."""
         controller = read_controller(rig)
         identity = (*_build_of(rig), *_shape_of(controller))
         if self._kept is None or self._kept[0] != identity:

@@ -45,8 +45,9 @@ class Session:
             setup.keep(self.rig, *self.pending)
 
     @contextmanager
-    def agent(self, take: Take, frozen: bool = False) -> Iterator[Agent]:
-        character, targets = self.bound.character, linked(take, Link.OBJECT)
+    def agent(self, take: Take, frozen: bool = False, also: Iterable[str] = ()) -> Iterator[Agent]:
+        """`also` are objects that it can find besides those that the take names."""
+        character, targets = self.bound.character, [*linked(take, Link.OBJECT), *also]
         raise_if_fatal(problems(character.controller, self.bound.skeleton.index, take))
         colliders = character.controller.motor.colliders
         with open_query(

@@ -181,13 +181,15 @@ def current_record(rig: Object) -> SurefootRecord | None:
 
 
 def aims_at(rig: Object, target: Object) -> bool:
-    """Whether that object is the rig's camera, or one of its jumps, its path or a pin uses it."""
-    if target == store_of(rig).camera or any(
+    """Whether that object is the rig's camera, or one of its jumps, orders, pins or its path uses it."""
+    if target in (store_of(rig).camera, store_of(rig).controller.navigation.target) or any(
         target in (pin.target, pin.pole) for pin in store_of(rig).pinning.pins
     ):
         return True
     record = current_record(rig)
     if record and target in (record.take.path.curve, *(mark.target for mark in record.take.path.marks)):
+        return True
+    if record and any(key.order.target == target for key in record.take.keys):
         return True
     leaps = [skill.jump.leap for skill in store_of(rig).controller.skills]
     return any(

@@ -20,7 +20,9 @@ ORDERS = {
     OrderKind.STOP: OrderLook("PAUSE", ()),
     OrderKind.FACE: OrderLook("LOOP_BACK", ("target", "angle", "wait")),
     OrderKind.GO_TO: OrderLook(
-        "TRACKING", ("target", "position", "speed", "jumps", "distance", "wait"), "surefoot.go_to"
+        "TRACKING",
+        ("target", "position", "speed", "jumps", "distance", "wait", "pinned", "frame"),
+        "surefoot.go_to",
     ),
     OrderKind.FOLLOW: OrderLook(
         "COMMUNITY", ("target", "speed", "jumps", "distance", "wait"), "surefoot.follow"
@@ -40,5 +42,7 @@ def draw_order(column: Any, order: Any, scene: Any) -> None:
     for name in fields:
         if name == "target":
             column.prop_search(order, name, scene, "objects")
+        elif name == "frame" and not order.pinned:
+            continue
         elif not (name in ("angle", "position") and "target" in fields and order.target):
             column.prop(order, name)

@@ -2,6 +2,16 @@
 
 import bpy
 
-from . import operators
+from . import operators, overlay, panels
 
-register, unregister = bpy.utils.register_classes_factory(operators.CLASSES)
+_register, _unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panels.CLASSES))
+
+
+def register() -> None:
+    overlay.register()
+    _register()
+
+
+def unregister() -> None:
+    _unregister()
+    overlay.unregister()

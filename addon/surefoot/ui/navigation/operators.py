@@ -1,4 +1,4 @@
-"""Go To and Follow."""
+"""Go To, Follow and Edit Route."""
 
 from typing import Any
 
@@ -6,7 +6,8 @@ from ...engine.jobs import Job
 from ...engine.model.orders import Order, OrderKind
 from ...engine.schema import settings_of
 from ...scene.data import properties
-from ...scene.navigation.orders import give_order
+from ...scene.navigation.editing import edit_route
+from ...scene.navigation.orders import give_order, order_key
 from ..common.fields import form
 from ..operators.baking import JobOperator
 
@@ -20,16 +21,23 @@ class OrderOperator(JobOperator):
     order_kind = OrderKind.GO_TO
 
     def work(self, context: Any) -> Job[list[str]]:
-        given = [entry for entry in settings_of(Order) if entry.name in self.__annotations__]
+        entries = [entry for entry in settings_of(Order) if entry.name in self.__annotations__]
+        given = [entry for entry in entries if self.properties.is_property_set(entry.name)]
         values = {entry.name: properties.read_setting(self, entry) for entry in given}
+        if "frame" in values:
+            values.setdefault("pinned", True)
         with self.session(context) as session:
-            return (yield from give_order(session, Order(self.order_kind, **values))).messages
+            key = order_key(session, self.order_kind, **values)
+            for entry in entries:  # So that Adjust Last Operation shows what was used.
+                setattr(self, entry.name, getattr(key.order, entry.name))
+            return (yield from give_order(session, key)).messages
 
     def draw(self, context: Any) -> None:
         column = form(self.layout)
         column.prop_search(self, "target", context.scene, "objects")
         for name in list(self.__annotations__)[1:]:
-            column.prop(self, name)
+            if name != "frame" or self.properties.pinned:
+                column.prop(self, name)
 
 
 class SUREFOOT_OT_go_to(OrderOperator):
@@ -37,7 +45,7 @@ class SUREFOOT_OT_go_to(OrderOperator):
 
     bl_idname = "surefoot.go_to"
     bl_label = "Go To"
-    __annotations__ = _properties("target", "speed", "jumps")
+    __annotations__ = _properties("target", "speed", "jumps", "distance", "pinned", "frame")
 
 
 class SUREFOOT_OT_follow(OrderOperator):
@@ -49,4 +57,15 @@ class SUREFOOT_OT_follow(OrderOperator):
     order_kind = OrderKind.FOLLOW
 
 
-CLASSES = (SUREFOOT_OT_go_to, SUREFOOT_OT_follow)
+class SUREFOOT_OT_edit_route(JobOperator):
+    """Turn the route that is shown into a path: a curve, with marks at its ends and its jumps"""
+
+    bl_idname = "surefoot.edit_route"
+    bl_label = "Edit Route"
+
+    def work(self, context: Any) -> Job[list[str]]:
+        with self.session(context) as session:
+            return (yield from edit_route(session)).messages
+
+
+CLASSES = (SUREFOOT_OT_go_to, SUREFOOT_OT_follow, SUREFOOT_OT_edit_route)

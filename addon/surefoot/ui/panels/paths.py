@@ -25,7 +25,13 @@ class SUREFOOT_PT_path(Section):
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         if record := path_record(controller.id_data):
-            draw_fields(form(layout), record.take.path, "curve", "speed")
+            draw_fields(
+                form(layout),
+                record.take.path,
+                "curve",
+                "speed",
+                *(() if record.take.path.curve else ("find_way",)),
+            )
             _draw_marks(layout, record.take.path)
         else:
             paragraph(layout, context, "Select a curve or some marks, then the armature. Or:")

@@ -3,6 +3,7 @@
 from ...navigation.course import Course
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
+from ...schema import Triple
 
 ASTRAY = 2.5
 """Radii from its course at which an agent needs a new route."""
@@ -25,6 +26,10 @@ class Journey:
     def is_committed(self) -> bool:
         """Whether it is in a jump, which no new route should cut short."""
         return False
+
+    def line(self) -> list[Triple]:
+        """All that is left of it, to be drawn."""
+        return self.courses[0].ahead
 
     def wanted_speed(self, cruise: float) -> float:
         return cruise

@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
+from ...maths.arrays import triple
 from ...clock import TICK
 from ...model.jump import Strength
 from ...navigation.course import RESERVE, Course
@@ -56,6 +59,17 @@ class GroundJourney(Journey):
 
     def is_open(self, agent: Agent) -> bool:
         return navigator_of(agent).is_open(self.courses[0].ahead)
+
+    def line(self) -> list[Triple]:
+        mesh, athlete, points = self.navigator.mesh, self.navigator.athlete, list[Triple]()
+        for course, link in zip(self.courses, (*self._links, None), strict=True):
+            height = course.at(course.gone)[2]
+            for distance in np.linspace(course.gone, course.length, math.ceil(course.left / mesh.radius) + 1):
+                x, y, _ = course.at(distance)
+                place = mesh.locate((x, y, height), mesh.radius, 0.5 * mesh.height)
+                points.append((x, y, height := place.point[2] if place else height))
+            points += map(triple, link.arc(athlete.gravity)) if link and athlete else ()
+        return points
 
     def wanted_speed(self, cruise: float) -> float:
         """A run-up may need more than the cruise."""

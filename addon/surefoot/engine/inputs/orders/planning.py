@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ...collision.shapes import Box
@@ -63,6 +64,7 @@ def plan_travel(
             )
             route, goal = (beside, beside.points[-1]) if arrives else (route, goal)
 
+    @cache
     def why_not() -> str:
         return navigator.why_not(route, goal, order.jumps, agent.query.distance_text)
 

@@ -21,8 +21,8 @@ DRIFT = 0.15
 """The share of the way by which a goal may move before the route is found again."""
 SOON, LATER, AT_LENGTH = 0.09, 1.0, 2.0
 """Seconds between routes: to a goal that moves, to one that is cut off, and among things that keep moving."""
-STUCK = 1.5
-"""Seconds without getting any further."""
+STUCK, BLOCKED = 1.5, 0.25
+"""Seconds without getting any further, and the same up against something that will never move."""
 MOST_SETBACKS = 8
 
 
@@ -108,10 +108,9 @@ class TravelTask(Task):
         rests = not (self._cruise and factors(state)[0]) or (journey and journey.is_over(agent))
         if left < self._best - 0.3 * radius or rests:
             self._best, self._best_at = left, state.time
-        if journey is None or not (
-            (journey.trouble and journey.is_astray)
-            or state.time - self._best_at > STUCK + radius / (self._cruise or 1.0)
-        ):
+        patience = BLOCKED if state.motor.blocker and not agent.motor.world.movers else STUCK
+        is_stuck = state.time - self._best_at > patience + radius / (self._cruise or 1.0)
+        if journey is None or not (is_stuck or (journey.trouble and journey.is_astray)):
             return False
         self._best_at, course = state.time, journey.courses[0]
         ahead = course.at(course.gone + 2.0 * radius)

@@ -24,6 +24,7 @@ from ...runtime.momentum import slope_factor
 from ...runtime.scene_query import SceneQuery
 from ...schema import Triple
 from .agility import Haste, agility_of
+from .routing import MarkRouter
 
 WIDEST_CORNER = 0.9
 """Legs by which a Natural character may leave the path at a corner."""
@@ -84,6 +85,8 @@ def lay_out(character: Character, take: Take, query: SceneQuery, haste: Haste) -
     nodes = _nodes(character, take, query)
     if route.curve:
         points, nodes, numbers = _on_curve(query.curve(route.curve, 0.0), nodes, route.curve, agility)
+    elif route.find_way and nodes:
+        points, nodes, numbers = _on_routes(MarkRouter(character, query, nodes[0].spot), nodes)
     else:
         points, numbers = np.array([one.spot[:2] for one in nodes]), list(range(len(nodes)))
     _check_length(float(distances_along(points)[-1]), speed, route, agility)
@@ -267,6 +270,22 @@ def _grounded(nodes: list[PathNode], query: SceneQuery, character: Character) ->
         )
     floor = (found[0] or nodes[0].spot)[2]
     return [spot or (*one.spot[:2], floor) for one, spot in zip(nodes, found, strict=True)]
+
+
+def _on_routes(router: MarkRouter, marks: list[PathNode]) -> tuple[Array, list[PathNode], list[int]]:
+    """The routes from above; the marks, with a node at each end of a jump; and which point each node is."""
+    points, nodes = [marks[0].spot], {0: marks[0]}
+    for before, mark in pairwise(marks):
+        corners = [] if mark.flown else router.between(before.spot, mark.spot, mark.name)
+        for number, (point, height) in enumerate(corners):
+            if height:
+                node = PathNode(f"the way to {mark.name}", points[-1], speed=mark.speed)
+                nodes.setdefault(len(points) - 1, node)
+                nodes[len(points)] = node._replace(spot=point, flown=True, jump_height=height)
+            points += [point] if height or 0 < number < len(corners) - 1 else []
+        nodes[len(points)] = mark
+        points.append(mark.spot)
+    return np.array(points)[:, :2], list(nodes.values()), list(nodes)
 
 
 def _on_curve(

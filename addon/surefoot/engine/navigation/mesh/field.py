@@ -59,7 +59,8 @@ def walkable_field(corners: Array, paints: Sequence[Paint], limits: Limits, size
     area = np.zeros(len(floors), np.uint8)
     for paint in paints:
         area[_painted(paint, floors, base, step, size)] = paint.area
-    kept = (area != NO_GO) & ~_too_steep(floors & TOP, links, step)
+    rise = QUANTA * np.sqrt(limits.least_normal**-2 - 1.0) + 2.0
+    kept = (area != NO_GO) & ~_too_steep(floors & TOP, links, step, rise)
     floors, area, links = floors[kept], area[kept], _renumbered(links, kept)
 
     x, y = np.divmod(floors >> BITS, size)
@@ -97,14 +98,21 @@ def _links(floors: Array, ceilings: Array, step: int, height: int, size: int) ->
     return links
 
 
-def _too_steep(z: Array, links: Array, step: int) -> Array:
-    """Cells halfway up something that is higher than a step, such as the sloping side of a block."""
+def _too_steep(z: Array, links: Array, step: int, rise: float) -> Array:
+    """Cells halfway up something that is higher than a step, such as the sloping side of a block.
+
+    Also stairs whose treads are too narrow for the motor: three times in a row they climb over `rise` a cell.
+    """
     steep = np.zeros(len(z), bool)
     for way in (0, 1):
         ahead, behind = links[way], links[way + 2]
         cells = np.flatnonzero((np.abs(z[ahead] - z[behind]) > step) & (ahead >= 0) & (behind >= 0))
         least = np.minimum(np.abs(z[ahead[cells]] - z[cells]), np.abs(z[behind[cells]] - z[cells]))
         steep[cells[least > QUANTA]] = True
+        climb = np.where(ahead >= 0, z[ahead] - z, 0)
+        cells = np.flatnonzero((np.abs(climb) > rise) & (behind >= 0))
+        least = np.minimum(*(climb[beside[cells]] * np.sign(climb[cells]) for beside in (ahead, behind)))
+        steep[cells[least > rise]] = steep[ahead[cells[least > rise]]] = True
     return steep
 
 

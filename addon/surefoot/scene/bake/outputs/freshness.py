@@ -11,6 +11,7 @@ from bpy.types import Action, Object, Scene, ViewLayer
 
 from ....engine.model.camera import CameraSettings
 from ....engine.model.controller import Controller
+from ....engine.model.navigation import OF_NEXT_ORDER, NavigationSettings
 from ....engine.model.take import Take
 from ....engine.schema import Link, linked
 from ...actions.slots import all_curves
@@ -47,12 +48,12 @@ def is_stale(record: SurefootRecord, now: str) -> bool:
 
 def digest(rig: Object, take: Take, scene: Scene, view_layer: ViewLayer) -> str:
     """Of the take, the controller, the level and the targets. Not of clips' keys or other characters."""
-    controller = read_controller(rig)
+    controller = _as_it_bakes(read_controller(rig))
     names = [*linked(take, Link.OBJECT), *linked(controller, Link.OBJECT)]
     targets = [_look(found) for name in names if (found := properties.find(Link.OBJECT, name))]
     level = _level(revision(), scene.name_full, view_layer.name, controller.motor.colliders)
     world = frame_rate(scene), scene.use_gravity, scene.gravity[:], level
-    return _hashed(repr((_as_it_bakes(controller), replace(take, name=""), targets, world)).encode())
+    return _hashed(repr((controller, replace(take, name=""), targets, world)).encode())
 
 
 def _as_it_bakes(controller: Controller) -> Controller:
@@ -62,7 +63,9 @@ def _as_it_bakes(controller: Controller) -> Controller:
         for machine in controller.machines
     )
     inputs = tuple(replace(entry, key="") for entry in controller.inputs)
-    return replace(controller, camera=CameraSettings(), machines=machines, inputs=inputs)
+    unset = {name: getattr(NavigationSettings(), name) for name in OF_NEXT_ORDER}
+    routes = replace(controller.navigation, **unset)
+    return replace(controller, camera=CameraSettings(), machines=machines, inputs=inputs, navigation=routes)
 
 
 @lru_cache(maxsize=1)
