@@ -5,7 +5,14 @@ import numpy as np
 import pytest
 
 from blender_tests.navigation.levels import go_to
-from blender_tests.support import readback, shots
+from blender_tests.support import corpus, readback, shots
+
+
+@pytest.fixture
+def bird():
+    rig = corpus.character("bird")
+    bpy.ops.surefoot.setup_character()
+    return rig
 
 
 def house(size, window):
@@ -28,14 +35,14 @@ def house(size, window):
     return np.multiply((-2, -13, 3), size)
 
 
-def test_the_bird_flies_through_a_window_to_a_perch_and_banks():
-    rig = shots.ready("bird")
-    controller = rig.surefoot.controller
+def test_the_bird_flies_through_a_window_to_a_perch_and_banks(bird):
+    rig, controller = bird, bird.surefoot.controller
     assert controller.navigation.medium == "FLY"
     size = max(controller.motor.height, 2 * controller.motor.radius)
     perch = house(size, window=2.0)
     way = go_to(rig, "Perch")
-    assert way[-1] == pytest.approx(perch, abs=0.05 * size)
+    assert way[-1, :2] == pytest.approx(perch[:2], abs=0.01)
+    assert way[-1, 2] == pytest.approx(perch[2], abs=0.1 * size)  # Its origin is a little below its feet.
     through = way[(np.abs(way[:, 0] / size - 4.85) < 0.3) & (way[:, 1] / size < -10)] / size
     assert len(through) and (np.abs(through[:, 1:] - (-15, 4.5)) < 0.6).all()
     ups = readback.matrices(rig, [controller.body.hips], shots.baked_frames(rig))[:, 0, :3, :3]
@@ -44,9 +51,8 @@ def test_the_bird_flies_through_a_window_to_a_perch_and_banks():
     assert not shots.report(rig).messages
 
 
-def test_a_window_that_is_too_small_is_no_way_in():
-    rig = shots.ready("bird")
-    motor = rig.surefoot.controller.motor
+def test_a_window_that_is_too_small_is_no_way_in(bird):
+    rig, motor = bird, bird.surefoot.controller.motor
     house(size := max(motor.height, 2 * motor.radius), window=motor.radius / size)
     with pytest.raises(RuntimeError, match="is in the way; leave an opening"):
         go_to(rig, "Perch")

@@ -88,6 +88,11 @@ def test_stairs_with_treads_too_narrow_for_the_motor_are_no_way_up():
     assert not level(FLOOR, *treads).route((-2, 0, 0), (3, 0, 1.5)).complete
 
 
+def test_a_low_fin_with_no_top_to_step_on_is_gone_round():
+    route = level(FLOOR, ((0, -2, 0), (0, 2, 0.25))).route((-2, 0, 0), (2, 0, 0))
+    assert route.complete and max(abs(y) for _, y, _ in route.points) > 2.2
+
+
 @pytest.mark.parametrize("mirror", [(1, 1, 1), (-1, 1, 1), (1, 1, -1)])
 def test_a_floor_of_separate_or_mirrored_tiles_has_no_holes(mirror):
     tiles = [((x, y, -0.1), (x + 0.995, y + 0.995, 0.1)) for x in range(-4, 4) for y in range(-4, 4)]

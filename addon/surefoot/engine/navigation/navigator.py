@@ -13,7 +13,7 @@ import numpy as np
 from ..collision.shapes import Collider
 from ..collision.world import World, cast
 from ..jobs import Job, finish
-from ..maths.geometry import DOWN, UP, along, dot
+from ..maths.geometry import DOWN, UP, along, dot, minus
 from ..model.jump import Leap, Strength
 from ..model.skills import SkillKind
 from ..motor.ballistics import Gravity
@@ -39,6 +39,8 @@ BESIDE = 2.0
 """Radii. A point this near to the navmesh counts as on it."""
 SEARCHED = (2.0, 8.0, 32.0)
 """Radii within which the nearest place is looked for."""
+OFF_THE_WALL = 0.03
+"""Radii that the end of a route leaves between the capsule and a wall."""
 DARTS = 40
 LOOK_EVERY = 0.25
 """Seconds between looks at what moves."""
@@ -92,8 +94,11 @@ class Navigator:
             return NavRoute([], complete=False)
         finder, last = self.finder if jumps else None, self.place_under(goal)
         if self.network and last:
-            return (yield from along_roads(self.mesh, self.network, first, last, finder))
-        return (yield from find_route(self.mesh, first, goal, last, finder))
+            route = yield from along_roads(self.mesh, self.network, first, last, finder)
+        else:
+            route = yield from find_route(self.mesh, first, goal, last, finder)
+        *earlier, (*corners, end) = route.legs
+        return replace(route, legs=[*earlier, [*corners, self._off_the_wall(end)]])
 
     def why_not(self, route: NavRoute, goal: Triple, jumps: bool, text: Callable[[float], str]) -> str:
         """For a route that is not complete, the cause and the fix. `text` words a distance."""
@@ -185,6 +190,18 @@ class Navigator:
             ):
                 return collider.name
         return None
+
+    def _off_the_wall(self, place: Place) -> Place:
+        """A simplified border may be a hair too near to a wall for the capsule to get to it."""
+        mesh = self.mesh
+        reach = (1.0 + OFF_THE_WALL) * mesh.radius
+        for height in np.linspace(mesh.step + reach, max(mesh.height - reach, mesh.step + reach), 3).tolist():
+            centre = along(place.point, UP, height)
+            gap, face = self.world.nearest(centre, reach, 0.0)
+            if face and gap:
+                x, y, _ = along(centre, minus(centre, face.triangle.closest(centre)), reach / gap - 1.0)
+                place = mesh.cast(place, x, y).end
+        return place
 
     def _nearest(self, point: Triple) -> Place | None:
         under = self.place_under(point)

@@ -19,7 +19,7 @@ Road = frozenset[Triple]
 """The two ends of an edge."""
 
 
-class Spot(NamedTuple):
+class RoadSpot(NamedTuple):
     """A point on a road."""
 
     point: Triple
@@ -50,21 +50,21 @@ class Network:
                     self.neighbours[other].add(one)
         self.edges = np.array([(a, b) for a, near in self.neighbours.items() for b in sorted(near) if a < b])
 
-    def nearest(self, point: Triple) -> Spot:
+    def nearest(self, point: Triple) -> RoadSpot:
         starts, sides = self.edges[:, 0], self.edges[:, 1] - self.edges[:, 0]
         shares = np.clip(((point - starts) * sides).sum(axis=1) / (sides * sides).sum(axis=1), 0.0, 1.0)
         spots = starts + sides * shares[:, None]
         number = np.linalg.norm(spots - point, axis=1).argmin()
-        return Spot(triple(spots[number]), frozenset(map(triple, self.edges[number])))
+        return RoadSpot(triple(spots[number]), frozenset(map(triple, self.edges[number])))
 
-    def search(self, first: Spot, last: Spot, closed: Collection[Road] = ()) -> Job[list[Triple]]:
+    def search(self, first: RoadSpot, last: RoadSpot, closed: Collection[Road] = ()) -> Job[list[Triple]]:
         """The waypoints from one to the other; none if they are not joined."""
         visits = yield from a_star(_Waypoints(self, first.road, last, closed), "start", first.point)
         return [visits[node].point for node in way_to(GOAL, visits)] if GOAL in visits else []
 
 
 class _Waypoints(Graph):
-    def __init__(self, network: Network, first: Road, last: Spot, closed: Collection[Road]) -> None:
+    def __init__(self, network: Network, first: Road, last: RoadSpot, closed: Collection[Road]) -> None:
         self._network, self._first, self._last, self._closed = network, first, last, closed
 
     def steps(self, node: Triple | str, point: Triple) -> Iterator[Step]:

@@ -1,13 +1,14 @@
 """Says why there is no route."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 import numpy as np
 
 from ..collision.world import World
 from ..maths.arrays import Array, triple
 from ..maths.geometry import UP, along, minus
+from ..schema import Triple
 from .leaps import Athlete
 from .mesh.navmesh import NavMesh, Place
 from .mesh.tiles import Polygon
@@ -35,7 +36,8 @@ def explain(
     # Of places that are about as close, the one nearest to the goal is the one that the user means.
     gaps += 0.01 * np.linalg.norm(theirs - end.point, axis=1)
     first, second = np.unravel_index(gaps.argmin(), gaps.shape)
-    here, there = triple(ours[first]), triple(theirs[second])
+    here = triple(ours[first])
+    there = _first_island(mesh, set(route.reached), here, triple(theirs[second]))
     (x, y, rise), gap = minus(there, here), math.dist(here[:2], there[:2])
     highest = athlete.height if athlete else mesh.step
     allowed = "" if athlete else "allow jumps, or "
@@ -62,6 +64,17 @@ def explain(
             f"the gap is {text(width)} and the jump reaches {text(max(reach, 0.0))}; narrow it, or add a link"
         )
     return f"the gap of {text(width)} has no room for a run-up or the arc, or is forbidden; add a link"
+
+
+def _first_island(mesh: NavMesh, reached: Container[Polygon], here: Triple, there: Triple) -> Triple:
+    """Where the line between them first comes to ground that cannot be reached, at about their height."""
+    low, high = min(here[2], there[2]) - mesh.step, max(here[2], there[2]) + mesh.step
+    count = min(int(math.dist(here[:2], there[:2]) / mesh.cell), MOST_SAMPLES)
+    for spot in np.linspace(here, there, count, endpoint=False):
+        for point, polygon in mesh.places(triple(spot), 0.0):
+            if polygon not in reached and low < point[2] < high:
+                return point
+    return there
 
 
 def _border(mesh: NavMesh, polygons: Iterable[Polygon], near: Place) -> Array:

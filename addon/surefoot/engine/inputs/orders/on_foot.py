@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...maths.arrays import triple
 from ...clock import TICK
+from ...maths.arrays import triple
 from ...model.jump import Strength
 from ...navigation.course import RESERVE, Course
 from ...navigation.leaps import JumpLink

@@ -100,9 +100,10 @@ def _afloat(agent: Agent, navigator: Navigator, goal: Triple) -> Job[TravelPlan]
     """A goal on the ground, or just over it, is landed on."""
     space, settings, start = navigator.airspace, agent.motor.settings, middle_of(agent)
     radius, up = space.radius, 0.5 * settings.height
+    over_soles = start[2] - agent.state.motor.soles[2]
     ground = navigator.world.raycast(along(goal, UP, radius), DOWN, 2.0 * radius)
     perch = ground and agent.motor.standing_at(ground.point, agent.state.time)
-    end = along(perch, UP, up + HOVER * radius) if perch else along(goal, UP, up)
+    end = along(perch, UP, up + HOVER * radius) if perch else along(goal, UP, over_soles)
     for point, trouble in ((start, "the character is"), (end, "it is")):
         if space.water and not _is_beside(point, space.water, 1e-9, 1e-9):
             text = f"{trouble} out of the water; move it in, or clear Water"
@@ -122,4 +123,4 @@ def _afloat(agent: Agent, navigator: Navigator, goal: Triple) -> Job[TravelPlan]
 
     arrives = route.complete and space.room(end) > -HOVER * radius
     journey = FloatingJourney(agent, route.points, bool(perch) and arrives)
-    return TravelPlan(journey, along(last, DOWN, up), None if arrives else why_not)
+    return TravelPlan(journey, along(last, DOWN, over_soles), None if arrives else why_not)

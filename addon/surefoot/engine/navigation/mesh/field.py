@@ -54,13 +54,14 @@ def walkable_field(corners: Array, paints: Sequence[Paint], limits: Limits, size
     step, height = int(limits.step * QUANTA) + 1, int(limits.height * QUANTA)
     low, high = (_packed(fragments.column, ends, base) for ends in (fragments.low, fragments.high))
     flat = (np.abs(normals[:, 2]) >= limits.least_normal)[fragments.triangles][fragments.strip]
-    floors, ceilings = _floors(low, high, flat, step, height)
+    floors, ceilings, bare = _floors(low, high, flat, step, height)
     links = _links(floors, ceilings, step, height, size)
     area = np.zeros(len(floors), np.uint8)
     for paint in paints:
         area[_painted(paint, floors, base, step, size)] = paint.area
     rise = QUANTA * np.sqrt(limits.least_normal**-2 - 1.0) + 2.0
     kept = (area != NO_GO) & ~_too_steep(floors & TOP, links, step, rise)
+    kept &= ~_spikes(floors & TOP, bare, links, QUANTA * limits.radius * (1.0 - limits.least_normal))
     floors, area, links = floors[kept], area[kept], _renumbered(links, kept)
 
     x, y = np.divmod(floors >> BITS, size)
@@ -76,15 +77,18 @@ def _packed(column: Array, heights: Array, base: float) -> Array:
     return (column << BITS) | np.minimum((heights - base) * QUANTA + 0.5, TOP // 2).astype(np.int64)
 
 
-def _floors(low: Array, high: Array, flat: Array, step: int, height: int) -> tuple[Array, Array]:
-    """The packed tops that have headroom and walkable ground at most a step down, and what is over them."""
+def _floors(low: Array, high: Array, flat: Array, step: int, height: int) -> tuple[Array, Array, Array]:
+    """The packed tops that have headroom and walkable ground at most a step down.
+
+    Also what is over each, and how far down that ground is.
+    """
     merged = np.sort((low << BITS + 1) | ((high & TOP) << 1) | flat)
     low = merged >> BITS + 1
     high = (low & ~TOP) | ((merged >> 1) & TOP)
     top, footing = np.maximum.accumulate(high), np.maximum.accumulate(high * (merged & 1))
     room = np.append(low[1:], np.iinfo(np.int64).max)[: len(low)] - top
     found = np.flatnonzero((room >= height) & (top - footing <= step))
-    return top[found], (top[found] & TOP) + np.minimum(room[found], TOP)
+    return top[found], (top[found] & TOP) + np.minimum(room[found], TOP), top[found] - footing[found]
 
 
 def _links(floors: Array, ceilings: Array, step: int, height: int, size: int) -> Array:
@@ -114,6 +118,16 @@ def _too_steep(z: Array, links: Array, step: int, rise: float) -> Array:
         least = np.minimum(*(climb[beside[cells]] * np.sign(climb[cells]) for beside in (ahead, behind)))
         steep[cells[least > rise]] = steep[ahead[cells[least > rise]]] = True
     return steep
+
+
+def _spikes(z: Array, bare: Array, links: Array, lowest: float) -> Array:
+    """Tops that lead up to no tread, such as spikes and fins. The capsule rolls over the `lowest` only."""
+    spikes = bare > lowest
+    for _ in range(2):
+        cells = np.flatnonzero(spikes)
+        beside = links[:, cells]
+        spikes[cells] = ~((beside >= 0) & ~spikes[beside] & (z[beside] >= z[cells] - lowest)).any(axis=0)
+    return spikes
 
 
 def _renumbered(links: Array, kept: Array) -> Array:
