@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from mathutils import Vector
 
-from surefoot.engine.ik.two_bone import solve_two_bone
+from surefoot.engine.ik.two_bone import solve_one_limb, solve_two_bone
 from surefoot.engine.maths import rotations
 from surefoot.engine.maths.arrays import cross, length, rejection, unit
 
@@ -106,3 +107,13 @@ def test_softness_keeps_the_knee_from_snapping():
     assert length(np.diff(soft, axis=0)).max() < 0.3 * length(np.diff(hard, axis=0)).max()
     assert (np.diff(length(ends)) > 0.0).all() and length(ends).max() < 2.0
     assert ends[:80] == pytest.approx(targets[:80])
+
+
+@given(vectors, st.sampled_from([0.0, 0.1]))
+def test_one_limb_is_solved_like_many(target, softness):
+    assume(length(target) > 0.1 and unit(target)[2] < 0.9)
+    pole = rotations.rotate(rotations.between(-Z, target), -Y)
+    thigh, shin = map(Vector, np.diff(BENT, axis=0))
+    upper, lower = solve_one_limb(thigh, shin, Vector(target), Vector(-Y), softness)
+    joints = np.array([upper @ thigh, upper @ thigh + lower @ shin])
+    assert joints == pytest.approx(np.array(solved(BENT, target, pole, softness)), abs=1e-3)

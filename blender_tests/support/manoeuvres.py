@@ -6,6 +6,11 @@ import bpy
 import numpy as np
 
 from blender_tests.support import locomotion, measures, readback, shots, weight
+from surefoot.engine.pose.poses import Poses
+from surefoot.scene.actions.channels import read_pose
+from surefoot.scene.actions.write import write_action
+from surefoot.scene.bake.live import Live
+from surefoot.scene.rig.armature import read_skeleton
 
 FPS = locomotion.FPS
 WAYS = {"right": (1, 0), "left": (-1, 0), "back": (0, -1), "ahead": (0, 1)}
@@ -68,3 +73,27 @@ def _moved(rig, keys, duration, first=0.0):
     afresh(rig)
     shots.take(keys, duration)
     return locomotion.read_motion(rig, 1 + round(first * FPS), 1 + round(duration * FPS))
+
+
+def played_jump(rig, running=False):
+    """The weight of a jump in live play. What is shown is keyed, so that it can be read back like a bake."""
+    afresh(rig)
+    scene, layer, skeleton, shown = bpy.context.scene, bpy.context.view_layer, read_skeleton(rig), []
+    live = Live(rig, scene, layer)
+    live.recorder.steer(0, running, 0.0)
+    live.recorder.set("run", running)
+    live.advance(1e-6)
+    for frame in range(5 * FPS):
+        if frame == 2 * FPS:
+            live.recorder.set("jump", 1.0)
+        live.advance(1 / FPS)
+        shown.append(read_pose(rig, skeleton))
+    jump = live.agent.trace.jumps[0].flight
+    live.close()
+    frames = np.arange(1.0, len(shown) + 1)
+    shots.assign(rig, write_action("Shown", rig, skeleton, Poses.joined(shown), frames, True))
+    first, last = round((jump.launch - (0.2 if running else 0.9)) * FPS), round((jump.contact + 0.8) * FPS)
+    centre = weight.centre_of_mass(rig, frames[first - 1 : last])
+    return weight.weigh(
+        centre, jump.launch * FPS - first, jump.contact * FPS - first, FPS, shots.leg_length(rig)
+    )

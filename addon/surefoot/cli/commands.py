@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import bpy
 from bpy.types import Object
 
+from ..engine.animation.weight import Weight
 from ..engine.errors import SurefootError
 from ..engine.jobs import Job
 from ..engine.model.navigation import OF_NEXT_ORDER
@@ -144,6 +145,7 @@ def _of_bake(run: CommandRun, report: Any) -> Report:
         "action": bake.name,
         "frames": frame_span(bake),
         "slide": report.slide[0],
+        "weight": dict(zip(Weight._fields, report.weight, strict=True)),
         "messages": report.messages,
     }
 

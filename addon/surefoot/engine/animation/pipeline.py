@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from mathutils import Quaternion, Vector
 
+from ..anatomy.masses import masses_of
 from ..anatomy.rig import Rig
 from ..clips.contacts import BEARING
 from ..clock import TICK
@@ -28,6 +29,7 @@ from .passes.pins.pose_pass import PinPass
 from .passes.planting.pose_pass import PlantingPass
 from .passes.planting.whole_take import Slide
 from .passes.springs import SpringPass
+from .weight import Weight, measure_weight
 
 PASSES: tuple[type[PosePass], ...] = (
     BalancePass,
@@ -46,6 +48,7 @@ class PosedTake(NamedTuple):
     """The object's channels are in world space."""
     in_flight: Array
     slide: Slide
+    weight: Weight
     messages: list[str]
 
 
@@ -71,13 +74,16 @@ def evaluate_poses(
     )
     for one in passes:
         one.apply(frames)
-    slide = next(one for one in passes if isinstance(one, PlantingPass)).slide(poses)
+    masses = masses_of(rig)
+    joints = rig.kinematics(poses, [*masses.bones, *(bone for leg in rig.legs for bone in leg.bones)])
+    slide = next(one for one in passes if isinstance(one, PlantingPass)).slide(joints)
+    weight = measure_weight(agent, times, masses.centre(joints), soles)
     if opening:
         _keep_object_offset(rig, poses, opening)
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
         move_object_alone(rig.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
-    return PosedTake(poses, in_flight, slide, frames.messages)
+    return PosedTake(poses, in_flight, slide, weight, frames.messages)
 
 
 class LivePoses:

@@ -1,8 +1,10 @@
 """The closed-form solver for a thigh and shin, or an upper arm and forearm."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
+from mathutils import Quaternion, Vector
 
 from ..maths import rotations
 from ..maths.arrays import TINY, Array, any_normal, cross, dot, ease, length, rejection, unit
@@ -43,6 +45,26 @@ def solve_two_bone(
     new_upper = line * along[..., None] + bend * np.sqrt(upper_length**2 - along**2)[..., None]
     upper_turn = _then_toward(swing, upper, new_upper)
     return upper_turn, _then_toward(upper_turn, lower, line * reach[..., None] - new_upper)
+
+
+def solve_one_limb(
+    upper: Vector, lower: Vector, wanted: Vector, bend: Vector, softness: float
+) -> tuple[Quaternion, Quaternion]:
+    """As `solve_two_bone`, but many times quicker for one limb, given as its bones and the way to its target.
+
+    `bend` is the way in which the middle joint points before solving.
+    """
+    first, second, current = upper.length, lower.length, upper + lower
+    start = min(max((first + second) * (1.0 - softness), current.length), first + second)
+    room, beyond = first + second - start, max(wanted.length - start, 0.0)
+    reach = min(wanted.length, start) - room * math.expm1(-beyond / max(room, TINY))
+    reach = max(reach, abs(first - second) + TINY)
+    swing, line = current.rotation_difference(wanted), wanted.normalized()
+    out = (swing @ bend - line * line.dot(swing @ bend)).normalized()
+    along = min(max((first**2 - second**2 + reach**2) / (2.0 * reach), -first), first)
+    new_upper = line * along + out * math.sqrt(first**2 - along**2)
+    turn = (swing @ upper).rotation_difference(new_upper) @ swing
+    return turn, (turn @ lower).rotation_difference(line * reach - new_upper) @ turn
 
 
 def solve_limb(linkage: Linkage, angles: Array, bend: Array | None = None) -> Array:

@@ -42,6 +42,8 @@ class Report:
     """For each motion, (time, x, y); a point holds until the next."""
     players: dict[str, list[str]] = field(default_factory=dict)
     """For each motion, the skills that play it."""
+    weight: tuple[float, float, float, float] | None = None
+    """Legs off the arc, the least and greatest load in g, and the time of the worst."""
 
     def entries(self, kind: LogKind) -> list[tuple[float, str, str]]:
         return [(time, subject, text) for time, what, subject, text in self.log if what == kind.value]
@@ -75,7 +77,12 @@ class Report:
         return json.dumps(asdict(self))
 
 
-def make_report(trace: Trace, messages: list[str], slide: tuple[float, float, float]) -> Report:
+def make_report(
+    trace: Trace,
+    messages: list[str],
+    slide: tuple[float, float, float],
+    weight: tuple[float, float, float, float],
+) -> Report:
     never = trace.duration + 1.0
     log = sorted(
         (entry for entry in trace.log if entry.kind is not LogKind.LOOP), key=lambda entry: entry.time
@@ -94,6 +101,7 @@ def make_report(trace: Trace, messages: list[str], slide: tuple[float, float, fl
         slide,
         {motion: _thinned(track) for motion, track in trace.points.items()},
         {motion: sorted(skills) for motion, skills in trace.players.items()},
+        weight,
     )
 
 

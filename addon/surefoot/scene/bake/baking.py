@@ -93,7 +93,7 @@ def pose_take(
     messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
     weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
     posed = evaluate_poses(agent, times, opening, layer_weights=weights)
-    report = make_report(agent.trace, [*messages, *posed.messages], posed.slide)
+    report = make_report(agent.trace, [*messages, *posed.messages], posed.slide, posed.weight)
     return SimulatedTake(
         session,
         take,

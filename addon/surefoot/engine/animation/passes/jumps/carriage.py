@@ -69,7 +69,7 @@ class PosedLegs:
 
 def body_joints(rig: Rig, masses: Masses, poses: Poses) -> Joints:
     """All that `carry` needs."""
-    return rig.kinematics(poses, [*masses.bones, *_limb_bones(rig), rig.hips_mover, *_carriers(rig)])
+    return rig.kinematics(poses, [*masses.bones, *_limb_bones(rig), rig.hips_mover, *carriers(rig)])
 
 
 def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLegs, asked: Carriage) -> None:
@@ -102,7 +102,7 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
     shift = shift + missing * (1.0 - hold)
 
     rigid = turning_about(pivot, turn, shift)
-    move_rigidly(rig.skeleton, poses, joints, _carriers(rig), rigid)
+    move_rigidly(rig.skeleton, poses, joints, carriers(rig), rigid)
     bones = _limb_bones(rig)
     if _has_goals(rig):
         after = rig.kinematics(poses, bones)
@@ -127,10 +127,10 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
 def whole_body(rig: RigMap) -> list[int]:
     """The bones that carry everything: the hips, unless controls or loose feet lie outside them."""
     constrained = any(bone.constrained for bone in rig.skeleton.bones)
-    return _roots(rig) if constrained or _has_goals(rig) else _carriers(rig)
+    return _roots(rig) if constrained or _has_goals(rig) else carriers(rig)
 
 
-def _carriers(rig: RigMap) -> list[int]:
+def carriers(rig: RigMap) -> list[int]:
     """Those that move the trunk. The object has to stay on the motor's path."""
     return _roots(rig) if rig.hips_mover == OBJECT else [rig.hips_mover]
 

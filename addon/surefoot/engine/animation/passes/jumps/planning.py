@@ -44,7 +44,7 @@ def span_of(flight: Aloft, physique: Physique) -> tuple[float, float]:
         start = min(start, flight.launch - physique.effort(first.push[2]).drive - LONGEST_GATHER)
     if flight.contact is None:
         return start, math.inf if flight.cut is None else flight.cut + LETTING_GO
-    rising = max(physique.effort(-last.impact[2]).seconds, _staying(flight))
+    rising = max(physique.effort(-last.impact[2]).seconds, staying(flight))
     return start, flight.contact + rising + LONGEST_RISE
 
 
@@ -179,17 +179,15 @@ class CarriagePlan:
             earlier = max(frames[last] - 1, 0)
             far = Knot(seconds[last], own[last, 2], (before[earlier, 2] - own[last, 2]) / step)
         else:
-            staying = _staying(flight) if way == LANDING else 0.0
-            last, far = self._gentlest(
-                effort, Knot(seconds, own[:, 2], np.gradient(own[:, 2], step)), staying
-            )
+            stays = staying(flight) if way == LANDING else 0.0
+            last, far = self._gentlest(effort, Knot(seconds, own[:, 2], np.gradient(own[:, 2], step)), stays)
         stroke = Stroke(time, way, effort, velocity - (own[1] - own[0]) / step * LEVEL, shove, far)
         frames = frames[: last + 1]
         self._offsets[frames] = own[: last + 1] + stroke.shoves(self._times[frames])
         self._offsets[frames, 2] = stroke.heights(self._times[frames])
         self._tilt[frames] += tilt * stroke.presence(self._times[frames])[:, None]
 
-    def _gentlest(self, effort: Effort, own: Knot, staying: float) -> tuple[int, Knot]:
+    def _gentlest(self, effort: Effort, own: Knot, stays: float) -> tuple[int, Knot]:
         """The first knot of the poses' `own` path that can be joined gently, or else the best."""
         seconds, heights, speeds = map(np.asarray, own)
         gravity = self._physique.gravity
@@ -198,14 +196,14 @@ class CarriagePlan:
         loads = np.array([turning / (1.0 - DROPPING), (speeds - turning) / DROPPING]) / span / gravity
         strain = np.maximum(-loads / GENTLE_DROP, loads / GENTLE_PUSH).max(axis=0)
         # A landing clip that snaps upright is not joined until it has done so.
-        drops = -np.diff(heights, 2) / (seconds[1] - seconds[0]) ** 2 / gravity * (seconds[1:-1] < staying)
+        drops = -np.diff(heights, 2) / (seconds[1] - seconds[0]) ** 2 / gravity * (seconds[1:-1] < stays)
         strain[1:-1] = np.maximum(strain[1:-1], np.maximum.accumulate(drops[::-1])[::-1] / JERKY_DROP)
-        strain[seconds < min(max(RISEN * staying, effort.drive), seconds[-1])] = np.inf
+        strain[seconds < min(max(RISEN * stays, effort.drive), seconds[-1])] = np.inf
         best = int(np.maximum(strain, 1.0).argmin())
         return best, Knot(seconds[best], heights[best], speeds[best])
 
 
-def _staying(flight: Aloft) -> float:
+def staying(flight: Aloft) -> float:
     """Seconds after the contact for which the landing clip shows."""
     record, jump = flight.skills[-1], flight.jumps[-1]
     played = jump.timing.recovery if record.end is None else record.end - (flight.contact or 0.0)

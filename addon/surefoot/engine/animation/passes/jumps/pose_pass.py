@@ -15,11 +15,14 @@ from ....pose.poses import Poses
 from ..contract import Frames, PosePass
 from .carriage import body_joints, carry
 from .flights import Aloft, flights_of
+from .live_jumps import LiveJumps
 from .planning import CarriagePlan, span_of
 from .tumbling import tumble
 
 FASTEST_TURNS = 3.0
 """A second; gymnasts flip no faster."""
+CHAINED = 8
+"""The most jumps and falls that live play looks back over for the start of a flight."""
 
 
 class JumpPass(PosePass):
@@ -32,7 +35,15 @@ class JumpPass(PosePass):
             self._tumble(frames, flight)
 
     def step(self, frame: Frames, seconds: float) -> None:
-        pass
+        for flight in flights_of(self.agent.trace.jumps[-CHAINED:])[-1:]:
+            if not flight.as_authored and self.agent.character.rig.legs:
+                self._live.weigh(frame, flight)
+            if flight.contact is None:
+                self._tumble(frame, flight)
+
+    @cached_property
+    def _live(self) -> LiveJumps:
+        return LiveJumps(self.agent.character.rig, self._masses, self.agent.jumper.physique)
 
     @cached_property
     def _masses(self) -> Masses:

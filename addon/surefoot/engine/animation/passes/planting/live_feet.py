@@ -1,24 +1,21 @@
 """Holds feet during live play, one frame at a time, without knowing where they will go next.
 
-It is a preview: the bake plants them with the whole take known. On single values mathutils is many times
-quicker than numpy, so all but the solver itself uses that.
+It is a preview: the bake plants them with the whole take known.
 """
 
 import math
 from dataclasses import dataclass, field
 
-import numpy as np
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Quaternion, Vector
 
 from ....anatomy.rig import LimbBones, Rig
 from ....collision.world import World
-from ....ik.limbs import knee_direction
-from ....ik.two_bone import solve_two_bone
 from ....maths.arrays import Array
 from ....motor.state import MotorState
 from ....pose.poses import Poses
 from ....pose.skeleton import OBJECT
 from ..contract import Lean
+from ..live_body import LiveBody
 from .foot_paths import FIRM_TWIST, SWIVEL
 from .footprints import HIGHEST_STEP, REACH
 from .lunges import LUNGE
@@ -32,8 +29,6 @@ MOST_TWIST = float(FIRM_TWIST + SWIVEL)
 @dataclass
 class _Foot:
     leg: LimbBones
-    knee: Vector
-    """The way that the knee bends, in the thigh's space."""
     spot: Vector | None = None
     """The ball's place in the world, while it is planted."""
     level: float = 0.0
@@ -48,29 +43,11 @@ class _Foot:
 
 class LiveFeet:
     def __init__(self, rig: Rig, world: World, step_height: float, natural: bool) -> None:
-        skeleton = rig.skeleton
         self._rig, self._world, self._drop = rig, world, 0.0
         self._natural = natural
         self._highest = HIGHEST_STEP * step_height
-        self._bones = skeleton.with_ancestors(bone for leg in rig.legs for bone in leg.bones)
-        self._offsets = {bone: Matrix(skeleton.offsets[bone].tolist()) for bone in self._bones}
-        # Only Blender can tell where a control rig's joints are, which is too slow to ask on every frame.
-        plain = not any(
-            skeleton.bones[bone].constrained or not skeleton.bones[bone].inherits_rotation
-            for bone in self._bones
-        )
-        self._feet = [
-            _Foot(
-                leg,
-                Vector(
-                    np.linalg.solve(
-                        rig.standing[leg.upper][0, :3, :3], knee_direction(rig, leg, rig.standing)[0]
-                    ).tolist()
-                ),
-            )
-            for leg in rig.legs
-            if plain and all(other.goal is None for other in rig.legs)
-        ]
+        self._body = LiveBody(rig, [rig.hips_mover])
+        self._feet = [_Foot(leg) for leg in rig.legs if self._body.is_plain]
 
     def hold(
         self, pose: Poses, contacts: Array, motor: MotorState, lean: Lean | None, time: float, dt: float
@@ -78,8 +55,9 @@ class LiveFeet:
         """Changes the one world-space `pose`, which stands where the `motor` is."""
         if not self._feet:
             return
-        joints, keep = self._joints(pose), math.exp(-dt / RELEASE_SECONDS)
-        rows, turns, needed = [], [], 0.0
+        self._body.read(pose)
+        joints, keep = self._body.joints, math.exp(-dt / RELEASE_SECONDS)
+        targets, turns, needed = [], [], 0.0
         upright = Quaternion(lean.turn[0].tolist()).inverted() if lean else Quaternion()
         pivot = Vector(lean.pivot[0].tolist()) if lean else None
         for foot, bears in zip(self._feet, contacts.tolist(), strict=True):
@@ -98,27 +76,11 @@ class LiveFeet:
                 # The foot gives way sooner than the hips do.
                 foot.spot, foot.lifted, short = None, True, 0.0
             needed = max(needed, short)
-            bend = (
-                knee
-                - 0.5 * (hip + ankle)
-                + 0.1 * reach * (joints[foot.leg.upper].to_3x3() @ foot.knee).normalized()
-            )
-            rows.append((hip[:], knee[:], ankle[:], target[:], bend[:]))
+            targets.append(target)
         self._drop = min(max(needed, self._drop * keep), DEEPEST_DROP * self._rig.leg)
         moves = self._drop + sum(foot.offset.length for foot in self._feet)
         if lean or moves > 1e-3 * self._rig.leg:
-            self._reach(pose, joints, np.array(rows), turns)
-
-    def _joints(self, pose: Poses) -> dict[int, Matrix]:
-        joints: dict[int, Matrix] = {-1: Matrix()}
-        bones = self._rig.skeleton.bones
-        channels = (array[0, self._bones].tolist() for array in pose.arrays[:3])
-        for bone, location, rotation, scale in zip(self._bones, *channels, strict=True):
-            basis = Matrix.LocRotScale(
-                None if bones[bone].connected else location, Quaternion(rotation), scale
-            )
-            joints[bone] = joints[bones[bone].parent] @ self._offsets[bone] @ basis
-        return joints
+            self._reach(targets, turns)
 
     def _follow(
         self, foot: _Foot, ball: Vector, down: bool, motor: MotorState, time: float, keep: float
@@ -142,21 +104,9 @@ class LiveFeet:
             (foot.spot.x - ball.x, foot.spot.y - ball.y, height + (foot.offset.z - height) * keep**3)
         )
 
-    def _reach(self, pose: Poses, joints: dict[int, Matrix], rows: Array, turns: list[Quaternion]) -> None:
-        mover, skeleton = self._rig.hips_mover, self._rig.skeleton
-        if mover != OBJECT:
-            axes = (joints[skeleton.bones[mover].parent] @ self._offsets[mover]).to_3x3()
-            pose.location[0, mover] += (axes.inverted_safe() @ Vector((0.0, 0.0, -self._drop)))[:]
-            rows[:, :3, 2] -= self._drop
-        hips, knees, ankles, targets, bends = rows.transpose(1, 0, 2)
-        uppers, lowers = solve_two_bone(hips, knees, ankles, targets, bends, SOFTNESS)
-        for foot, upper, lower, end in zip(
-            self._feet, map(Quaternion, uppers.tolist()), map(Quaternion, lowers.tolist()), turns, strict=True
-        ):
-            for bone, turn in zip(
-                foot.leg.controls, (upper, upper.inverted() @ lower, lower.inverted() @ end), strict=True
-            ):
-                own = joints[bone].to_quaternion()
-                pose.rotation[0, bone] = (
-                    Quaternion(pose.rotation[0, bone].tolist()) @ own.inverted() @ turn @ own
-                )[:]
+    def _reach(self, targets: list[Vector], turns: list[Quaternion]) -> None:
+        drop = Vector((0.0, 0.0, self._drop * (self._rig.hips_mover != OBJECT)))
+        if drop.z:
+            self._body.move(self._rig.hips_mover, -drop)
+        for foot, target, turn in zip(self._feet, targets, turns, strict=True):
+            self._body.reach(foot.leg, target + drop, turn, SOFTNESS)

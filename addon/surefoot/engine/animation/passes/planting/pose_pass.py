@@ -7,7 +7,7 @@ import numpy as np
 from ....clock import TICK
 from ....maths.arrays import Array, length
 from ....maths.placement import Placement
-from ....pose.poses import Poses
+from ....pose.kinematics import Joints
 from ....runtime.agent import Agent
 from ..contract import Frames, PosePass
 from .footprints import HIGHEST_STEP
@@ -36,13 +36,9 @@ class PlantingPass(PosePass):
             down = (frame.contacts[0] > 0.5) & state.motor.grounded
             self._feet.hold(frame.poses, down, state.motor, frame.lean, state.time, seconds)
 
-    def slide(self, poses: Poses) -> Slide:
-        """How well the feet that `apply` planted hold in the finished poses."""
-        return (
-            measure_slide(self._rig, self._rig.lower_joints(poses), *self._planted)
-            if self._planted
-            else Slide()
-        )
+    def slide(self, joints: Joints) -> Slide:
+        """How well the feet that `apply` planted hold, from the joints of the finished poses."""
+        return measure_slide(self._rig, joints, *self._planted) if self._planted else Slide()
 
     @cached_property
     def _feet(self) -> LiveFeet:

@@ -1,0 +1,85 @@
+"""The weight of jumps, starts, stops and turns, against the bounds that captured people set."""
+
+import numpy as np
+import pytest
+
+from blender_tests.support import manoeuvres, readback, shots, weight
+from surefoot.scene.data.store import read_controller
+
+
+def assert_has_weight(found, height, leg):
+    assert found.off_arc < weight.OFF_ARC
+    assert found.least_load > weight.LEAST_LOAD
+    assert found.greatest_load < weight.greatest_load(height, leg)
+
+
+@pytest.mark.parametrize(("name", "clips"), [("sample", True), ("knight", True), ("quaternius", False)])
+def test_a_jump_has_weight(name, clips):
+    rig = manoeuvres.character(name, clips)
+    leg, (low, high) = shots.leg_length(rig), (manoeuvres.standing_jump(rig, up) for up in (0.4, 1.7))
+    assert_has_weight(low, 0.4, leg)
+    assert_has_weight(high, 1.7, leg)
+    assert low.push_off > weight.SHORTEST_PUSH - 1e-6
+    assert high.crouch > 1.2 * low.crouch
+    assert high.sink > low.sink
+    assert shots.report(rig).weight[:3] == pytest.approx(high[:3], abs=0.02)
+    for pressed in (2.0, 2.17):
+        running, feet_down, speed_kept = manoeuvres.running_jump(rig, pressed)
+        assert_has_weight(running, shots.jump_settings(rig).leap.height, leg)
+        assert feet_down == 1
+        assert speed_kept > 0.95
+
+
+def test_the_report_gives_the_worst_frame():
+    rig = manoeuvres.character("sample")
+    shots.jump_settings(rig).as_authored = True
+    found = manoeuvres.standing_jump(rig, 0.4)
+    off_arc, least, greatest, when = shots.report(rig).weight
+    assert (off_arc, least, greatest) == pytest.approx(found[:3], rel=0.02)
+    frame = 1 + round(when * manoeuvres.FPS)
+    centre = weight.centre_of_mass(rig, np.arange(frame - 1, frame + 2))
+    load = np.diff(centre[:, 2], 2)[0] * manoeuvres.FPS**2 / 9.81
+    in_flight = shots.event_frames(rig, "launch")[0] <= frame <= shots.event_frames(rig, "landing")[0]
+    assert off_arc > weight.OFF_ARC
+    assert in_flight or min(abs(load - least), abs(load - greatest)) < 0.05
+
+
+def test_a_live_jump_has_weight():
+    rig = manoeuvres.character("sample")
+    leg, height = shots.leg_length(rig), shots.jump_settings(rig).leap.height
+    standing, running = (manoeuvres.played_jump(rig, running) for running in (False, True))
+    assert_has_weight(standing, height, leg)
+    assert standing.crouch == pytest.approx(manoeuvres.standing_jump(rig, height).crouch, abs=0.03)
+    assert running.off_arc < weight.OFF_ARC
+
+
+def test_a_flip_turns_about_the_centre_of_mass_and_fastest_when_tucked():
+    rig = manoeuvres.character("sample")
+    assert_has_weight(manoeuvres.standing_jump(rig, 1.5, flips=1), 1.5, shots.leg_length(rig))
+    frames = np.arange(np.ceil(shots.event_frames(rig, "launch")[0]), shots.event_frames(rig, "landing")[0])
+    sides = readback.matrices(rig, [read_controller(rig).body.hips], frames)[:, 0, :3, 1]
+    angles = np.unwrap(np.arctan2(-sides[:, 1], sides[:, 2]))
+    assert angles[-1] - angles[0] == pytest.approx(2.0 * np.pi, abs=0.5)
+    assert np.diff(angles)[len(frames) // 2] > 1.5 * np.diff(angles)[3]
+
+
+@pytest.mark.parametrize(("name", "clips"), [("sample", True), ("quaternius", True), ("cesium", False)])
+def test_starts_stops_and_turns_have_weight(name, clips):
+    rig = manoeuvres.character(name, clips)
+    for way in ("right", "back"):
+        motion = manoeuvres.setting_off(rig, way)
+        assert motion.hip_range < 0.12
+        assert motion.foot_twist < 60.0
+        assert motion.turn_rate < 300.0
+        assert motion.acceleration < 4.0
+        assert motion.skate < 0.01
+    stop, turn = manoeuvres.run_and_stop(rig), manoeuvres.running_turn(rig, "left")
+    assert max(stop.acceleration, turn.acceleration) < 8.0
+    assert max(stop.running_skate, turn.running_skate) < 0.01
+    assert 8.0 < turn.lean < 40.0
+
+
+def test_a_snappy_character_answers_at_once():
+    rig = manoeuvres.character("sample")
+    rig.surefoot.controller.motor.feel = "SNAPPY"
+    assert manoeuvres.run_and_stop(rig).acceleration > 8.0
