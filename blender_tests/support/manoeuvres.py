@@ -43,14 +43,14 @@ def standing_jump(rig, height, **settings):
 
 
 def running_jump(rig, pressed):
-    """Its weight, the feet that are down at the launch, and the share of its speed that it runs on with."""
+    """Its weight, the hind feet that are down at launch, and the share of its speed that it runs on with."""
     afresh(rig)
     keys = [(0, {"move": [0, 1], "run": True}), (pressed, {"jump": True}), (pressed + 0.6, {"jump": False})]
     leap = shots.jump_settings(rig).leap
     shots.take(keys, pressed + 1.2 + 2.0 * math.sqrt(2.0 * leap.height / 9.81))
     launch, landing = (shots.event_frames(rig, name)[0] for name in ("launch", "landing"))
     standing, leaving = measures.feet(rig, [1, math.floor(launch + 1e-3)])[..., 2]
-    down = ((leaving - standing.min(axis=0)).min(axis=1) < 0.05 * shots.leg_length(rig)).sum()
+    down = ((leaving[:2] - standing[:2].min(axis=0)).min(axis=1) < 0.05 * shots.leg_length(rig)).sum()
     places = readback.travel(rig, [launch - 6, launch, landing, landing + 6])
     before, _, after = np.linalg.norm(np.diff(places, axis=0), axis=1)
     return weight.weigh_bake(rig, margin=0.2), down, after / before

@@ -27,6 +27,8 @@ FLOWING = 0.7
 """Of the walk speed: any slower, and a roll or a landing ends standing."""
 CLIMBING = 1.1
 """At 45°, up or down, covering the same ground takes this much longer again."""
+STRAIGHTENING = 0.25
+"""Seconds."""
 
 Slope = TypeVar("Slope", float, Array)
 
@@ -71,7 +73,18 @@ def pushed(handling: Handling, state: AgentState, wish: Pair, facing: float | No
         cosine, sine = free + ahead * math.cos(lag), ahead * math.sin(lag)
         x, y = x * cosine - y * sine, x * sine + y * cosine
     speed = max(math.hypot(*motor.velocity[:2]), math.hypot(x, y))
-    return toward(motor.velocity, (x, y), handling.acceleration(speed) * TICK)
+    push = handling.acceleration(speed)
+    return toward(motor.velocity, _straightening(motor.velocity[:2], (x, y), push), push * TICK)
+
+
+def _straightening(velocity: Pair, wish: Pair, push: float) -> Pair:
+    """What to aim for now. A body far below its speed would otherwise go askew until it has reached it."""
+    (x, y), asked = velocity, math.hypot(*wish)
+    if asked < push * STRAIGHTENING:
+        return wish
+    along, askew = (x * wish[0] + y * wish[1]) / asked, abs(x * wish[1] - y * wish[0]) / asked
+    share = min((max(along, 0.0) + push * STRAIGHTENING + 2.0 * askew) / asked, 1.0)
+    return wish[0] * share, wish[1] * share
 
 
 def turn_allowed(handling: Handling, state: AgentState, left: float) -> float:

@@ -51,6 +51,20 @@ class LiveBody:
         own, channel = self.joints[bone].to_quaternion(), self._pose.rotation[0, bone]
         channel[:] = (Quaternion(channel.tolist()) @ own.inverted() @ turn @ own)[:]
 
+    def heel_lift(
+        self, leg: LimbBones, target: Vector, straightest: float, most: float
+    ) -> tuple[Vector, Quaternion]:
+        """Rolls a foot onto its ball, where `target` is too far. Returns the ankle's move, and the turn."""
+        hip, knee, ankle, ball = (self.joints[bone].translation for bone in leg.bones[:4])
+        instep, line = ankle - ball, hip - target
+        short = line.length - straightest * ((knee - hip).length + (ankle - knee).length)
+        if short <= 0.0:
+            return Vector(), Quaternion()
+        hinge = Vector((instep.y, -instep.x, 0.0)).normalized()
+        gain = line.normalized().dot(Quaternion(hinge[:], 0.5 * np.pi) @ instep)
+        roll = Quaternion(hinge[:], min(short / gain, most) if gain > 0.0 else 0.0)
+        return roll @ instep - instep, roll
+
     def reach(self, leg: LimbBones, target: Vector, foot_turn: Quaternion, softness: float) -> None:
         """Brings the ankle to `target`, and turns the foot by `foot_turn`."""
         hip, knee, ankle = (self.joints[bone].translation for bone in leg.bones[:3])

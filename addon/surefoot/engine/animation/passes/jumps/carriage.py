@@ -124,6 +124,12 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
             place_limb(rig, poses, arm, after, wrist, head(hand, arm.end), pole, turned)
 
 
+def bends_as_solved(rig: RigMap) -> bool:
+    """If not, as where constraints place the knees, `carry` leaves a little for a second go."""
+    bones = rig.skeleton.bones
+    return not any(bones[bone].constrained or bones[bone].stands_in for leg in rig.legs for bone in leg.bones)
+
+
 def whole_body(rig: RigMap) -> list[int]:
     """The bones that carry everything: the hips, unless controls or loose feet lie outside them."""
     constrained = any(bone.constrained for bone in rig.skeleton.bones)

@@ -6,10 +6,10 @@ import numpy as np
 from mathutils import Quaternion, Vector
 
 from ....anatomy.masses import Masses
-from ....anatomy.rig import LimbBones, Rig
+from ....anatomy.rig import Rig
 from ....clock import TICK, TIME_SLACK
 from ....jumps.effort import EVEN_DRIVE, USUAL_RISE, Effort, Physique
-from ....maths.arrays import TINY, UP, Array, ease
+from ....maths.arrays import UP, Array, ease
 from ....pose.kinematics import head
 from ..contract import Frames
 from ..live_body import LiveBody
@@ -142,14 +142,5 @@ class LiveJumps:
         for leg in self._rig.legs if hold else ():
             ankle = body.joints[leg.end].translation
             target = ankle.lerp(centre + back @ (ankle - centre - shift), hold)
-            lift, roll = self._heel(leg, target)
+            lift, roll = body.heel_lift(leg, target, STRAIGHTEST, TIPTOE * (len(self._rig.legs) <= 2))
             body.reach(leg, target + lift, roll @ Quaternion((-hold * tilt)[:]), 1.0 - STRAIGHTEST)
-
-    def _heel(self, leg: LimbBones, target: Vector) -> tuple[Vector, Quaternion]:
-        """How a foot rolls onto its ball where the leg is too short: the ankle's move, and the turn."""
-        hip, knee, ankle, ball = (self._body.joints[bone].translation for bone in leg.bones[:4])
-        instep = ankle - ball
-        short = (target - hip).length - STRAIGHTEST * ((knee - hip).length + (ankle - knee).length)
-        angle = min(max(short, 0.0) / max(instep.xy.length, TINY), TIPTOE) * (len(self._rig.legs) <= 2)
-        roll = Quaternion((instep.cross(Vector((0.0, 0.0, 1.0))).normalized() * float(angle))[:])
-        return roll @ instep - instep, roll

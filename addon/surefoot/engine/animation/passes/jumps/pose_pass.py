@@ -13,7 +13,7 @@ from ....maths.arrays import Array
 from ....maths.placement import Placement
 from ....pose.poses import Poses
 from ..contract import Frames, PosePass
-from .carriage import body_joints, carry
+from .carriage import PosedLegs, bends_as_solved, body_joints, carry
 from .flights import Aloft, flights_of
 from .live_jumps import LiveJumps
 from .planning import CarriagePlan, span_of
@@ -63,7 +63,11 @@ class JumpPass(PosePass):
             plan = CarriagePlan(rig, self._masses, physique, times[near], path, joints, down)
             for flight, until in zip(flights, [*(one.launch for one in flights[1:]), math.inf], strict=True):
                 plan.add(flight, until)
-            carry(rig, self._masses, poses, joints, plan.legs, plan.carriage())
+            asked = plan.carriage()
+            carry(rig, self._masses, poses, joints, plan.legs, asked)
+            if not bends_as_solved(rig):
+                joints, rest = body_joints(rig, self._masses, poses), asked._replace(tilt=0.0 * asked.tilt)
+                carry(rig, self._masses, poses, joints, PosedLegs(rig, joints), rest)
 
     def _tumble(self, frames: Frames, flight: Aloft) -> None:
         for record, jump in zip(flight.skills, flight.jumps, strict=True):

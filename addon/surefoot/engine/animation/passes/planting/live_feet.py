@@ -18,7 +18,8 @@ from ..contract import Lean
 from ..live_body import LiveBody
 from .foot_paths import FIRM_TWIST, SWIVEL
 from .footprints import HIGHEST_STEP, REACH
-from .lunges import LUNGE
+from .heels import HIGHEST_HEEL
+from .lunges import LUNGE, SAG
 from .plants import STRAIN
 from .reaching import DEEPEST_DROP, SOFTNESS
 
@@ -68,11 +69,17 @@ class LiveFeet:
             self._follow(foot, ball, down, motor, time, keep)
             turns.append(Quaternion((0.0, 0.0, 1.0), foot.twist) @ upright)
             target = ball + foot.offset + turns[-1] @ instep
+            trails = (ball - hip).xy.dot(motor.velocity[:2]) < 0.0
+            if self._natural and trails:
+                lift, roll = self._body.heel_lift(foot.leg, target, 1.0 - SOFTNESS, HIGHEST_HEEL)
+                target, turns[-1] = target + lift, roll @ turns[-1]
             reach = max(
                 (1.0 - SOFTNESS) * ((knee - hip).length + (ankle - knee).length), (ankle - hip).length
             )
             short = ((target - hip).length - reach) * down
-            if self._natural and short > LUNGE * self._rig.leg and foot.offset.xy.length > abs(foot.offset.z):
+            borne = sum(other.spot is not None for other in self._feet) > 1
+            sag = (SAG if borne and trails else LUNGE) * self._rig.leg
+            if self._natural and short > sag and foot.offset.xy.length > abs(foot.offset.z):
                 # The foot gives way sooner than the hips do.
                 foot.spot, foot.lifted, short = None, True, 0.0
             needed = max(needed, short)
