@@ -19,6 +19,8 @@ from ..scene.bake import requests
 from ..scene.bake.takes import require_record
 from ..scene.character.sessions import find_problems, open_session
 from ..scene.character.setup import fitting_actions
+from ..scene.crowds.participants import participants
+from ..scene.crowds.together import bake_together
 from ..scene.data.store import store_of
 from ..scene.export import export_game
 from ..scene.io.importing import imported, open_file
@@ -40,7 +42,10 @@ class CommandRun:
         open_file(Path(work.options.get("onto") or work.input))
         context: Any = bpy.context
         self.scene, self.layer = context.scene, context.view_layer
-        self.rig = _armature(list(self.layer.objects), self.options["armature"], self.layer.objects.active)
+        objects, active = list(self.layer.objects), self.layer.objects.active
+        if work.command == "scene" and not self.options["controller"]:  # Any of them will do.
+            active = next((found for found in objects if found.type == "ARMATURE"), None)
+        self.rig = _armature(objects, self.options["armature"], active)
         self.layer.objects.active = self.rig
         if self.options["controller"]:
             _import_controller(self.options["controller"])
@@ -102,6 +107,12 @@ def _simulate(run: CommandRun) -> Report:
         return _of_bake(run, run.finish(requests.bake_current(session)))
 
 
+def _scene(run: CommandRun) -> Report:
+    parts = participants(run.scene, run.layer)
+    messages = run.finish(bake_together(parts, run.scene, run.layer))
+    return {"characters": sorted(part.rig.name for part in parts), "messages": messages}
+
+
 def _retarget(run: CommandRun) -> Report:
     path = Path(run.work.input)
     with imported(path, run.scene, run.layer) as arrival:
@@ -132,6 +143,7 @@ COMMANDS: dict[str, Callable[[CommandRun], Report]] = {
     "jump": _jump,
     "go-to": _go_to,
     "simulate": _simulate,
+    "scene": _scene,
     "retarget": _retarget,
     "export": lambda run: {},
     "check": _check,

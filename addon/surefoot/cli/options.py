@@ -16,7 +16,7 @@ def parser() -> argparse.ArgumentParser:
         _add_common(made, formats)
         return made
 
-    text = "Bake the sample's jump onto a ledge, and write a .blend and a PNG strip into the current folder"
+    text = "Bake the sample's jump and a chase, and write a .blend and a PNG of each into the current folder"
     commands.add_parser("demo", help=text, description=text)
 
     jump = command("jump", "Simulate a jump")
@@ -33,6 +33,8 @@ def parser() -> argparse.ArgumentParser:
 
     simulate = command("simulate", "Bake a take")
     simulate.add_argument("--take", type=Path, help="a take file; by default the character's current take")
+
+    command("scene", "Bake all unlocked characters of a file together", FORMATS[:1])
 
     retarget = command("retarget", "Put the motion of each file on another character")
     retarget.add_argument("--onto", type=Path, required=True, help="the file with the character")

@@ -56,7 +56,8 @@ def clip_samples(
             continue
         own_period = cyclic and instance.skill.motion and not instance.skill.duration and clip.duration
         period = clip.duration / instance.skill.speed if own_period else instance.period
-        fractions = repeated((times - instance.start) / period, cyclic, ping_pong)
+        phase = trace.phase if cyclic and not instance.skill.events else 0.0
+        fractions = repeated((times - instance.start) / period + phase, cyclic, ping_pong)
         clip_times = instance.trim[0] + fractions * max(clip.duration - sum(instance.trim), 0.0)
         found.append(ClipSample(clip, clip_times, weights, instance.skill.loops, 1.0 - steps))
     return found

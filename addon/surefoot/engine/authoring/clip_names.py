@@ -1,5 +1,6 @@
 """Chooses clips for a controller's roles by their names alone."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -92,6 +93,16 @@ def pick_clips(names: Sequence[str]) -> dict[Role, str]:
         if costs:
             picked[role] = min(costs, key=lambda name: (costs[name], len(name), name))
     return _settled(picked, clips)
+
+
+def alternatives(names: Sequence[str], role: Role) -> list[str]:
+    """Other plain clips for an idle or a walk, such as `Walk_Formal` and `Idle_Talking`."""
+    clips = _read_all([re.sub("talk(ing)?", "", name, flags=re.IGNORECASE) for name in names])
+    return [
+        name
+        for name, clip in zip(names, clips, strict=True)
+        if _cost(clip, role) is not None and not clip.travels and not clip.meanings & {"weapon", "fast"}
+    ]
 
 
 def unnamed_clips(names: Sequence[str]) -> list[str]:

@@ -1,6 +1,8 @@
 """Runs the follow camera over a simulated take."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,16 +10,37 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..clock import TICK
 from ..inputs.playback import STEPPING_SHARE
 from ..jobs import Job
-from ..maths.arrays import Array, triple
+from ..maths.arrays import Array, length, triple
+from ..maths.geometry import UP, along
 from ..runtime.agent import Agent
+from ..runtime.presence import Bystanders
 from ..runtime.trace import LogKind
-from .follow import FollowCamera, Room, View
+from .follow import ALONE, Cast, FollowCamera, Room, View
 
 WARNING_SECONDS = 0.9
 """How long the camera takes to move in before something comes in the way, and to go back out."""
 
 
-def film(agent: Agent, times: Array) -> Job[list[View]]:
+class Staging(NamedTuple):
+    """The characters as they are baked, which is what counts once they have had to do with each other."""
+
+    everybody: Bystanders
+    framed: Sequence[str]
+    across: float
+    upward: float
+    """The tangents of half the angles of view."""
+
+    def cast_on(self, frame: float) -> Cast:
+        if not self.framed:
+            return ALONE
+        places, points = self.everybody.places(frame), []
+        for number in map(self.everybody.numbers.__getitem__, self.framed):
+            soles = triple(places[number, :3])
+            points += [soles, along(soles, UP, self.everybody.members[number].height)]
+        return Cast(points, self.across, self.upward)
+
+
+def film(agent: Agent, times: Array, staging: Staging) -> Job[list[View]]:
     """Steps on every tick, and on every frame too: a view blended from two ticks could be in a wall.
 
     Where the level is in the way it films again, with that foreseen, so that the camera never jumps.
@@ -25,7 +48,12 @@ def film(agent: Agent, times: Array) -> Job[list[View]]:
     controller, trace = agent.character.controller, agent.trace
     moments = np.union1d(np.arange(0.0, times[-1], TICK), times)
     soles, yaws, _ = agent.motor.sample_path(trace.path, TICK, moments)
-    events = defaultdict(list)
+    frames = (agent.take.start.frame + moments * agent.query.fps).tolist()
+    if (own := staging.everybody.numbers.get(agent.name)) is not None:
+        baked = np.array([staging.everybody.places(frame)[own] for frame in frames])
+        if length(baked[:, :2] - soles[:, :2]).max() > controller.motor.radius:
+            soles, yaws = baked[:, :3], baked[:, 3]
+    casts, events = [staging.cast_on(frame) for frame in frames], defaultdict(list)
     for entry in trace.log:
         if entry.kind is LogKind.EVENT:
             events[int(np.searchsorted(moments, entry.time))].append(entry.text)
@@ -35,7 +63,9 @@ def film(agent: Agent, times: Array) -> Job[list[View]]:
         views, rooms, last = [], [], 0.0
         for number, (time, room) in enumerate(zip(moments.tolist(), foreseen.tolist(), strict=True)):
             place = triple(soles[number]), float(yaws[number])
-            views.append(follower.step(*place, None, events[number], time, time - last, Room(*room)))
+            views.append(
+                follower.step(*place, None, events[number], time, time - last, Room(*room), casts[number])
+            )
             rooms.append(follower.room)
             last = time
             if number % 1000 == 0:

@@ -1,12 +1,12 @@
 """A camera that follows a character, and keeps a clear line to it through the level."""
 
 import cmath
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import cos, dist, exp, hypot, pi, radians, remainder, sin, tau
 from typing import NamedTuple
 
 from ..collision.world import World
-from ..maths.geometry import UP, Pair, along, minus
+from ..maths.geometry import UP, Pair, along, cross, dot, minus, unit
 from ..model.camera import CameraSettings, Preset
 from ..schema import Triple
 
@@ -21,6 +21,8 @@ EYE_HEIGHT, EYE_AHEAD = 0.92, 0.24
 LONGEST_LAG = 1.0
 CRAMPED, CRAMPED_RISE = 0.7, 0.42
 """Pushed nearer than this, it rises to look over the character's head rather than into its back."""
+FILL, FRAMING_SECONDS = 0.8, 0.3
+"""The share of the picture that several characters may take up, and the lag with which it backs away."""
 
 SWING = 4.0
 """How many times longer it takes to come round behind the character than to follow it."""
@@ -47,6 +49,19 @@ class Room(NamedTuple):
 
     boom: float = 1.0
     rise: float = 1.0
+
+
+class Cast(NamedTuple):
+    """The other characters to keep in the picture, and how much that takes in."""
+
+    points: Sequence[Triple] = ()
+    """Their soles, and the tops of their heads."""
+    across: float = 1.0
+    upward: float = 1.0
+    """The tangents of half the angles of view."""
+
+
+ALONE = Cast()
 
 
 class Spring:
@@ -83,6 +98,7 @@ class FollowCamera:
         self._place = Spring(), Spring(), Spring()
         self._yaw, self._pitch = Spring(), Spring()
         self._boom = Spring(1.0)
+        self._distance = Spring()
         self._shake = 0j
         self.room = Room()
         """What the level left it in the last step."""
@@ -96,6 +112,7 @@ class FollowCamera:
         time: float,
         dt: float,
         foreseen: Room | None = None,
+        cast: Cast = ALONE,
     ) -> View:
         """The view at `time`, which is `dt` after the last step.
 
@@ -107,7 +124,7 @@ class FollowCamera:
             self._first_facing, smoothing = facing, 0.0
         yaw, pitch = self._aim(facing, self._first_facing + 0.5 * pi, look, smoothing, dt)
         shake = self._shaken(events, dt)
-        wanted = along(self._wanted(soles, yaw, pitch, smoothing, dt), UP, -SHAKE_DROP * height * shake)
+        wanted = along(self._wanted(soles, cast, yaw, pitch, smoothing, dt), UP, -SHAKE_DROP * height * shake)
         anchor = along(soles, UP, ANCHOR * height)
         # Along this line, the character keeps its place in the picture.
         self.room, foreseen = Room(self._free_share(anchor, wanted, time)), foreseen or Room()
@@ -116,7 +133,7 @@ class FollowCamera:
         if self.settings.preset is not Preset.FIRST_PERSON:
             position, reach = (
                 self._raised(anchor, position, share, time, foreseen.rise),
-                share * self.settings.distance,
+                share * self._distance.value / height,
             )
         return View(position, _rotation(yaw, pitch + SHAKE_NOD * shake), yaw, max(reach, CLIP_START) * height)
 
@@ -140,9 +157,15 @@ class FollowCamera:
             self._shake += self.settings.shake
         return self._shake.imag
 
-    def _wanted(self, soles: Triple, yaw: float, pitch: float, smoothing: float, dt: float) -> Triple:
+    def _wanted(
+        self, soles: Triple, cast: Cast, yaw: float, pitch: float, smoothing: float, dt: float
+    ) -> Triple:
         """Where the camera would be in an empty level."""
         settings, height = self.settings, self.height
+        is_cut, points = not self._distance.value, [*cast.points, soles, along(soles, UP, height)]
+        if cast.points and settings.preset is not Preset.FIRST_PERSON:
+            xs, ys, _ = zip(*points, strict=True)
+            soles = 0.5 * (min(xs) + max(xs)), 0.5 * (min(ys) + max(ys)), soles[2]
         x, y, z = self._place
         trailing = (
             x.follow(soles[0], smoothing, dt),
@@ -155,7 +178,11 @@ class FollowCamera:
         lag = minus(trailing, soles)
         base = along(soles, lag, 1.0 / hypot(1.0, hypot(*lag) / (LONGEST_LAG * height)))
         ahead = (sin(yaw) * cos(pitch), -cos(yaw) * cos(pitch), -sin(pitch))
-        return along(along(base, UP, settings.height * height), ahead, -settings.distance * height)
+        aim, distance = along(base, UP, settings.height * height), settings.distance * height
+        if cast.points:
+            distance = max(distance, _distance_for([minus(point, aim) for point in points], ahead, cast))
+        lags = bool(cast.points and smoothing) and not is_cut
+        return along(aim, ahead, -self._distance.follow(distance, FRAMING_SECONDS * lags, dt))
 
     def _free_share(self, anchor: Triple, wanted: Triple, time: float) -> float:
         """How much of the way from the anchor is clear, from 0 to 1."""
@@ -177,6 +204,16 @@ class FollowCamera:
         above = along(position, UP, CRAMPED_RISE * self.height * squeeze)
         self.room = self.room._replace(rise=self._free_share(anchor, above, time))
         return along(anchor, minus(above, anchor), min(self.room.rise, most))
+
+
+def _distance_for(offsets: Sequence[Triple], ahead: Triple, cast: Cast) -> float:
+    """From what it aims at, so that points at those offsets from there are well inside the picture."""
+    right = unit(cross(ahead, UP))
+    up = cross(right, ahead)
+    return max(
+        max(abs(dot(one, right)) / cast.across, abs(dot(one, up)) / cast.upward) / FILL - dot(one, ahead)
+        for one in offsets
+    )
 
 
 def _rotation(yaw: float, pitch: float) -> tuple[float, float, float, float]:

@@ -26,7 +26,7 @@ STEPPING_SHARE = 0.7
 
 def make_agent(character: Character, take: Take, query: SceneQuery, name: str = "") -> Agent:
     """An agent with the input sources that its take needs. Raises for a path that cannot be followed."""
-    query = query.starting_at(take.start.frame)
+    character, query = character.swapped(take.swaps), query.starting_at(take.start.frame)
     if take.path:
         return rehearsed(character, take, query, partial(_agent, character, take, query, name))
     return _agent(character, take, query, name, None)
@@ -56,6 +56,12 @@ def is_busy(agent: Agent, keys_only: bool = False) -> bool:
     if not agent.state.health:
         return not agent.is_settled
     return not agent.is_settled or any(one.is_busy(agent) for one in ([keys] if keys_only else agent.sources))
+
+
+def has_orders(agent: Agent) -> bool:
+    """Whether it is still carrying one out that has an end."""
+    is_able = agent.state.health > 0.0 and not agent.is_lost
+    return is_able and any(one.is_busy(agent) for one in agent.sources if isinstance(one, OrderSource))
 
 
 def raise_if_failed(agent: Agent) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -84,6 +85,12 @@ def play_together(
         if (blocked := agent.blocked) and blocked.fatal:
             agent.state.note(LogKind.WARNING, "", blocked.text, time=agent.state.disturbed)
     return [end.played for end in ends]
+
+
+def any_busy(agents: Sequence[Agent], is_busy: Callable[[Agent], bool]) -> Callable[[Agent], bool]:
+    """In place of `is_busy`, for takes that start together and are all to end with the last."""
+    at_tick = lru_cache(maxsize=1)(lambda _: any(map(is_busy, agents)))
+    return lambda agent: at_tick(agent.state.tick)
 
 
 def _raise_if_any_failed(agents: Sequence[Agent]) -> None:

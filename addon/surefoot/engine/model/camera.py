@@ -28,6 +28,10 @@ class CameraSettings:
     smoothing: float = setting(
         0.15, "Smoothing", "How long it lags behind the character. Zero: rigid", unit=Unit.TIME, low=0, high=5
     )
+    partner: str = setting("", "Also Frame", "Another character to keep in the picture", link=Link.OBJECT)
+    cast: str = setting(
+        "", "And All In", "A collection of characters to keep in the picture", link=Link.COLLECTION
+    )
     shake: float = setting(1.0, "Shake", "How hard an event shakes the camera. Zero: never", low=0, high=10)
     shake_events: Names = setting(
         ("landing",), "Shake On", "The events that shake it, separated by commas", link=Link.EVENT

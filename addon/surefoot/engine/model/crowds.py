@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import pi, radians
 
-from ..schema import Link, Unit, setting, stored_as
+from ..schema import Choice, Link, Unit, setting, stored_as
 
 STRIKE, HIT, DEATH = "strike", "hit", "death"
 """The events of a default attack, of being hit, and of health running out."""
@@ -40,3 +40,53 @@ class Company:
     health: float = setting(100.0, "Health", "It dies once hits have done this much damage", low=1e-3)
     hit_skill: str = setting("hit", "Hit Skill", "What it plays when it is hit", link=Link.SKILL)
     death_skill: str = setting("die", "Death Skill", "What it plays when its health is gone", link=Link.SKILL)
+
+
+MOST_MEMBERS = 2000
+MOST_FRAMES = 1_000_000
+"""Of all members of a crowd together. Each takes about 10 kB."""
+
+
+class Activity(Choice):
+    WANDER = 0, "Wander", "Stroll about the area, or head for the goal if there is one"
+    STAND = 1, "Stand", "Stay where they are put, facing the goal if there is one"
+    FLOCK = 2, "Flock", "Roam as one herd or flock: over the area, or round the goal if there is one"
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """What Add Crowd is asked for. Nothing keeps it: each member gets a take of its own."""
+
+    count: int = setting(20, "Count", "How many characters to add")
+    area: str = setting(
+        "", "Area", "The mesh to put them on, or the curve; empty is round the character", link=Link.OBJECT
+    )
+    goal: str = setting(
+        "", "Goal", "The object that they head for, or a collection of goals to share out", link=Link.OBJECT
+    )
+    activity: Activity = setting(Activity.WANDER, "Activity", "What the members do")
+    duration: float = setting(
+        0.0,
+        "Duration",
+        "0 lasts to the scene's last frame, or until all have reached their goal",
+        unit=Unit.TIME,
+    )
+    seed: int = setting(0, "Seed", "Another number gives other choices")
+    speed: float = setting(0.0, "Speed", "0 is the character's own pace", unit=Unit.SPEED, low=0.0)
+    distance: float = setting(
+        0.0,
+        "Spread",
+        "How far from a curve or a place they go; 0 suits their size and number",
+        unit=Unit.LENGTH,
+        low=0.0,
+    )
+    group_size: int = setting(1, "Largest Group", "Up to this many walk together", low=1, high=6)
+    speed_variety: float = setting(
+        0.15, "Speed Variety", "By how much speeds differ", unit=Unit.FACTOR, low=0.0, high=0.5
+    )
+    size_variety: float = setting(
+        0.06, "Size Variety", "By how much sizes differ", unit=Unit.FACTOR, low=0.0, high=0.2
+    )
+    vary_clips: bool = setting(True, "Vary Clips", "Share out the character's other idles and walks")
+    mix_selected: bool = setting(False, "Mix Selected", "Make members from every selected armature")
+    preview: bool = setting(False, "Preview Only", "Show the paths as capsules, and pose nobody yet")

@@ -11,8 +11,12 @@ class OrderKind(Choice):
     STOP = 1, "Stop", "Give up the orders before this one, and stand"
     GO_TO = 2, "Go To", "Find a way to an object or a place, and stop there"
     FOLLOW = 3, "Follow", "Keep near a character or an object, until the next order"
+    WANDER = 4, "Wander", "Stroll about on a mesh, along a curve or round a place, until the next order"
     WALK = 5, "Walk", "Walk straight ahead, until the next order"
     RUN = 6, "Run", "Run straight ahead, until the next order"
+    GATHER = 7, "Gather", "Head for a goal together with many others, and stand round it"
+    ABREAST = 8, "Walk With", "Keep a place beside a character, until the next order"
+    FLOCK = 9, "Flock", "Roam as one herd or flock with all who have the same target and seed"
     LOOK = 10, "Look", "Turn only the head, to a target or by an angle, beside any other order"
 
 
@@ -31,6 +35,7 @@ class Order:
     speed: float = setting(
         0.0, "Speed", "0 is a walk, or for Follow whatever keeps up", unit=Unit.SPEED, low=0.0
     )
+    seed: int = setting(0, "Seed", "Another number gives other choices", low=0)
     jumps: bool = setting(True, "Jumps", "Let the route go over gaps, up ledges and down drops")
     distance: float = setting(
         0.0,

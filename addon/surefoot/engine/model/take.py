@@ -62,6 +62,21 @@ class Start:
     position: Triple = setting((0.0, 0.0, 0.0), "Position", "Where the soles start", unit=Unit.LENGTH)
     facing: float = setting(0.0, "Facing", "Anticlockwise from above; 0 faces −Y", unit=Unit.ANGLE)
     velocity: Triple = setting((0.0, 0.0, 0.0), "Velocity", "How fast it is moving already", unit=Unit.SPEED)
+    phase: float = setting(
+        0.0,
+        "Phase",
+        "How far into their cycles its idle and its first walk begin",
+        unit=Unit.FACTOR,
+        low=0,
+        high=1,
+    )
+
+
+@stored_as("Swap")
+@dataclass(frozen=True)
+class Swap:
+    clip: str = setting("", "Clip", "A clip of the controller", link=Link.ACTION)
+    instead: str = setting("", "Instead", "The clip that plays in its place in this take", link=Link.ACTION)
 
 
 @stored_as("Take")
@@ -80,6 +95,7 @@ class Take:
     )
     keys: tuple[Key, ...] = setting((), "Keys", "Inputs and requests, in time")
     path: Route = setting(Route(), "Path", "A curve or marks to follow, which set the start and the moves")
+    swaps: tuple[Swap, ...] = setting((), "Clip Swaps", "Clips that this take plays in place of others")
     decides: bool = setting(False, "Use Behaviour", "The behaviour steers the character in this take")
 
     def with_request(self, key: Key, within: float) -> "Take":

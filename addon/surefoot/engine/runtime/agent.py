@@ -1,7 +1,8 @@
 """One character in a simulation. It touches no bones."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 from ..clock import TICK
 from ..jobs import Job
@@ -55,6 +56,8 @@ class Agent:
         self.name = name
         self.company: Mapping[str, Agent] = {}
         """All the agents of its simulation, by name. `others` also has those that are not simulated."""
+        self.commons: dict[Hashable, Any] = {}
+        """What the input sources of all those agents share, such as a flow field."""
         self.throng: Throng | None = None
         self.is_over = False
         """Its take has ended, so it stands where it is while the others go on."""
@@ -76,6 +79,7 @@ class Agent:
         self.state = state = AgentState(placed, health=character.controller.company.health)
         state.inputs.values = dict.fromkeys(character.controller.input_kinds, 0.0)
         state.trace.path.append(placed)
+        state.trace.phase = start.phase
         state.machines = [runner.begin(state) for runner in self._machines]
         self._skills.show(state)
         self._before, self._command, self._moving = placed, MoveCommand(), False

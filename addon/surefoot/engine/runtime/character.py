@@ -1,7 +1,8 @@
 """A controller together with the rig and clips that it drives, ready to simulate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ..anatomy.rig import Rig
 from ..clips.blend_space import BlendSpace
@@ -9,16 +10,30 @@ from ..clips.library import Library
 from ..model.controller import Controller
 from ..model.layers import Layer
 from ..model.skills import Skill, resolve_skills
+from ..model.take import Swap
 from ..motor.handling import Handling, handling_of
 from ..motor.settings import Feel
 from ..pose.kinematics import head
-from ..schema import Names
+from ..schema import Link, Names, Setting, mapped
 
 
 @dataclass(frozen=True, eq=False)
 class Character:
     controller: Controller
     library: Library
+    _variants: dict[tuple[Swap, ...], "Character"] = field(default_factory=dict, init=False, repr=False)
+
+    def swapped(self, swaps: tuple[Swap, ...]) -> "Character":
+        """With other clips in its skills and motions."""
+        names = {swap.clip: swap.instead for swap in swaps if swap.clip and swap.instead}
+
+        def change(entry: Setting, value: Any) -> Any:
+            return names.get(value, value) if entry.spec.link is Link.ACTION else value
+
+        if names and swaps not in self._variants:
+            controller = replace(mapped(self.controller, change), clips=self.controller.clips)
+            self._variants[swaps] = Character(controller, self.library)
+        return self._variants.get(swaps, self)
 
     @property
     def rig(self) -> Rig:

@@ -53,7 +53,8 @@ class GaitClock:
         instance.strides = cyclic and self._pace(weights) is not None
         steps = instance.strides or skill.motion or (state.steps.share and instance in state.steps.afoot)
         if cyclic and steps and state.time - state.gait.last_strode > FORGOTTEN:
-            state.gait.stride = state.trace.strides[-1] = math.ceil(state.gait.stride)
+            phase = 0.0 if state.tick else state.trace.phase
+            state.gait.stride = state.trace.strides[-1] = math.ceil(state.gait.stride) + phase
         length = sum(weight * self._library.clip(name, cyclic).duration for name, weight in weights)
         return max(length - sum(instance.trim), 0.0)
 

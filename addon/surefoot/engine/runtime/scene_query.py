@@ -1,6 +1,6 @@
 """What a simulation needs to know of the scene."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class SceneQuery:
     distance_text: Callable[[float], str]
     curve: Callable[[str, float], Array]
     """World points [n, 3] along a curve object, by name, at a time."""
+    curves: Container[str] = ()
+    """Those of the named objects that are curves."""
     bystanders: Bystanders = field(default_factory=Bystanders)
     signs: Signs = NO_SIGNS
     """What is marked in the level for this character's routes."""

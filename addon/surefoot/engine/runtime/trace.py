@@ -117,7 +117,8 @@ class Trace:
     """For each motion, the skills that have played it, directly or within another."""
     blows: list[tuple[float, tuple[float, float]]] = field(default_factory=list)
     """(time, the world direction) of each hit that the agent gave way to."""
-
+    phase: float = 0.0
+    """The share of a cycle by which its loops are ahead, so that a crowd is not in step."""
     gazes: list[tuple[float, float, float]] = field(default_factory=list)
     """(time, yaw, pitch) of where the agent is told to look, from its own front."""
     foreseen: bool = True

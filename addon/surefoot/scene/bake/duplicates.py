@@ -12,7 +12,8 @@ from ...engine.model.take import Start, Take
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from .. import nla
-from ..actions.channels import read_pose
+from ..actions.channels import SIZES, read_pose
+from ..actions.slots import curves_for
 from ..data import lineage, properties
 from ..data.store import SurefootRecord, store_of
 from ..evaluation.scratch import ScratchScene
@@ -25,7 +26,7 @@ UNMOVED = 1e-4
 
 def carried_along(scene: Scene, rig: Object, record: SurefootRecord, take: Take) -> Take:
     """An inherited take, moved and turned as the character has been: by hand, its parent or its deltas."""
-    if not _is_inherited(rig, record):
+    if not (_is_inherited(rig, record) or _is_moved_member(scene, rig, record)):
         return take
     skeleton, source = Skeleton((object_bone(rig),)), _source(rig, record)
     if record.bake or nla.playing_actions(source):
@@ -64,6 +65,18 @@ def _is_inherited(rig: Object, record: SurefootRecord) -> bool:
     return bool(lineage.original_of(rig)) or _placed_for(rig, record) != lineage.identity_of(rig)
 
 
+def _is_moved_member(scene: Scene, rig: Object, record: SurefootRecord) -> bool:
+    """Whether a member of a crowd has been moved or turned by hand, from where its bake has it."""
+    if not (store_of(rig).model and record.bake and nla.playing_actions(rig) == [record.bake]):
+        return False
+    frame = scene.frame_current_final
+    return any(
+        abs(getattr(rig, curve.data_path)[curve.array_index] - curve.evaluate(frame)) > UNMOVED
+        for curve in curves_for(record.bake, rig)
+        if curve.data_path in SIZES
+    )
+
+
 def _placed_for(rig: Object, record: SurefootRecord) -> str:
     return record.placed_for or lineage.identity_of(rig).partition(lineage.SEPARATOR)[0]
 
@@ -89,4 +102,5 @@ def _moved(start: Start, before: Placement, after: Placement) -> Start:
         return start
     position = after.points(before.inverse().points(np.array(start.position)))
     velocity = Placement(np.zeros(3), turn).points(np.array(start.velocity))
-    return properties.as_stored(Start(start.frame, triple(position), start.facing + turn, triple(velocity)))
+    moved = replace(start, position=triple(position), facing=start.facing + turn, velocity=triple(velocity))
+    return properties.as_stored(moved)

@@ -22,6 +22,7 @@ from ..timeline import frame_rate
 from ..world.query import open_query
 from . import setup
 from .bound import BoundCharacter, bind_character, find_action
+from .members import inherited
 
 last_obstructions: dict[int, list[Obstruction]] = {}
 """By the rig's `session_uid`: where its last simulation was blocked, even if the bake was refused."""
@@ -70,7 +71,7 @@ def open_session(
     setup.check_rig(rig)
     check_editable(rig)
     with moves_kept(scene):
-        pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
+        pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else inherited(rig)
         controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
         record = current_record(rig)
         placed = [key.clip for key in record.take.keys if key.clip] if record else []

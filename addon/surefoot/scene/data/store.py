@@ -91,6 +91,7 @@ class SurefootStore(PropertyGroup):
         called: str
         controller: Any
         generated: Any
+        model: Object | None
         pose: str
         mount_size: float
         retargeting: Any
@@ -116,6 +117,7 @@ class SurefootStore(PropertyGroup):
         controller: props.PointerProperty(type=group_class(Controller), **HIDDEN)
         # As Set Up Character last made it: what differs from this is the user's.
         generated: props.PointerProperty(type=group_class(Controller), **HIDDEN)
+        model: props.PointerProperty(type=Object, **HIDDEN)  # Of a member of a crowd.
         pose: props.StringProperty(**HIDDEN)
         mount_size: props.FloatProperty(default=1.0, **HIDDEN)
         retargeting: props.PointerProperty(type=group_class(Retargeting), **HIDDEN)

@@ -42,7 +42,7 @@ def is_characters(candidate: Object) -> bool:
         skins = [
             getattr(modifier, "object", None) for modifier in link.modifiers if modifier.type == "ARMATURE"
         ]
-        if any(target and target.type == "ARMATURE" for target in (*skins, *_targets(link))):
+        if any(target and target.type == "ARMATURE" for target in (*skins, *constraint_targets(link))):
             return True
     return False
 
@@ -60,7 +60,7 @@ def may_move(candidate: Object, seen: frozenset[Object] = frozenset()) -> bool:
         if any(constraint.type == "TRANSFORM_CACHE" for constraint in link.constraints):
             return True
         members = link.instance_collection.all_objects if link.instance_collection else ()
-        if any(may_move(other, seen) for other in (*_targets(link), *members)):
+        if any(may_move(other, seen) for other in (*constraint_targets(link), *members)):
             return True
     return False
 
@@ -77,7 +77,7 @@ def _lineage(start: Object) -> Iterator[Object]:
         link = link.parent
 
 
-def _targets(owner: Object) -> Iterator[Object]:
+def constraint_targets(owner: Object) -> Iterator[Object]:
     for constraint in owner.constraints:
         for holder in getattr(constraint, "targets", (constraint,)):
             target = getattr(holder, "target", None)

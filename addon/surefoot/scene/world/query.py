@@ -104,7 +104,10 @@ def query_in(
     settings = properties.read(store_of(rig).controller.navigation, NavigationSettings)
     signs, text = read_signs(settings, scene, view_layer, frozen), partial(distance_text, scene)
     world = world.view(without=signs.markers) if signs.markers else world
-    return SceneQuery(world, _gravity(scene), fps, start, mark, number, track, text, curve, signs=signs)
+    curves = {name for name, found in objects.items() if found.type == "CURVE"}
+    return SceneQuery(
+        world, _gravity(scene), fps, start, mark, number, track, text, curve, curves, signs=signs
+    )
 
 
 def find_object(name: str, scene: Scene) -> Object:

@@ -27,6 +27,12 @@ ORDERS = {
     OrderKind.FOLLOW: OrderLook(
         "COMMUNITY", ("target", "speed", "jumps", "distance", "wait"), "surefoot.follow"
     ),
+    OrderKind.ABREAST: OrderLook("USER", ("target", "wait")),
+    OrderKind.WANDER: OrderLook(
+        "FORCE_TURBULENCE", ("target", "position", "distance", "speed", "seed", "wait")
+    ),
+    OrderKind.GATHER: OrderLook("FULLSCREEN_EXIT", ("target", "position", "speed", "distance", "wait")),
+    OrderKind.FLOCK: OrderLook("FORCE_BOID", ("target", "position", "distance", "speed", "seed", "wait")),
 }
 """In the order of the add menu."""
 

@@ -2,6 +2,17 @@
 
 import bpy
 
-from . import operators, panels
+from . import capsules, operators, panels
 
-register, unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panels.CLASSES))
+_register, _unregister = bpy.utils.register_classes_factory((*operators.CLASSES, *panels.CLASSES))
+
+
+def register() -> None:
+    _register()
+    capsules.handlers.register()
+
+
+def unregister() -> None:
+    capsules.handlers.unregister()
+    capsules.forget()
+    _unregister()

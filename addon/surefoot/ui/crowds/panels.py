@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...scene.crowds import previews
 from ...scene.data.store import current_record
 from ..common.fields import Section, Sidebar, draw_fields, form
 
@@ -14,6 +15,9 @@ class SUREFOOT_PT_together(Sidebar):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.operator("surefoot.simulate_scene", icon="COMMUNITY")
+        row, is_shown = layout.row(align=True), context.scene.session_uid in previews.shown
+        row.operator("surefoot.ask_crowd", icon="ADD")
+        row.operator("surefoot.preview_scene", icon="MESH_CAPSULE", depress=is_shown)
 
 
 class SUREFOOT_PT_company(Section):

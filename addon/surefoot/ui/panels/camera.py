@@ -15,7 +15,7 @@ class SUREFOOT_PT_camera(Section):
         camera, column = controller.camera, form(layout)
         draw_fields(column, camera, "preset")
         if Preset[camera.preset] is not Preset.FIRST_PERSON:
-            draw_fields(column, camera, "distance", "height", "tilt")
+            draw_fields(column, camera, "distance", "height", "tilt", "partner", "cast")
         draw_fields(column, camera, "smoothing", "shake", "shake_events")
         column.separator()
         column.prop(store_of(controller.id_data), "camera")

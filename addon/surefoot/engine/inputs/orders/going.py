@@ -9,9 +9,10 @@ from ...runtime.intent import Blocked, Intent
 from ...runtime.trace import LogKind
 from .journey import Journey
 from .planning import TravelPlan, usual_speed
+from .room import is_crowded_out
 from .standing import is_still
 from .task import TaskStatus
-from .travelling import TravelTask
+from .travelling import LOOK_EVERY, TravelTask
 
 PATIENCE = 20.0
 """Seconds for which a character waits for something that moves to open a way."""
@@ -66,6 +67,8 @@ class GoToTask(TravelTask):
         speed = math.hypot(*agent.state.motor.velocity)
         braking = agent.character.handling.braking_distance(speed)
         is_short = distance > 0.0 and journey.left - braking < distance
+        if agent.state.tick % LOOK_EVERY == 0 and agent.state.disturbed > 0.0 and not self.order.pinned:
+            is_short = is_short or is_crowded_out(agent, self._aim)
         return is_short or (journey.is_over(agent) and self._goal == self._aim)
 
     def _finish(self, agent: Agent) -> None:

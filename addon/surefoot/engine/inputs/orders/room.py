@@ -10,6 +10,10 @@ from ...schema import Triple
 
 ELBOW_ROOM = 1.25
 """Of two radii."""
+QUEUE, TURN = 20.0, 1.5
+"""The radii within which others count as one queue, and the seconds that each may take."""
+HELD, LOPSIDED = 0.2, 2.0
+"""One who is slowed to that share of a walk settles for a place this many times as far out."""
 PACKING = 0.68
 """So many bodies in a round huddle reach this many widths times the root of their number from its middle."""
 
@@ -28,4 +32,17 @@ def is_crowded_out(agent: Agent, goal: Triple) -> bool:
     if not ((from_goal < widths).any() and (inside & (np.abs(places - here) < ELBOW_ROOM**2 * widths)).any()):
         return False
     huddle = ELBOW_ROOM * float(widths[inside].mean()) * (1.0 + PACKING * math.sqrt(inside.sum()))
-    return distance < huddle and navigator_of(agent).is_clear(agent.state.motor.soles, goal)
+    is_held = math.hypot(*agent.state.motor.velocity) < HELD * agent.character.handling.walk_speed
+    return distance < huddle * (LOPSIDED if is_held else 1.0) and navigator_of(agent).is_clear(
+        agent.state.motor.soles, goal
+    )
+
+
+def queueing_seconds(agent: Agent) -> float:
+    """How long the agent may have to wait for those round it who are on their way themselves."""
+    throng, state = agent.throng, agent.state
+    if throng is None or not 0.0 < state.disturbed > state.time - TURN:
+        return 0.0
+    gaps = np.abs(throng.places - complex(*state.motor.position[:2]))
+    others = int(((gaps < QUEUE * agent.motor.settings.radius) & ~throng.resting).sum()) - 1
+    return TURN * max(others, 0)

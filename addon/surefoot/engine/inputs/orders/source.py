@@ -4,17 +4,25 @@ from ...model.orders import Order, OrderKind
 from ...runtime.agent import Agent, InputSource
 from ...runtime.intent import Intent
 from ...runtime.trace import LogKind
+from .abreast import AbreastTask
 from .ahead import AheadTask
+from .flocking import FlockTask
+from .gathering import GatherTask
 from .gaze import Gaze
 from .going import FollowTask, GoToTask
 from .standing import FaceTask, StopTask
 from .task import Task, TaskStatus
+from .wandering import WanderTask
 
 TASKS: dict[OrderKind, type[Task]] = {
     OrderKind.FACE: FaceTask,
     OrderKind.STOP: StopTask,
     OrderKind.GO_TO: GoToTask,
     OrderKind.FOLLOW: FollowTask,
+    OrderKind.WANDER: WanderTask,
+    OrderKind.GATHER: GatherTask,
+    OrderKind.ABREAST: AbreastTask,
+    OrderKind.FLOCK: FlockTask,
     OrderKind.WALK: AheadTask,
     OrderKind.RUN: AheadTask,
 }

@@ -13,6 +13,7 @@ from ...runtime.trace import LogKind
 from ...schema import Triple
 from .journey import Journey
 from .planning import TravelPlan, plan_travel
+from .room import queueing_seconds
 from .task import Task
 
 LOOK_EVERY = 6
@@ -109,7 +110,8 @@ class TravelTask(Task):
         if left < self._best - 0.3 * radius or rests:
             self._best, self._best_at = left, state.time
         patience = BLOCKED if state.motor.blocker and not agent.motor.world.movers else STUCK
-        is_stuck = state.time - self._best_at > patience + radius / (self._cruise or 1.0)
+        overdue = state.time - self._best_at - patience - radius / (self._cruise or 1.0)
+        is_stuck = overdue > 0.0 and overdue > queueing_seconds(agent)
         if journey is None or not (is_stuck or (journey.trouble and journey.is_astray)):
             return False
         self._best_at, course = state.time, journey.courses[0]
@@ -123,9 +125,11 @@ class TravelTask(Task):
         if state.motor.blocker or journey.trouble:
             self._setbacks.append(journey.trouble or f'"{state.motor.blocker}" is in the way')
             self._shut.append((ahead, 0.3 * radius))
-        elif standing and left > 8.0 * radius:
+        elif standing:
             self._setbacks.append(f'"{standing[0].name}" stands in the way')
             self._shut += [(other.position, other.radius) for other in standing]
+        elif state.disturbed > state.time - STUCK:
+            self._setbacks.append("a crowd is in the way")
         return True
 
     def _planning(self, agent: Agent, goal: Triple, cruise: float) -> Job[None]:

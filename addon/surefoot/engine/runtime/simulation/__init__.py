@@ -30,7 +30,7 @@ class Simulation:
         )
         company = {agent.name: agent for agent in self.agents if agent.name}
         for agent in agents:
-            agent.company = company
+            agent.company, agent.commons = company, agents[0].commons
         first = self.agents[0]
         self._start, self._fps = first.take.start.frame, first.query.fps
         self.joins = {

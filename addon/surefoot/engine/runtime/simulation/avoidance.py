@@ -32,6 +32,8 @@ LEAST_DUTY = 0.15
 """With a smaller share in avoiding a collision, as when overtaken, an agent leaves that to the other."""
 KEEP_RIGHT, GO_ROUND = math.radians(8.0), math.radians(70.0)
 """All veer to the right, or they would stop face to face; the further, the more that oncomers slow them."""
+ONCOMING, QUEUEING = 0.2, 0.5
+"""The cosine from which another comes against it; and how far it slows, rather than go round any other."""
 HURRY = 1.1
 """Of the speed that it wants."""
 SMOOTHING = 0.5
@@ -144,9 +146,15 @@ class Avoidance:
             bounds[slots] = dot(velocities[own], ways) + depths * np.where(depths > 0.0, shares[pairs], spare)
             normals[:, :WALLS], bounds[:, :WALLS] = self._walls.half_planes(numbers, places, wishes)
             tops = np.maximum(HURRY * np.abs(wishes), self._walk_speeds)[numbers]
+            oncoming = dot(wishes[first], wishes[second]) < -ONCOMING * np.abs(wishes[first] * wishes[second])
             opposed = np.zeros(len(places), bool)
-            opposed[first[(contact < 2.0 * horizons) & (dot(wishes[first], wishes[second]) < 0.0)]] = True
-            veered = wishes * np.exp(-1j * (KEEP_RIGHT + GO_ROUND * slowed * opposed))
+            opposed[first[((contact < 2.0 * horizons) & oncoming) | (threats & resting[second])]] = True
+            opposed[numbers] &= bounds[:, 0] < -self._walk_speeds[numbers]  # By a wall, they queue.
+            veered = wishes * np.where(
+                opposed,
+                np.exp(-1j * (KEEP_RIGHT + GO_ROUND * slowed)),
+                np.exp(-1j * KEEP_RIGHT) * (1.0 - QUEUEING * slowed),
+            )
             best = best_velocities(veered[numbers], tops, normals, bounds, WALLS)
             chosen = dict(zip(numbers.tolist(), best.tolist(), strict=True))
         self._adopt(chosen, wishes.tolist(), velocities.tolist())

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Action, Object
 
-from ....engine.camera.filming import film
+from ....engine.camera.filming import Staging, film
 from ....engine.camera.follow import CLIP_START, View
 from ....engine.errors import SurefootError
 from ....engine.inputs.playback import step_through
@@ -14,19 +14,23 @@ from ....engine.jobs import Job
 from ....engine.maths.arrays import TINY, Array
 from ....engine.model.take import Take
 from ....engine.pose.skeleton import OBJECT, Skeleton
+from ....engine.runtime.presence import Bystanders
+from ....engine.schema import Link
 from ... import nla
 from ...actions import ownership
 from ...actions.channels import read_pose, transform_channels
 from ...actions.write import write_action
 from ...character.sessions import Session
 from ...data import lineage
-from ...data.store import SurefootRecord, store_of
+from ...data.properties import find
+from ...data.store import SurefootRecord, current_record, store_of
 from ...nla import Made
 from ...rig.armature import object_bone
 from ...rig.mount import mount_moves, read_mount
+from ...world.bystanders import read_bystanders
 
 FILMED_TAKE = "surefoot_filmed_take"
-LENS = 24.0
+LENS, SENSOR = 24.0, 36.0
 CLIP_END, DISPLAY_SIZE = 1000.0, 0.3
 """In heights of the character."""
 CLIP_SLACK = 1.01
@@ -62,8 +66,33 @@ def prepare(session: Session, take: Take) -> Job[CameraOutput]:
         _check_camera(camera, session)
     with session.agent(take) as agent:
         take, times = yield from step_through(agent, session.fps)
-        views = yield from film(agent, times)
+        record, scene = current_record(rig), session.scene
+        is_baked = agent.query.bystanders.members and record and nla.plays_as_baked(rig, record.bake)
+        with read_bystanders(scene, session.view_layer, [] if is_baked else [rig]) as everybody:
+            staging = Staging(everybody, _framed(session, everybody), *_half_angles(camera, scene))
+            views = yield from film(agent, times, staging)
     return CameraOutput(session, camera, views, take.start.frame + times * session.fps)
+
+
+def _framed(session: Session, everybody: Bystanders) -> list[str]:
+    settings, own = session.bound.character.controller.camera, session.rig.name
+    if settings.partner not in ("", own, *everybody.numbers):
+        raise SurefootError(
+            f'"{settings.partner}" is no visible character: choose an armature under Also Frame'
+        )
+    cast = find(Link.COLLECTION, settings.cast)
+    names = {settings.partner, *(cast.all_objects.keys() if cast else ())}
+    return sorted((names - {own}) & everybody.numbers.keys())
+
+
+def _half_angles(camera: Any, scene: Any) -> tuple[float, float]:
+    """Their tangents, across and upward."""
+    if camera and camera.data.type == "PERSP":
+        x, y, z = camera.data.view_frame(scene=scene)[0]
+        return abs(x / z), abs(y / z)
+    size = scene.render.resolution_x, scene.render.resolution_y
+    longer = 0.5 * SENSOR / LENS
+    return longer * size[0] / max(size), longer * size[1] / max(size)
 
 
 def _check_camera(camera: Object, session: Session) -> None:

@@ -1,0 +1,101 @@
+"""The order to gather: many head for one goal on a flow field that they share, and stand round it."""
+
+import math
+from dataclasses import replace
+
+from ...model.navigation import Medium
+from ...model.orders import OrderKind
+from ...navigation.mesh.flow import Flow, FlowField
+from ...navigation.navigator import Navigator, navigator_of
+from ...runtime.agent import Agent
+from ...schema import Triple
+from .cruising import CruiseTask, front_of, place_of
+from .going import GoToTask
+from .planning import usual_speed
+from .room import is_crowded_out, queueing_seconds
+from .task import TaskStatus
+
+MOST_TILES = 144
+"""In one field. Beyond that, routes are cheaper."""
+EASING = 0.5
+"""The share of each new look at the field in the way that the agent goes."""
+NEAR = 4.0
+"""Radii from the goal at which it heads straight there."""
+PATIENCE = 6.0
+"""Seconds without getting any further, after which it looks for a route of its own."""
+
+
+class Gathering:
+    """Those who go to one place. The field is made once all who set off together are known."""
+
+    def __init__(self, navigator: Navigator, goal: Triple) -> None:
+        self.navigator, self.goal = navigator, navigator.nearest(goal)
+        self._points = [goal]
+        self._field: FlowField | None = None
+        self._bounds = (math.inf, math.inf, -math.inf, -math.inf)
+
+    def join(self, point: Triple) -> None:
+        x0, y0, x1, y1 = self._bounds
+        if not (x0 < point[0] < x1 and y0 < point[1] < y1):
+            self._points.append(point)
+
+    def flow_at(self, point: Triple) -> Flow | None:
+        if self._points and self.goal:
+            mesh, (xs, ys, _) = self.navigator.mesh, zip(*self._points, strict=True)
+            x0, y0, x1, y1 = self._bounds
+            self._bounds = min(x0, *xs), min(y0, *ys), max(x1, *xs), max(y1, *ys)
+            (x0, y0, x1, y1), self._points = self._bounds, []
+            detour = 0.25 * math.hypot(x1 - x0, y1 - y0) + 2.0 * mesh.height
+            keys = list(mesh.keys_within((x0 - detour, y0 - detour, x1 + detour, y1 + detour)))
+            self._field = FlowField(mesh, self.goal, keys) if len(keys) <= MOST_TILES else None
+        return self._field.at(point) if self._field else None
+
+
+class GatherTask(CruiseTask):
+    """It goes as by Go To where the field is no help: if the goal or the level moves, or a jump is needed."""
+
+    _gathering: Gathering | None = None
+
+    def think(self, agent: Agent) -> None:
+        if self.errand:
+            self.status, self.blocked = self.errand.status, self.errand.blocked
+        elif self._gathering:
+            self._flow(agent, self._gathering)
+        else:
+            self._join(agent)
+
+    def _join(self, agent: Agent) -> None:
+        navigator, self._goal = navigator_of(agent), self.goal(agent)
+        self._speed, self._way = self.order.speed or usual_speed(agent), front_of(agent)
+        self._best = math.inf, agent.state.time
+        walks = agent.character.controller.navigation.medium is Medium.WALK
+        if navigator.network or not (walks and self._speed):
+            self._go_alone()
+            return
+        key = Gathering, navigator, self._goal
+        self._gathering = agent.commons[key] = agent.commons.get(key) or Gathering(navigator, self._goal)
+        self._gathering.join(agent.state.motor.soles)
+        agent.hold_gait(True, False)
+
+    def _flow(self, agent: Agent, gathering: Gathering) -> None:
+        state, radius, goal = agent.state, agent.motor.settings.radius, gathering.goal
+        if not state.motor.grounded:
+            return
+        flow = gathering.flow_at(state.motor.soles)
+        has_moved = navigator_of(agent) is not gathering.navigator or self.goal(agent) != self._goal
+        waited = state.time - self._best[1] - PATIENCE
+        if flow is None or goal is None or has_moved or (waited > 0.0 and waited > queueing_seconds(agent)):
+            self._go_alone()
+            return
+        if flow.left < self._best[0] - radius:
+            self._best = flow.left, state.time
+        offset, is_near = complex(*goal[:2]) - place_of(agent), flow.left < NEAR * radius
+        left = (abs(offset) if is_near else flow.left) - self.order.distance
+        if left < 0.5 * radius or is_crowded_out(agent, goal):
+            self.status = TaskStatus.DONE
+            return
+        self._way += EASING * ((offset / abs(offset) if is_near else flow.way) - self._way)
+        self.seek(agent, self._way, self._speed, left)
+
+    def _go_alone(self) -> None:
+        self.errand = GoToTask(replace(self.order, kind=OrderKind.GO_TO), self.key)
