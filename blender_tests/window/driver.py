@@ -21,8 +21,9 @@ def start(scenario, folder):
     preferences = bpy.context.preferences
     preferences.view.show_splash = preferences.view.show_tooltips = False
     preferences.view.smooth_view = 0
-    preferences.system.viewport_aa = "FXAA"
-    steps = runpy.run_path(scenario)["scenario"](User(Path(folder)))
+    user = User(Path(folder))
+    user.draw_finely(False)
+    steps = runpy.run_path(scenario)["scenario"](user)
     bpy.app.timers.register(lambda: step(steps), first_interval=0.2, persistent=True)
 
 

@@ -15,8 +15,8 @@ def test_a_jump_is_previewed_clicked_adjusted_and_undone(tmp_path):
     play(SCENARIOS / "jump.py", tmp_path)
 
 
-def test_every_panel_draws(tmp_path):
-    output = play(SCENARIOS / "panels.py", tmp_path)
+def test_every_panel_draws_with_nothing_cut_short(tmp_path):
+    output = play(SCENARIOS / "panels.py", tmp_path, size=(640, 3500))
     # For an unknown property or operator Blender raises nothing, and prints the line that asked for it.
     assert not re.findall(r"^.*\.py:\d+$", output, re.MULTILINE)
 

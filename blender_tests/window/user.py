@@ -35,6 +35,13 @@ class User:
         """A context for calling operators."""
         return bpy.context.temp_override(window=self.window, area=self.area, region=self.region())
 
+    def draw_finely(self, finely=True):
+        """With no graphics card, a plain viewport is drawn in a quarter of the time."""
+        space = self.area.spaces.active
+        bpy.context.preferences.system.viewport_aa = "FXAA" if finely else "OFF"
+        space.shading.light, space.shading.show_object_outline = "STUDIO" if finely else "FLAT", finely
+        space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = finely
+
     def wait(self, seconds=0.0):
         """And until the events so far have been handled and drawn."""
         end = time.monotonic() + seconds
@@ -67,13 +74,36 @@ class User:
         yield from self._send(key, "RELEASE", **modifiers)
 
     def tap(self, key, **modifiers):
-        yield from self.press(key, **modifiers)
+        self._queue(key, "PRESS", **modifiers)
         yield from self.release(key, **modifiers)
+
+    def type(self, text):
+        """Into the field that is being edited, and Enter."""
+        for letter in text:
+            self._queue("A", "PRESS", unicode=letter)
+        yield from self.wait()
+        yield from self.tap("RET")
+        yield from self.wait()
 
     def click(self, *position):
         if position:
             yield from self.move(*position)
         yield from self.tap("LEFTMOUSE")
+        yield from self.wait()
+
+    def drag(self, start, end):
+        yield from self.move(*start)
+        yield from self.wait()
+        yield from self.press("LEFTMOUSE")
+        yield from self.move((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+        yield from self.move(*end)
+        yield from self.release("LEFTMOUSE")
+        yield from self.wait()
+
+    def leave_popup(self):
+        """Off the field under the pointer first: a search field would keep the Esc for itself."""
+        yield from self.move(self.mouse[0] - 110, self.mouse[1])
+        yield from self.tap("ESC")
         yield from self.wait()
 
     def point_at(self, copied, kind="UI"):
@@ -101,14 +131,14 @@ class User:
         yield from self.tap("V", ctrl=True)
         yield from self.wait()
 
-    def open_sidebar(self, unfolded=False, opened=()):
+    def open_sidebar(self, unfolded=False, opened=(), tab="Surefoot"):
         """With all panels `unfolded`, or those named `opened`; only the first time, as Blender remembers."""
         if unfolded or opened:
             fields.FOLDS_START_CLOSED = not unfolded
             _open_panels(opened)
         self.area.spaces.active.show_region_ui = True
         yield from self.wait(0.3)
-        self.region("UI").active_panel_category = "Surefoot"
+        self.region("UI").active_panel_category = tab
         self.area.tag_redraw()
         yield from self.wait()
 
@@ -123,24 +153,26 @@ class User:
         """Writes NAME.png, of the window or of one region. Returns its pixels, bottom row first."""
         self.area.tag_redraw()
         yield from self.wait()
-        pixels = _read_screen(self.folder / "Xvfb_screen0")
-        if kind:
-            region = self.region(kind)
-            pixels = pixels[region.y : region.y + region.height, region.x : region.x + region.width]
+        pixels = self.pixels(kind)
         write_pixels(pixels, self.folder / f"{name}.png")
         return pixels
 
+    def pixels(self, kind=None):
+        """RGBA from 0 to 1, bottom row first. The screen keeps an X window dump of 32 bits a pixel."""
+        dump = (self.folder / "Xvfb_screen0").read_bytes()
+        width, height = np.frombuffer(dump, ">u4", 2, offset=16).tolist()
+        pixels = np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)[::-1]
+        if kind:
+            region = self.region(kind)
+            pixels = pixels[region.y : region.y + region.height, region.x : region.x + region.width]
+        return np.dstack([pixels[..., 2::-1] / np.float32(255), np.ones(pixels.shape[:2], np.float32)])
+
     def _send(self, kind, value, **modifiers):
-        self.window.event_simulate(kind, value, x=self.mouse[0], y=self.mouse[1], **modifiers)
+        self._queue(kind, value, **modifiers)
         yield
 
-
-def _read_screen(path):
-    """RGBA from 0 to 1, bottom row first, from an X window dump of 32 bits a pixel."""
-    dump = path.read_bytes()
-    width, height = np.frombuffer(dump, ">u4", 2, offset=16).tolist()
-    pixels = np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)
-    return np.dstack([pixels[::-1, :, 2::-1] / 255.0, np.ones((height, width))])
+    def _queue(self, kind, value, **modifiers):
+        self.window.event_simulate(kind, value, x=self.mouse[0], y=self.mouse[1], **modifiers)
 
 
 def _open_panels(names):

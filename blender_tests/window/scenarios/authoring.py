@@ -16,6 +16,8 @@ def scenario(user):
             found for found in corpus.load("fox") if found.type == "ARMATURE"
         )
     bpy.context.window_manager.surefoot_overlay = False
+    view = user.area.spaces.active.region_3d
+    view.view_location, view.view_distance = (0.0, 30.0, 0.0), 350.0
     user.area.spaces.active.overlay.show_overlays = False
     yield from user.open_sidebar(opened=["SUREFOOT_PT_animate"])
     yield from one_click_after_choosing_the_clip(user)
@@ -36,14 +38,19 @@ def keys():
     return readback.keys_of(current_record(rig()).bake)
 
 
-def one_click_after_choosing_the_clip(user):
-    yield from user.point_at("bpy.ops.surefoot.add_move(play=True")
-    clip = next(action for action in bpy.data.actions if "Survey" in action.name)
-    yield from user.move_into()
-    with user.in_viewport():
-        bpy.ops.surefoot.add_move("INVOKE_DEFAULT", True, clip=clip.name, name="look", play=True)
+def add_move(user, clip, name):
+    """The dialog opens with its first field beside the pointer."""
+    yield from user.click_operator("surefoot.add_move")
+    x, y = user.mouse[0] - 45, user.mouse[1]
+    for text, below in ((name, 34), (clip, 11)):
+        yield from user.click(x, y - below)
+        yield from user.type(text)
     yield from user.screenshot("add_move")
-    yield from user.click(user.mouse[0] - 45, user.mouse[1] - 140)  # The dialog's button.
+    yield from user.click(x, y - 153)
+
+
+def one_click_after_choosing_the_clip(user):
+    yield from add_move(user, "Survey", "look")
     yield from user.until(lambda: current_record(rig()), "the take")
     assert shots.report(rig()).status(0.1).skills == ["look"]
 
@@ -67,16 +74,6 @@ def place_of(user, name):
     return on_screen(user, card, box(card, name).centre)
 
 
-def drag(user, start, end):
-    yield from user.move(*start)
-    yield from user.wait()
-    yield from user.press("LEFTMOUSE")
-    yield from user.move((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-    yield from user.move(*end)
-    yield from user.release("LEFTMOUSE")
-    yield from user.wait()
-
-
 def offsets(user):
     """Of each state's box from the first."""
     boxes = {node.name: rect for node, rect in shown(user)[0].picture.layout.boxes.items() if node.name}
@@ -94,20 +91,28 @@ def editing_in_the_picture(user):
     yield from user.wait()
     yield from user.click()
     yield from user.screenshot("new_state")
-    yield from user.tap("ESC")
+    yield from user.leave_popup()
     assert body().states[-1].name == "STATE" and before.items() <= offsets(user).items()
 
-    yield from drag(user, place_of(user, "IDLE"), place_of(user, "STATE"))
+    yield from user.drag(place_of(user, "IDLE"), place_of(user, "STATE"))
     yield from user.screenshot("new_transition")
-    yield from user.tap("ESC")
+    yield from user.leave_popup()
     assert (body().transitions[-1].source, body().transitions[-1].target) == ("IDLE", "STATE")
 
     (x, y), placed = place_of(user, "STATE"), offsets(user)
-    yield from drag(user, (x, y), (x, y - 60))
+    yield from user.drag((x, y), (x, y - 60))
+    yield from user.screenshot("moved")
     moved = offsets(user)
     assert moved["STATE"][1] > placed["STATE"][1] and before.items() <= moved.items()
 
-    body().states["IDLE"].title = "STAND"
+    yield from user.move(*place_of(user, "IDLE"))
+    yield from user.wait()
+    yield from user.click()
+    yield from user.click(user.mouse[0] + 30, user.mouse[1])
+    yield from user.type("STAND")
+    yield from user.screenshot("renamed")
+    yield from user.leave_popup()
+    assert body().transitions[-1].source == "STAND"
     rig().surefoot.controller.skills["look"].title = "survey"
     with user.in_viewport():
         bpy.ops.surefoot.simulate()

@@ -1,4 +1,4 @@
-"""Scrubs a take under the pictures, and clicks in them. Its machine.png is the one in docs/images."""
+"""Scrubs a take under the pictures, and clicks in them."""
 
 import json
 
@@ -9,13 +9,15 @@ from mathutils import Euler, Vector
 import surefoot
 from surefoot.engine.model.machines import Machine, State, Transition
 from surefoot.engine.model.motions import Motion, Sample, Space
+from surefoot.engine.runtime.blend_player import SAME_POINT
 from surefoot.engine.runtime.report import POINT_STEP
+from surefoot.scene.bake.takes import current_report
 from surefoot.scene.data import properties
 from surefoot.ui.viewport import live
 from surefoot.ui.viewport.pictures import cards
 from surefoot.ui.viewport.pictures_paint import LIT
 
-KEYS = [{"time": 0.5, "move": [0, -1]}, {"time": 1.5, "run": True}, {"time": 2.5, "jump": True}]
+KEYS = [{"time": 0.5, "move": [0, -1]}, {"time": 2.5, "run": True}, {"time": 4.5, "jump": True}]
 
 
 def scenario(user):
@@ -38,7 +40,7 @@ def controller():
 def bake_a_take(user):
     bpy.data.batch_remove(list(bpy.data.objects))
     take = user.folder / "take.json"
-    take.write_text(json.dumps({"format": 1, "duration": 3.5, "keys": KEYS}))
+    take.write_text(json.dumps({"format": 1, "duration": 5.5, "keys": KEYS}))
     with user.in_viewport():
         bpy.ops.surefoot.add_sample()
         rig = bpy.context.object
@@ -66,7 +68,7 @@ def on_screen(user, card, place):
 
 def scrubbing_lights_the_state(user):
     layout, points = shown(user)[0].picture.layout, {}
-    for seconds, state in ((0.2, "IDLE"), (1.2, "MOVE"), (2.4, "RUN"), (2.9, "JUMP")):
+    for seconds, state in ((0.2, "IDLE"), (2.4, "MOVE"), (4.4, "RUN"), (4.9, "JUMP")):
         scrub(seconds)
         pixels = yield from user.screenshot("scrubbed")
         machine, motion = shown(user)
@@ -82,17 +84,19 @@ def scrubbing_lights_the_state(user):
     assert points["IDLE"] is None
     motor = controller().motor
     expected = [(0.0, motor.walk_speed), (0.0, motor.run_speed)]
-    assert np.allclose([points["MOVE"], points["RUN"]], expected, atol=POINT_STEP * motor.run_speed), points
+    covered = np.ptp(np.array(current_report(bpy.context.object).points["Locomotion"])[:, 2])
+    assert np.allclose([points["MOVE"], points["RUN"]], expected, SAME_POINT, POINT_STEP * covered), points
 
 
 def click(user, card, place):
     yield from user.move(*on_screen(user, card, place))
     yield from user.wait()
     yield from user.click()
+    yield from user.leave_popup()
 
 
 def clicks_select(user):
-    scrub(2.3)
+    scrub(4.3)
     view = user.area.spaces.active.region_3d
     view.view_rotation, view.view_distance = Euler((1.35, 0.0, 1.9)).to_quaternion(), 6.0
     view.view_location = bpy.context.object.matrix_world.translation
@@ -106,7 +110,6 @@ def clicks_select(user):
     assert (body.states[body.states_index].name, body.transitions_index) == ("FALL", 4)
     assert controller().motions[0].samples_index == 1
     assert [found.name for found in bpy.context.selected_objects] == ["Mannequin"]
-    yield from user.screenshot("machine", "WINDOW")
 
     yield from click(user, machine, (0.5, 0.5))
     assert "Mannequin" not in [found.name for found in bpy.context.selected_objects], "The click was kept"
@@ -120,7 +123,7 @@ def playing_lights_the_state(user):
         bpy.ops.surefoot.play("INVOKE_DEFAULT")
     yield from user.press("W")
     yield from user.until(lambda: shown(user)[0].picture.current == "MOVE", "the walk to be lit")
-    assert shown(user)[1].picture.current == live.playing().points["Locomotion"]
+    assert shown(user)[1].picture.current == live.playing().gait.points["Locomotion"]
     yield from user.release("W")
     yield from user.tap("ESC")
     yield from user.until(lambda: not live.playing(), "play to end")

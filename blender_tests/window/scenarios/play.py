@@ -76,13 +76,14 @@ def record_and_keep(user, rig):
 
 def discard_and_practise(user, rig):
     keys = readback.all_keys()
+    readback.go_to(1)  # On a slow machine the recording runs on over the edge of the floor.
     yield from begin(user)
     yield from user.press("W")
     yield from played(user, 0.3)
-    assert any(playing().move)
+    assert any(playing().inputs.move)
     yield from user.tap("WINDOW_DEACTIVATE")
     yield from played(user, 0.2)
-    assert not any(playing().move)
+    assert not any(playing().inputs.move)
     yield from user.tap("BACK_SPACE")
     yield from user.until(lambda: playing() is None, "the end of play")
 

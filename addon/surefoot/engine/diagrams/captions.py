@@ -64,7 +64,7 @@ def place_captions(
     placed: dict[int, Caption] = {}
     for number in sorted((at for at, lines in enumerate(texts) if lines), key=lambda at: len(cells[at])):
         others = [cell for at, route in enumerate(cells) if at != number for cell in route]
-        tips = [cell for route in cells for cell in route[-2:]]
+        tips = [cell for route in cells for cell in (route[0], *route[-2:])]
         costs = {
             box: ON_BOX * sum(_overlap(box, other) for other in taken)
             + ON_ARROW * sum(covers(box, cell) for cell in others)

@@ -15,6 +15,8 @@ Step = tuple[Cell, Cell]
 HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 # What a route pays, in cells of detour.
 BEND, OFF_CENTRE, BESIDE_BOX, ON_FRAME, ON_LABEL, ON_ROUTE = 4.0, 0.6, 1.5, 2.0, 20.0, 12.0
+BESIDE_ROUTE, ROUTE_ROOM = 4.0, 2
+"""Routes keep this many cells apart if they can, which leaves room for their captions."""
 HASTE = 1.3
 """The search overrates the distance left by this much, which keeps large machines quick."""
 
@@ -77,6 +79,7 @@ class Router:
         """The ends and bends of a line from the edge of one to the edge of the other."""
         cells = self._search(source, target)
         self._charge(set(cells), ON_ROUTE)
+        self._charge(set().union(*(Rect(*at, *at).grown(ROUTE_ROOM).cells() for at in cells)), BESIDE_ROUTE)
         triples = zip(cells, cells[1:], cells[2:], strict=False)
         return cells[0], *(b for a, b, c in triples if a[0] != c[0] and a[1] != c[1]), cells[-1]
 

@@ -21,7 +21,7 @@ class HitSettings:
     )
     damage: float = setting(25.0, "Damage", "The health that it takes", low=0.0)
     knockback: float = setting(
-        0.2, "Knockback Ratio", "How far it pushes the other back, in the character's heights", low=0, high=5
+        0.2, "Knockback", "How far it pushes the other back, in the character's heights", low=0, high=5
     )
 
 

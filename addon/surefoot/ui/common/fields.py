@@ -8,13 +8,14 @@ from bpy.types import Panel
 
 from ...engine.model.controller import FORMAT
 from ...engine.model.jump import Strength
-from ...engine.schema import Link, settings_of
+from ...engine.schema import Kind, Link, settings_of
 from ...scene.data.properties import TEXT_CONTEXT
 from ...scene.data.store import store_of
 from ..translations import translated
 from .context import active_rig
 
 FOLDS_START_CLOSED = True
+FIELD_LETTERS = 20
 STRENGTH_FIELDS = {
     Strength.HEIGHT: ("height", "target"),
     Strength.IMPULSE: ("impulse", "mass"),
@@ -104,12 +105,17 @@ def folded(layout: Any, title: str, number: int = 0, note: str = "") -> Any:
 
 
 def draw_fields(layout: Any, group: Any, *names: str) -> None:
-    bones = {entry.name for entry in settings_of(group.settings) if entry.spec.link is Link.BONE}
+    """A list of names that is too long for its field is also spelt out below it."""
+    entries = {entry.name: entry for entry in settings_of(group.settings)}
     for name in names:
-        if name in bones:
+        entry = entries.get(name)
+        if entry and entry.spec.link is Link.BONE:
             layout.prop_search(group, name, group.id_data.data, "bones")
         else:
             layout.prop(group, name)
+        if entry and entry.kind is Kind.NAMES and len(text := getattr(group, name)) > FIELD_LETTERS:
+            for line in wrapped(text, FIELD_LETTERS):
+                labelled(layout, "").label(text=line, translate=False)
 
 
 def draw_typed(layout: Any, group: Any, name: str, **options: Any) -> None:

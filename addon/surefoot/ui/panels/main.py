@@ -10,10 +10,8 @@ from ...engine.schema import settings_of
 from ...scene.bake.cues import jump_here
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
-from ...scene.timeline import frame_rate
 from ..common.context import active_rig
 from ..common.fields import Sidebar, draw_fields, draw_leap, draw_value, form, paragraph
-from ..translations import translated
 from ..viewport.overlay import overlay
 
 
@@ -36,7 +34,9 @@ class SUREFOOT_PT_main(Sidebar):
                 "ERROR",
             )
             return
-        layout.operator("surefoot.setup_character", icon="ARMATURE_DATA")
+        column = layout.column(align=True)
+        column.operator("surefoot.setup_character", icon="ARMATURE_DATA")
+        column.operator("surefoot.add_clips", icon="IMPORT")
         row = _draw_jump(layout, rig, context.scene)
         if store.format:
             row.prop(context.window_manager, "surefoot_overlay", text="", icon="OVERLAY")
@@ -50,15 +50,7 @@ class SUREFOOT_PT_main(Sidebar):
             paragraph(layout, context, overlay.preview.problem, "ERROR")
         record = current_record(rig)
         if record and record.bake:
-            layout.operator("surefoot.add_polish_layer", icon="NLA")
-            report = report_from_text(record.report)
-            mean, worst, when = report.slide
-            frame = record.take.start.frame + when * frame_rate(context.scene)
-            column = layout.column(align=True)
-            draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
-            draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
-            draw_value(column, "Worst Frame", f"{frame:.0f}")
-            for message in report.messages[:3]:
+            for message in report_from_text(record.report).messages[:3]:
                 paragraph(layout, context, message, "INFO")
 
 

@@ -30,7 +30,7 @@ class SUREFOOT_PT_clip_notes(ControllerSection):
         note = draw_list(layout, controller, "clips")
         if note is None:
             return
-        draw_fields(form(layout), note, "clip", "upper", "own_contacts")
+        draw_fields(form(layout), note, "clip", "upper", "footwork", "own_contacts")
         layout.operator("surefoot.find_contacts", icon="MOD_DYNAMICPAINT")
         if note.own_contacts:
             for contact, top, box in draw_boxes(layout, note, "contacts", "Add Contact"):

@@ -48,6 +48,7 @@ def _draw_marks(layout: Any, route: Any) -> None:
     ):
         frame = ("frame",) if mark.pinned else ()
         draw_fields(form(layout), mark, "target", "kind", "pinned", *frame, "facing", "hold", "skill")
+        draw_fields(form(layout), mark, "speed", *(() if mark.kind == "WAYPOINT" else ("jump_height",)))
 
 
 CLASSES = (SUREFOOT_UL_marks, SUREFOOT_PT_path)

@@ -48,20 +48,19 @@ class SUREFOOT_PT_clips(CharacterSection):
         column = form(layout)
         if idle := controller.skills.get(controller.idle):
             column.prop(idle, "clip", text="Idle")
-        for name, text in (
+        for kind, text in (
             ("attack", translated("Attack")),
-            ("equip", translated("Equip")),
-            ("hit", translated("Hit")),
-            ("die", translated("Death")),
+            ("skin", translated("Equip")),
+            ("hurt", translated("Hit")),
+            ("dead", translated("Death")),
         ):
-            if skill := controller.skills.get(name):
+            if skill := next((skill for skill in controller.skills if skill.types == kind), None):
                 column.prop(skill, "clip", text=text)
         column.separator()
         if jump := jump_of(controller):
             draw_jump_clips(column, jump)
         column.separator()
         draw_fields(column, controller, "idle", "clip_rate")
-        layout.operator("surefoot.add_clips", icon="IMPORT")
 
 
 class SUREFOOT_PT_jump(CharacterSection):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...engine.runtime.report import report_from_text
 from ...engine.runtime.trace import LogKind
 from ...scene.bake.takes import current_report
 from ...scene.data.store import current_record, store_of
@@ -40,6 +41,16 @@ class SUREFOOT_PT_takes(Section):
         for kind, text in MARKERS.items():
             shown = getattr(store, f"mark_{kind}")
             row.operator("surefoot.toggle_markers", text=translated(text), depress=shown).kind = kind
+        if record.bake:
+            layout.operator("surefoot.add_polish_layer", icon="NLA")
+            _draw_slide(layout.column(align=True), record, context.scene)
+
+
+def _draw_slide(column: Any, record: Any, scene: Any) -> None:
+    mean, worst, when = report_from_text(record.report).slide
+    draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
+    draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
+    draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")
 
 
 class TakeSection(Section):
