@@ -33,7 +33,7 @@ WALK, RUN = "\0walk", "\0run"
 """In place of the names of actions, which cannot hold that character."""
 GAITS = {
     WALK: MadeGait(1.0, 1.35, 0.6, 0.09, crouch=0.045, bounce=-0.02, lean=4, swing=20, reach=0.95),
-    RUN: MadeGait(0.68, 2.7, 0.32, 0.33, crouch=0.08, bounce=0.045, lean=13, swing=42, reach=0.72),
+    RUN: MadeGait(0.68, 2.7, 0.32, 0.33, crouch=0.115, bounce=0.035, lean=13, swing=42, reach=0.72),
 }
 
 
@@ -47,10 +47,15 @@ def made_gait(rig: Rig, gait: MadeGait) -> Clip:
     lift = gait.lift * np.sin(np.pi * swing**0.8) ** 2
     heel = 30.0 * ease((phases / gait.stance - 0.55) / 0.45) * (1.0 - ease(swing / 0.7))
 
+    crouch = gait.crouch + gait.bounce * np.cos(4.0 * np.pi * cycle)
+    # A swinging foot that is out of reach rises, or it would jerk the hips down.
+    short = (1.0 - crouch)[:, None] - np.sqrt(np.maximum(1.0 - ahead**2, 0.0))
+    lift = np.hypot(lift, np.maximum(short, 0.0) * (swing > 0.0))
+
     arms = np.array([1.0 if arm.side is Side.LEFT else -1.0 for arm in rig.arms])
     shape = KeyPose(
         time=cycle,
-        crouch=gait.crouch + gait.bounce * np.cos(4.0 * np.pi * cycle),
+        crouch=crouch,
         lean=np.full(SAMPLES, gait.lean),
         tuck=lift.T,
         heel=heel.T,

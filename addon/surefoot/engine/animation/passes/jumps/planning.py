@@ -196,7 +196,8 @@ class CarriagePlan:
         loads = np.array([turning / (1.0 - DROPPING), (speeds - turning) / DROPPING]) / span / gravity
         strain = np.maximum(-loads / GENTLE_DROP, loads / GENTLE_PUSH).max(axis=0)
         # A landing clip that snaps upright is not joined until it has done so.
-        drops = -np.diff(heights, 2) / (seconds[1] - seconds[0]) ** 2 / gravity * (seconds[1:-1] < stays)
+        drops = -np.diff(heights, 2) / (seconds[1] - seconds[0]) ** 2 / gravity
+        drops *= bool(stays) & (seconds[1:-1] < stays + LETTING_GO)
         strain[1:-1] = np.maximum(strain[1:-1], np.maximum.accumulate(drops[::-1])[::-1] / JERKY_DROP)
         strain[seconds < min(max(RISEN * stays, effort.drive), seconds[-1])] = np.inf
         best = int(np.maximum(strain, 1.0).argmin())
