@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from blender_tests.support import manoeuvres, readback, shots, weight
+from blender_tests.support import corpus, locomotion, manoeuvres, readback, shots, weight
 from surefoot.scene.data.store import read_controller
 
 
@@ -83,3 +83,37 @@ def test_a_snappy_character_answers_at_once():
     rig = manoeuvres.character("sample")
     rig.surefoot.controller.motor.feel = "SNAPPY"
     assert manoeuvres.run_and_stop(rig).acceleration > 8.0
+
+
+def test_a_hard_landing_rolls_and_a_death_carries_the_run_on():
+    rig = manoeuvres.character("quaternius")
+    bpy.ops.surefoot.simulate_jump(height=4.0)
+    (roll,) = (run for run in shots.report(rig).runs if run[2] == "roll")
+    assert 1 + roll[0] * manoeuvres.FPS == pytest.approx(shots.event_frames(rig, "landing")[0], abs=1.0)
+    manoeuvres.afresh(rig)
+    shots.take([(0, {"move": [0, 1], "run": True}), (2.5, {"die": True})], 5)
+    speeds = np.linalg.norm(np.diff(readback.travel(rig, range(74, 151)), axis=0), axis=1) * manoeuvres.FPS
+    assert speeds[8] > 0.7 * speeds[0]
+    assert speeds[-1] == 0.0
+
+
+def test_start_and_stop_clips_are_found_and_played():
+    rig = manoeuvres.character("sample")
+    plain = manoeuvres.run_and_stop(rig)
+    manoeuvres.afresh(rig)
+    for name in ("C01_StandToRun", "C02_RunToStand", "C11_RunTurnLeft90"):
+        (source,) = corpus.load(f"accad/Male1_{name}.bvh")
+        bpy.context.view_layer.objects.active = rig
+        bpy.ops.surefoot.retarget(source=source.name)
+        rig.animation_data.action.use_fake_user = True
+    captured = locomotion.read_motion(rig, *rig.animation_data.action.frame_range)
+    assert 20.0 < captured.lean < 23.0, "the ruler gives a person's own figures"
+    assert 2.6 < captured.acceleration < 6.5
+    shots.assign(rig, None)
+    bpy.ops.surefoot.setup_character()
+    assert [note.clip[6:9] for note in read_controller(rig).clips if note.footwork] == ["C01", "C02"]
+    fitted = manoeuvres.run_and_stop(rig)
+    lower = np.abs(fitted.shoulders - plain.shoulders)[:, 2]
+    assert min(lower[15:45].max(), lower[90:120].max()) > 0.03
+    assert fitted.acceleration < 8.0
+    assert fitted.running_skate < 0.01

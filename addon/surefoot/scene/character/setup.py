@@ -11,6 +11,7 @@ from ...engine.anatomy.size import Size, measure_size
 from ...engine.anatomy.stance import Stance
 from ...engine.authoring import defaults
 from ...engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
+from ...engine.authoring.footwork_clips import footwork_notes
 from ...engine.authoring.locomotion import Locomotion, locomotion
 from ...engine.authoring.media import navigation_for
 from ...engine.errors import SurefootError
@@ -128,6 +129,9 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as bound:
         size = _size(bound, view_layer)
         gaits = locomotion(clips, bound.character.library)
+        taken = {*clips.values(), *(note.clip for note in notes)}
+        others = [action.name_full for action in fitting_actions(rig) if action.name_full not in taken]
+        fresh = replace(fresh, clips=notes + footwork_notes(others, bound.character.library))
         motor = _motor(size, bound.character.rig.leg, gaits)
         pose = pose_to_text(
             pose_from_text(pose, bound.skeleton, read_pose(rig, bound.skeleton)), bound.skeleton
