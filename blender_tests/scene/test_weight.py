@@ -1,5 +1,6 @@
 """The weight of jumps, starts, stops and turns, against the bounds that captured people set."""
 
+import bpy
 import numpy as np
 import pytest
 
