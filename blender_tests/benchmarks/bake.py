@@ -65,7 +65,7 @@ def against_blender(name):
         return seconds
 
     ours, blender, floor = interleaved(simulate, blender_bakes, keys_alone, repeats=3)
-    yield Result(f"60 s take on {name}, against nla.bake of the result", ours, blender, goal=0.2)
+    yield Result(f"60 s take on {name}, against nla.bake of the result", ours, blender, goal=1 / 7)
     yield Result(f"60 s take on {name}, against writing its keys alone", ours, floor)
 
 

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_tests.support import measures, readback, shots
+from blender_tests.support import measures, readback, shots, weight
 from blender_tests.support.shots import take
 from surefoot.engine.model.controller import Input, InputKind
 from surefoot.engine.model.motions import Motion, Sample, Space
@@ -152,7 +152,12 @@ def test_sinbad_runs_draws_and_slices_in_mid_jump():
     assert shots.states(rig, "Arms") == ["READY", "EQUIP", "READY", "ATTACK", "READY"]
     assert [shots.report(rig).status(time).phase for time in (1.4, 2.0)] == ["Air", "Air"]
     legs, arms, _ = np.linalg.norm(played[0] - played[1], axis=-1).T / shots.leg_length(rig)
-    assert legs.max() < 0.002
+    # In the air the whole body gives way to the arms, since its centre of mass keeps to the arc.
+    launch, landing = (shots.event_frames(rig, name)[0] for name in ("launch", "landing"))
+    bends = np.linalg.norm(np.diff(played[0][:, ::2] - played[1][:, ::2], axis=1)[:, 0], axis=1)
+    assert legs[(frames <= launch) | (frames >= landing)].max() < 0.002
+    assert bends[44:68].max() < 0.002 * shots.leg_length(rig)
+    assert weight.weigh_bake(rig).off_arc < weight.OFF_ARC
     assert min(arms[42:50].max(), arms[58:68].max()) > 0.3
     assert arms[95:].max() < 0.002
     swing = played[0][10:30, 1, 1] - played[0][10:30, 2, 1]

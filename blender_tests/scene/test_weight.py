@@ -111,6 +111,8 @@ def test_start_and_stop_clips_are_found_and_played():
     assert 20.0 < captured.lean < 23.0, "the ruler gives a person's own figures"
     assert 2.6 < captured.acceleration < 6.5
     shots.assign(rig, None)
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
     bpy.ops.surefoot.setup_character()
     assert [note.clip[6:9] for note in read_controller(rig).clips if note.footwork] == ["C01", "C02"]
     fitted = manoeuvres.run_and_stop(rig)

@@ -128,7 +128,7 @@ class LiveJumps:
             self._planned = flight.jumps[0]
         offset, tilt, hold = self._plan.step(flight, time, own, yaws[0])
         self._last = offset, own, time
-        tilt = tilt + bow(self._rig, (own - offset)[2:], yaws)[0]
+        tilt = tilt + bow(self._rig, (own - offset)[2:] * hold, yaws)[0]
         shift = Vector((offset - own).tolist()) / (1.0 - self._held * hold)
         self._carry(centre, shift, Vector(tilt.tolist()), hold)
 

@@ -86,7 +86,7 @@ class CarriagePlan:
 
     def carriage(self) -> Carriage:
         centre = self._origin + self._offsets
-        tilt = self._tilt + bow(self._rig, (self._posed - centre)[:, 2], self._yaws)
+        tilt = self._tilt + bow(self._rig, (self._posed - centre)[:, 2] * self._hold, self._yaws)
         return Carriage(centre, tilt, self._hold)
 
     def add(self, flight: Aloft, until: float) -> None:
