@@ -1,10 +1,12 @@
 """The command line, in processes of its own."""
 
+import contextlib
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import bpy
@@ -97,4 +99,41 @@ def test_nor_is_one_overwritten_by_a_file_beside_the_output(tmp_path):
 def test_mistakes_get_a_message_and_an_exit_code(tmp_path):
     assert "no file" in surefoot(tmp_path, "jump", "gone.glb", status=1)
     assert "above zero" in surefoot(tmp_path, "jump", "a.glb", "--height", "nan", status=2)
+    assert "frames of" in surefoot(tmp_path, "jump", "a.glb", "--frame", 99999999999, status=2)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_that_is_not_our_own_output_for_that_input_is_kept(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        shutil.copy(corpus.path("cesium"), tmp_path / folder / "hero.glb")
+    output = tmp_path / "hero.jump.blend"
+
+    def run(folder, *flags):
+        (report,) = surefoot(tmp_path, "jump", f"{folder}/hero.glb", *flags, "--json")
+        return " ".join(report["messages"])
+
+    output.write_text("mine")
+    assert "hero.jump.backup1.blend" in run("a")
+    assert "backup" not in run("a", "--force")
+    first = output.read_bytes()
+    assert "hero.jump.backup2.blend" in run("b")
+    assert [file.read_bytes() for file in sorted(tmp_path.glob("*backup*"))] == [b"mine", first]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the processes from /proc")
+def test_workers_end_with_a_batch_that_is_terminated(tmp_path):
+    files = [shutil.copy(corpus.path("knight"), tmp_path / f"{name}.glb") for name in "ab"]
+    command = [sys.executable, "-m", "surefoot.cli", "jump", *files, "--jobs", "1"]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "addon")}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment) as batch:
+        lists = Path(f"/proc/{batch.pid}/task")
+        while not (workers := "".join(file.read_text() for file in lists.glob("*/children")).split()):
+            assert batch.poll() is None
+            time.sleep(0.02)
+        batch.terminate()
+    worker = Path(f"/proc/{workers[0]}/cmdline")
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        while worker.read_bytes():
+            time.sleep(0.02)
+    assert not list(tmp_path.glob("*.blend"))

@@ -54,7 +54,7 @@ def run():
     yield Result(
         "Retarget of CMU 01_01, against constraints and nla.bake",
         *interleaved(ours, blenders, repeats=3),
-        goal=1 / 8,
+        goal=1 / 10,
     )
 
     skeleton = read_skeleton(source)

@@ -7,7 +7,6 @@ import pytest
 from blender_tests.support import layering, readback, shots
 from blender_tests.support.layering import run
 from surefoot.scene.actions.slots import assign
-from surefoot.scene.data.store import read_controller
 from surefoot.scene.nla import stacked_actions
 
 FRAMES = np.arange(1, 74)
@@ -151,7 +150,11 @@ def test_a_loose_prop_is_picked_up_where_it_lies_and_is_no_obstacle():
     assert np.abs(readback.matrices(sword, [""], FRAMES[taken >= FRAMES]) - lying).max() < 1e-4
     assert np.ptp(grips(rig, sword, "Handle.R", FRAMES[taken <= FRAMES]), axis=0).max() < 1e-4
     path = readback.travel(rig, [1, 73])
-    assert np.linalg.norm(path[1] - path[0]) > 2.5 * read_controller(rig).motor.run_speed
+    assert np.linalg.norm(path[1] - path[0]) > 10.0 * np.linalg.norm(lying[:3, 3])
+    bpy.ops.surefoot.remove_take()
+    sword.location = (50.0, 0.0, 0.0)
+    draw()
+    assert readback.travel(rig, [1, 73]) == pytest.approx(path, abs=1e-3)
 
 
 def test_a_prop_that_cannot_move_is_named_and_nothing_is_baked():

@@ -188,6 +188,7 @@ BAKE_NOTHING = set(
     save_map setup_character start_here toggle_markers
     add_behaviour convert_to_take edit_behaviour edit_behaviour_list make_subtree remove_behaviour
     step_decision
+    correct_body
     bind_key delete_picked move_key show_problem
     """.split()  # noqa: SIM905
 )

@@ -106,7 +106,7 @@ def test_sparse_clips_do_not_inherit_the_pose_of_a_retarget():
     bpy.ops.surefoot.retarget(source=donor.name)
     readback.go_to(140)
     bpy.ops.surefoot.setup_character()
-    shots.take([], 1.0, start={"frame": 1, "position": [0, 0, 0]})
+    shots.take([], 1.0, start={"frame": 1, "position": [0, 0, 0], "velocity": [0, 0, 0]})
     idle = readback.heads(rig, ["Foot.L", "Foot.R"], [24])
     assert np.diff(idle, axis=1) == pytest.approx(np.diff(standing, axis=1), abs=0.1)
 

@@ -195,13 +195,17 @@ def spider(pairs=4):
 def scramble(rig, seed):
     """Gives every bone a meaningless name and a random roll, and keeps the pose. Returns {old name: new}.
 
-    Actions are not converted to the new rolls, so the rig's active one is taken off.
+    Actions are not converted to the new rolls, so the rig's active one is taken off, and its own clips,
+    which would now show another walk, are deleted.
     """
     chance = random.Random(seed)
     bpy.context.view_layer.update()
     before = {bone.name: bone.matrix @ bone.bone.matrix_local.inverted() for bone in rig.pose.bones}
     if rig.animation_data:
         rig.animation_data.action = None
+        bpy.data.batch_remove(
+            {strip.action for track in rig.animation_data.nla_tracks for strip in track.strips}
+        )
     _roll(rig, chance)
     if not any(bone.constraints for bone in rig.pose.bones):
         for bone in rig.pose.bones:

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict
@@ -18,6 +19,7 @@ from .work import Report, Work, planned
 def run_batch(options: argparse.Namespace, console: Console, in_blender: bool) -> bool:
     """Returns whether every file succeeded."""
     if options.work:
+        _end_with_batch()
         report = _here(Work(**json.loads(options.work.read_text(encoding="utf-8"))), console, in_blender)
         console.result(json.dumps(report))
         return True
@@ -72,17 +74,32 @@ def _elsewhere(work: Work, command: list[str]) -> Report:
         order = Path(folder) / "work.json"
         order.write_text(json.dumps(asdict(work)), encoding="utf-8")
         required = ["--onto", work.options["onto"]] if "onto" in work.options else []
-        ran = subprocess.run(
-            [*command, work.command, *required, "--work", str(order)],
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        lifeline, held = os.pipe()
+        with os.fdopen(lifeline, "rb") as stdin, os.fdopen(held, "wb"):
+            ran = subprocess.run(
+                [*command, work.command, *required, "--work", str(order)],
+                stdin=stdin,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                check=False,
+            )
     if line := next((line for line in ran.stdout.splitlines() if line.startswith('{"input"')), None):
         return dict(json.loads(line))
     cause = (ran.stderr.strip().splitlines() or [f"exit status {ran.returncode}"])[-1]
     return {"input": work.input, "status": "failed", "error": f"Blender stopped: {cause}"}
+
+
+def _end_with_batch() -> None:
+    """A worker's input is a pipe that only its batch holds open, so it closes however the batch ends."""
+
+    def wait() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    # On Windows a pending read of the standard input blocks the loading of libraries.
+    if os.name == "posix":
+        threading.Thread(target=wait, daemon=True).start()
 
 
 def _print(report: Report, console: Console) -> None:

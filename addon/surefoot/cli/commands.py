@@ -27,6 +27,7 @@ from ..scene.io.importing import imported, open_file
 from ..scene.io.take_files import import_take
 from ..scene.navigation.orders import give_order, order_key
 from ..scene.retarget.retargeting import retarget
+from .backups import backed_up
 from .saving import save_blend
 from .work import Report, Work
 
@@ -71,10 +72,11 @@ def carry_out(work: Work, progress: Progress) -> Report:
         run = CommandRun(work, progress)
         report = COMMANDS[work.command](run)
         if work.output:
-            outputs, messages = _write(run, Path(work.output))
+            with backed_up(work.in_the_way()) as kept:
+                outputs, messages = _write(run, Path(work.output))
             report |= {
                 "outputs": [str(path) for path in outputs],
-                "messages": report.get("messages", []) + messages,
+                "messages": report.get("messages", []) + messages + kept,
             }
     except (SurefootError, OSError) as error:
         return {"input": work.input, "status": "failed", "error": str(error)}
@@ -156,7 +158,7 @@ def _of_bake(run: CommandRun, report: Any) -> Report:
     return {
         "action": bake.name,
         "frames": frame_span(bake),
-        "slide": report.slide[0],
+        "slide": report.slide and report.slide[0],
         "weight": dict(zip(Weight._fields, report.weight, strict=True)),
         "messages": report.messages,
     }

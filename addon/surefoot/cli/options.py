@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 FORMATS = ("blend", "glb", "gltf", "fbx")
+LAST_FRAME = 1_000_000
 
 
 def parser() -> argparse.ArgumentParser:
@@ -22,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
     jump = command("jump", "Simulate a jump")
     jump.add_argument("--height", type=_positive, help="of the apex above the take-off, in scene units")
     jump.add_argument("--target", help="the name of an object to land on")
-    jump.add_argument("--frame", type=int, help="on which it starts; by default the current frame")
+    jump.add_argument("--frame", type=_frame, help="on which it starts; by default the current frame")
 
     go_to = command("go-to", "Find a way to an object, and bake it")
     go_to.add_argument("--target", required=True, help="the name of the object to go to")
@@ -84,3 +85,9 @@ def _positive(text: str) -> float:
     if not 0.0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"{text} is not a number above zero")
     return float(text)
+
+
+def _frame(text: str) -> int:
+    if abs(int(text)) > LAST_FRAME:
+        raise argparse.ArgumentTypeError(f"{text} is not within {LAST_FRAME} frames of frame 0")
+    return int(text)

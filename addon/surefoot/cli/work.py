@@ -1,6 +1,7 @@
 """One command on one file: what it reads, what it writes, and whether that is done already."""
 
 import argparse
+import hashlib
 import json
 import re
 from collections import Counter
@@ -10,6 +11,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..engine.errors import SurefootError
+from .backups import BACKUP
 from .options import FORMATS
 
 READABLE = (".blend", ".glb", ".gltf", ".fbx", ".bvh")
@@ -42,19 +44,26 @@ class Work:
 
     def finished(self) -> Report | None:
         """The report of an earlier run with the same inputs and flags, if its output is still there."""
-        if not self.output or not self._receipt.is_file() or not Path(self.output).is_file():
-            return None
-        try:
-            receipt = json.loads(self._receipt.read_text(encoding="utf-8"))
-        except ValueError:
-            return None  # Cut short by a crash, so the work is done again.
-        return receipt["report"] if receipt.get("made_from") == self._identity() else None
+        receipt = self._read_receipt() if self.output and Path(self.output).is_file() else {}
+        return receipt["report"] if receipt and receipt.get("made_from") == self._identity() else None
 
     def note_finished(self, report: Report) -> None:
         if self.output:
-            self._receipt.write_text(
-                json.dumps({"made_from": self._identity(), "report": report}), encoding="utf-8"
-            )
+            wrote = {path.name: _digest(path) for path in self.writes if path.is_file()}
+            receipt = {"made_from": self._identity(), "wrote": wrote, "report": report}
+            self._receipt.write_text(json.dumps(receipt), encoding="utf-8")
+
+    def in_the_way(self) -> list[Path]:
+        """The files that it would write over, but for its own unchanged output for the same input."""
+        receipt = self._read_receipt()
+        ours = receipt.get("wrote", {}) if receipt.get("made_from", {}).get("input") == self.input else {}
+        return [path for path in self.writes if path.is_file() and ours.get(path.name) != _digest(path)]
+
+    def _read_receipt(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._receipt.read_text(encoding="utf-8")))
+        except (FileNotFoundError, ValueError):
+            return {}  # Never written, or cut short by a crash, so the work is done again.
 
     @property
     def _receipt(self) -> Path:
@@ -90,6 +99,11 @@ def planned(options: argparse.Namespace) -> list[Work]:
     return works
 
 
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _buffers_of(path: Path) -> list[Path]:
     """The files that a .gltf names. They are only looked for: reading it is the importer's job."""
     if path.suffix.lower() != ".gltf" or not path.is_file():
@@ -105,6 +119,7 @@ def _files_in(given: Path) -> list[Path]:
     files = [
         file for file in sorted(given.iterdir()) if not file.with_name(f".{file.name}.surefoot").exists()
     ]
+    files = [file for file in files if not re.search(rf"\.{BACKUP}\d+$", file.stem)]
     return [file for file in files if file.suffix.lower() in READABLE and not file.name.startswith(".")]
 
 

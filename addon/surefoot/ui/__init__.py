@@ -7,7 +7,7 @@ import bpy
 from ..scene.character import clip_cache
 from ..scene.data import naming, overrides, store
 from ..scene.world import colliders
-from . import authoring, behaviour, command, crowds, navigation, physics, translations, weight
+from . import authoring, behaviour, body, command, crowds, navigation, physics, translations, weight
 from .common import preferences
 from .operators import (
     bone_maps,
@@ -80,7 +80,7 @@ PANELS = (
 )
 CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made in module.CLASSES)
 PARTS = (translations, store, naming, overrides, colliders, clip_cache, overlay, pictures, live, command)
-FEATURES: tuple[Any, ...] = (authoring, navigation, crowds, behaviour, physics, weight)
+FEATURES: tuple[Any, ...] = (authoring, navigation, crowds, behaviour, physics, weight, body)
 """Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
 
 

@@ -4,7 +4,7 @@ A *joint* is a bone whose head is at the joint once the rig is evaluated. A *con
 in order to move it. On a plain rig the two are the same, and the control is left empty.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..schema import Choice, Link, Triple, setting, stored_as
 
@@ -56,3 +56,12 @@ class Body:
     head_control: str = _bone("Head Control", "The control that turns the head, on a control rig")
     legs: tuple[Limb, ...] = setting((), "Legs", "The limbs that stand on the ground, hind legs first")
     arms: tuple[Limb, ...] = setting((), "Arms", "The limbs that do not carry the body")
+
+
+def turned_round(body: Body) -> Body:
+    """The same body if it faces the other way: sides change places, and so do hind and front limbs."""
+    other = {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT, Side.CENTRE: Side.CENTRE}
+    legs, arms = (
+        tuple(replace(one, side=other[one.side]) for one in row[::-1]) for row in (body.legs, body.arms)
+    )
+    return replace(body, legs=legs, arms=arms)

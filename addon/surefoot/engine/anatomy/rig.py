@@ -1,5 +1,6 @@
 """A rig as the engine knows it: its skeleton, its body map as bone numbers, and how it stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,10 +15,17 @@ from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb, Side
 from .doubles import Doubles, find_doubles
+from .skin import NO_SKIN, Skin
 from .stand_ins import stand_in_names
 
 LIFTED = 0.06
 """Legs; a foot this far above the other of its pair does not show how it stands."""
+NO_TRUNK = 0.15
+"""Legs; a head that starts this near the hips does not show which way the trunk goes."""
+UPRIGHT = 0.75
+"""The sine of the least slope from the hips to the head."""
+SPREAD, STRAIGHT = 0.45, 0.9
+"""Of an arm's length: how far to the side, and how far from its shoulder, the wrist of a spread arm is."""
 TOE_OF_INSTEP, TOE_OF_LEG = 0.4, 0.1
 """How far the toes reach past the ball: of the instep or, with no toe bone, of the leg."""
 
@@ -137,11 +145,46 @@ class Rig(RigMap):
     """In character space."""
     leg: float
     """Hip to knee plus knee to ankle; half the size of a body with no legs. Thresholds scale with it."""
+    skin: Skin = NO_SKIN
+    has_idle: bool = True
+    """Whether the reference pose is from an idle clip, and so meant to be seen."""
 
     @cached_property
     def standing(self) -> Joints:
         """Every joint of the reference pose."""
         return self.kinematics(self.reference, range(len(self.skeleton)))
+
+    @cached_property
+    def standing_skin(self) -> Array:
+        """[point, 3] in the reference pose. There has to be a skin."""
+        return self.skin.posed(self.skeleton, self.standing)[0]
+
+    def skin_below(self, bones: Iterable[int]) -> Array:
+        """Flags the points of the skin that are on these bones, or on any that hang from them."""
+        flags = np.zeros(len(self.skeleton), dtype=bool)
+        flags[[member for bone in bones if bone != OBJECT for member in self.skeleton.branch(bone)]] = True
+        return flags[self.skin.owners]
+
+    @cached_property
+    def is_upright(self) -> bool:
+        """Whether it carries its head above one or two legs, unlike a beast, a bird or a raptor."""
+        top = self.number(self.body.head, self.body.chest)
+        rise = (head(self.standing, top) - self.centre(self.standing))[0]
+        has_trunk = top not in (OBJECT, self.hips) and length(rise) >= NO_TRUNK * self.leg
+        return len(self.legs) <= 2 and not (has_trunk and rise[2] < UPRIGHT * length(rise))
+
+    def spreads_arms(self, joints: Joints) -> bool:
+        """Whether the first frame has all arms straight out, as in a T-pose or an A-pose."""
+        reaches = [
+            (head(joints, arm.end) - head(joints, arm.upper))[0] / arm.length(joints)[0] for arm in self.arms
+        ]
+        outward = [abs(reach[0]) > SPREAD and length(reach) > STRAIGHT for reach in reaches]
+        return self.is_upright and bool(outward) and all(outward)
+
+    @cached_property
+    def needs_relaxing(self) -> bool:
+        """Whether the reference pose is only the one in which the rig was built."""
+        return not self.has_idle and self.spreads_arms(self.standing)
 
     @cached_property
     def flat_feet(self) -> list[LimbBones]:

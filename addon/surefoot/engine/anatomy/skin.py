@@ -44,6 +44,14 @@ class Skin:
         parts = (np.flatnonzero(self.owners == bone) for bone in np.unique(self.owners))
         return self[np.unique([own[extents[own].argmax(axis=0)] for own in parts]).astype(np.intp)]
 
+    def thinned(self, count: int) -> "Skin":
+        """The outline, and about `count` points from all over."""
+        spread = self[np.arange(0, len(self), len(self) // count + 1)]
+        both = (spread, self.outline) if len(self) > count else (self,)
+        return Skin(
+            np.concatenate([one.points for one in both]), np.concatenate([one.weights for one in both])
+        )
+
     def posed(self, skeleton: Skeleton, joints: Joints) -> Array:
         """[frame, point, 3], in the space of the joints. The skin has at least one point."""
         unposed = np.linalg.inv([skeleton.bones[bone].rest for bone in self.bones])

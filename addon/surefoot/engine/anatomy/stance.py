@@ -23,6 +23,12 @@ LEVEL_AXIS, STEEP_AXIS = 0.1, 0.7
 """The sines of an axis's slope below which it is level, and above which it cannot be the front."""
 SUNK, OFF_FLOOR = 0.02, 0.15
 """Legs from the floor at which the feet set the height: if bones carry the body, and otherwise."""
+WALKING_LIFT = 0.25
+"""Legs by which the lowest foot of a body that walks or runs goes up and down."""
+AFOOT = 0.6
+"""Of the height at which the hips stand."""
+AS_STANDING = 0.12
+"""Legs by which a foot may be off its place under the hips, in a body that stands on another floor."""
 
 
 @stored_as("Stance")
@@ -33,6 +39,20 @@ class Stance:
     )
     turn: float = setting(
         0.0, "Turn Front", "Corrects which way the character is taken to face", unit=Unit.ANGLE
+    )
+    clears_floor: bool = setting(
+        True,
+        "Keep Above Floor",
+        "Lift a low tail, a belly or a stiff foot where its skin would go through the floor",
+        since=2,
+        before=False,
+    )
+    makes_strafes: bool = setting(
+        True,
+        "Make Strafes",
+        "Turn the hips and warp the stride when the character strafes where no clip goes",
+        since=2,
+        before=False,
     )
 
 
@@ -53,7 +73,9 @@ def stand(rig_map: RigMap, stance: Stance, pose: Poses, axes: Array, is_idle: bo
     position[2] = lowest_joint(rig_map, joints) - stance.sole_depth
     placement = Placement(position, _front(rig_map, joints, axes, is_idle) + stance.turn)
     reference = placement.inverse().poses(pose)
-    return Rig(rig_map.skeleton, rig_map.body, rig_map.kinematics, reference, leg), placement
+    return Rig(
+        rig_map.skeleton, rig_map.body, rig_map.kinematics, reference, leg, has_idle=is_idle
+    ), placement
 
 
 def outline(rig_map: RigMap, joints: Joints) -> Array:
@@ -107,16 +129,49 @@ def locate(rig: Rig, history: Poses) -> Placement:
     )
 
     strayed = rig.centre(joints) - Placement(position, yaw).points(rig.centre(rig.standing))
-    carried_off = length(strayed[:, :2]).max() > OVER_ORIGIN * rig.leg
+    # A body that dies or falls goes nowhere by it: only one that is on its legs shows where the floor is.
+    afoot = _is_afoot(rig, joints)
+    carried_off = length(strayed[afoot, :2]).max(initial=0.0) > OVER_ORIGIN * rig.leg
     if carried_off:
         position[:, :2] += strayed[:, :2]
-    facing = rig.facing(joints)
-    if facing is not None and abs(rotations.wrapped(facing - yaw)[-1]) > BLADED:
+    facing = heading(rig, joints)
+    if facing is not None and afoot[-1] and abs(rotations.wrapped(facing - yaw)[-1]) > BLADED:
         yaw = facing
-    if rig.legs:
-        lifts = (rig.clearance(joints).min(axis=1) - position[:, 2]) / rig.leg
-        # A foot that dips for a moment does not move the floor, unless bones carry the body anyway.
-        sunk = lifts.min() < -SUNK if carried_off else np.median(lifts) < -OFF_FLOOR
-        if sunk or lifts.min() > OFF_FLOOR:
+    if rig.legs and afoot.any():
+        lifts = (rig.clearance(joints).min(axis=1) - position[:, 2])[afoot] / rig.leg
+        # A capture has a floor of its own. A character with a skin only has if it is seen to stand there.
+        is_capture = carried_off and not len(rig.skin)
+        sunk = lifts.min() < -SUNK if is_capture else np.median(lifts) < -OFF_FLOOR
+        walks_there = carried_off and afoot.all() and np.ptp(lifts) < WALKING_LIFT
+        if (sunk or lifts.min() > OFF_FLOOR) and (is_capture or walks_there or _stands(rig, joints).all()):
             position[:, 2] += lifts.min() * rig.leg
     return Placement(position, yaw)
+
+
+def is_presentable(rig: Rig, pose: Poses) -> bool:
+    """Whether a character-space pose is fit to open a shot: on its feet, and not as the rig was built."""
+    joints = rig.kinematics(pose, [rig.hips, *(b for limb in (*rig.legs, *rig.arms) for b in limb.bones)])
+    is_aloft = bool(rig.legs) and rig.clearance(joints).min() > OFF_FLOOR * rig.leg
+    return not (is_aloft or rig.spreads_arms(joints))
+
+
+def _stands(rig: Rig, joints: Joints) -> Array:
+    """The frames in which every foot is as far below the hips as in the reference pose."""
+    hips = rig.centre(joints)[:, 2:] - rig.centre(rig.standing)[0, 2]
+    return np.asarray(np.abs(hips - rig.clearance(joints)).max(axis=1) < AS_STANDING * rig.leg)
+
+
+def heading(rig: Rig, joints: Joints) -> Array | None:
+    """The yaw that the character faces: that of its hips, unless its front has been turned away from them."""
+    facing, standing = rig.facing(joints), rig.facing(rig.standing)
+    if facing is None or standing is None:
+        return None
+    return facing - standing if abs(standing[0]) > BLADED else facing
+
+
+def _is_afoot(rig: Rig, joints: Joints) -> Array:
+    """The frames in which the hips are well above the feet."""
+    if not rig.legs:
+        return np.ones(len(joints[OBJECT]), dtype=bool)
+    heights = rig.centre(joints)[:, 2] - rig.clearance(joints).mean(axis=1)
+    return np.asarray(heights > AFOOT * rig.centre(rig.standing)[0, 2])

@@ -96,6 +96,15 @@ def mix(
     return result
 
 
+def stride_velocities(character: Character, trace: Trace, times: Array) -> Array:
+    """[frame, 3]: how the cycles that play on the first layer mean to move, in character space."""
+    velocities = np.zeros((len(times), 3))
+    for transition, span, weights in _fades(trace.transitions[character.layers[0].name], times):
+        for sample in _samples(character, trace, transition.instance, times[span]):
+            velocities[span] += np.outer(sample.weights * weights, sample.clip.velocity)
+    return velocities
+
+
 def _cover(
     character: Character, trace: Trace, layer: Layer, times: Array, weights: Array, below: Mix
 ) -> None:

@@ -1,6 +1,7 @@
 """From a trace to poses, for a bake and for live play: mix, place, and run the passes."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,12 @@ from ..pose.editing import move_object_alone
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from ..runtime.agent import Agent
-from .mixer import mix
+from .mixer import mix, stride_velocities
 from .passes.balance.pose_pass import BalancePass
 from .passes.banking import BankingPass
 from .passes.contract import Frames, PosePass
+from .passes.fitting.clearing import ClearingPass
+from .passes.fitting.strafing import StrafePass
 from .passes.gaze import GazePass
 from .passes.jumps.pose_pass import JumpPass
 from .passes.pins.pose_pass import PinPass
@@ -32,10 +35,12 @@ from .passes.springs import SpringPass
 from .weight import Weight, measure_weight
 
 PASSES: tuple[type[PosePass], ...] = (
+    StrafePass,
     BalancePass,
     PlantingPass,
     JumpPass,
     BankingPass,
+    ClearingPass,
     GazePass,
     PinPass,
     SpringPass,
@@ -47,7 +52,7 @@ class PosedTake(NamedTuple):
     poses: Poses
     """The object's channels are in world space."""
     in_flight: Array
-    slide: Slide
+    slide: Slide | None
     weight: Weight
     messages: list[str]
 
@@ -69,7 +74,15 @@ def evaluate_poses(
     poses = path.place(mixed.by_channel())
 
     frames, passes = (
-        Frames(times, poses, path, in_flight, contacts, resting),
+        Frames(
+            times,
+            poses,
+            path,
+            in_flight,
+            contacts,
+            resting,
+            partial(stride_velocities, character, trace, times),
+        ),
         [made(agent) for made in PASSES],
     )
     for one in passes:
@@ -102,7 +115,8 @@ class LivePoses:
         pose.location[0, OBJECT] = np.add(motor.soles, (turn @ Vector(pose.location[0, OBJECT].tolist()))[:])
         pose.rotation[0, OBJECT] = (turn @ Quaternion(pose.rotation[0, OBJECT].tolist()))[:]
         path = Placement(np.array([motor.soles]), np.array([motor.yaw]))
-        frame = Frames(times, pose, path, np.array([not motor.grounded]), contacts, resting)
+        strides = partial(stride_velocities, self._agent.character, self._agent.trace, times)
+        frame = Frames(times, pose, path, np.array([not motor.grounded]), contacts, resting, strides)
         for one in self._passes:
             one.step(frame, seconds)
         return pose

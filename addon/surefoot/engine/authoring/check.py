@@ -1,5 +1,6 @@
 """Finds what is wrong with a controller or a take before it is simulated."""
 
+import math
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ from ..model.take import Key, KeyKind, Take
 from ..schema import Link
 from .behaviour.check import behaviour_faults
 from .defaults import INPUTS
+
+FASTEST = 1000.0
+"""Capsule heights a second."""
 
 Address = tuple[tuple[str, int], ...]
 """Lists, and an item of each, from the controller down; or "keys", and a key of the take."""
@@ -62,6 +66,7 @@ def problems(controller: Controller, bones: Container[str], take: Take | None = 
     # A behaviour stands in the way only of a take that it steers.
     steers = take is None or take.decides
     found += [Problem(str(fault), fault.fatal and steers) for fault in behaviour_faults(controller)]
+    found += _speed_problems(controller, take)
     if take:
         found += _take_problems(take, controller, skills, read)
     return sorted(dict.fromkeys(found), key=lambda problem: not problem.fatal)
@@ -90,6 +95,15 @@ def inputs_read(controller: Controller) -> set[str]:
 
 def event_names(controller: Controller) -> list[str]:
     return [*JUMP_EVENTS, *dict.fromkeys(event.name for skill in controller.skills for event in skill.events)]
+
+
+def _speed_problems(controller: Controller, take: Take | None) -> Iterator[Problem]:
+    motor = controller.motor
+    speeds = {"Walk Speed": motor.walk_speed, "Run Speed": motor.run_speed}
+    speeds |= {f'The start velocity of "{take.name}"': math.hypot(*take.start.velocity)} if take else {}
+    for label, speed in speeds.items():
+        if speed > (limit := FASTEST * motor.height):
+            yield Problem(f"{label} is {speed:.3g}, and can be at most {limit:.3g}: lower it", fatal=True)
 
 
 def _within(field: str, number: int, found: Iterable[Problem]) -> list[Problem]:

@@ -1,10 +1,10 @@
-"""Chooses clips for a controller's roles by their names alone."""
+"""Chooses clips for a controller's roles by what their names say."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
+from typing import NamedTuple
 
 from ..anatomy.words import words
 from .clip_words import VOCABULARY
@@ -74,18 +74,26 @@ _VAGUE = frozenset({"move", "loop", "forward"})
 _NEUTRAL = frozenset({"travel", "lower", "filler"})
 
 
-@dataclass(frozen=True)
-class _Clip:
+class Reading(NamedTuple):
+    """What a clip's name says."""
+
     name: str
     meanings: frozenset[str]
     clutter: float
     """How much the name says that no role asks for."""
     travels: bool
 
+    @property
+    def is_vague(self) -> bool:
+        return self.meanings <= _VAGUE
+
 
 def pick_clips(names: Sequence[str]) -> dict[Role, str]:
     """The plainest clip for each role. A role that no clip suits is left out; a fall may serve two."""
-    clips = _read_all(names)
+    return pick_readings(read_names(names))
+
+
+def pick_readings(clips: list[Reading]) -> dict[Role, str]:
     picked: dict[Role, str] = {}
     for role in Role:
         spare = [clip for clip in clips if role == Role.FALL or clip.name not in picked.values()]
@@ -97,7 +105,7 @@ def pick_clips(names: Sequence[str]) -> dict[Role, str]:
 
 def alternatives(names: Sequence[str], role: Role) -> list[str]:
     """Other plain clips for an idle or a walk, such as `Walk_Formal` and `Idle_Talking`."""
-    clips = _read_all([re.sub("talk(ing)?", "", name, flags=re.IGNORECASE) for name in names])
+    clips = read_names([re.sub("talk(ing)?", "", name, flags=re.IGNORECASE) for name in names])
     return [
         name
         for name, clip in zip(names, clips, strict=True)
@@ -107,7 +115,7 @@ def alternatives(names: Sequence[str], role: Role) -> list[str]:
 
 def unnamed_clips(names: Sequence[str]) -> list[str]:
     """Those whose names do not say what they do."""
-    return [clip.name for clip in _read_all(names) if clip.meanings <= _VAGUE]
+    return [clip.name for clip in read_names(names) if clip.is_vague]
 
 
 def upper_partners(names: Sequence[str]) -> dict[str, str]:
@@ -127,13 +135,13 @@ def upper_partners(names: Sequence[str]) -> dict[str, str]:
 
 def spare_skills(names: Sequence[str], taken: Collection[str]) -> list[str]:
     """Up to seven one-shot clips that are not `taken`: one of each kind before a second of any."""
-    clips = _read_all(names)
+    clips = read_names(names)
     staying = {(clip.meanings, clip.clutter) for clip in clips if not clip.travels}
     kinds: dict[str, list[str]] = {kind: [] for kind in _SKILLS}
     for clip in sorted(clips, key=lambda clip: (clip.clutter, len(clip.meanings), clip.name)):
         repeats = clip.travels and (clip.meanings, clip.clutter) in staying
         kind = next((kind for kind in _SKILLS if kind in clip.meanings), None)
-        if kind and clip.meanings <= _SKILL_EXTRAS and clip.name not in taken and not repeats:
+        if kind and clip.meanings - {"move"} <= _SKILL_EXTRAS and clip.name not in taken and not repeats:
             kinds[kind].append(clip.name)
     rounds = [row[rank] for rank in range(_SKILL_SLOTS) for row in kinds.values() if rank < len(row)]
     return rounds[:_SKILL_SLOTS]
@@ -146,7 +154,7 @@ def _title(name: str) -> str:
     return next(known, parts[-1])
 
 
-def _read_all(names: Sequence[str]) -> list[_Clip]:
+def read_names(names: Sequence[str]) -> list[Reading]:
     titles = _without_character([words(_title(name)) for name in names])
     return [_read(name, " ".join(title)) for name, title in zip(names, titles, strict=True)]
 
@@ -162,18 +170,19 @@ def _without_character(titles: list[list[str]]) -> list[list[str]]:
     return shortened if len(meant) > 2 and "other" not in VOCABULARY.read(" ".join(shared))[0] else titles
 
 
-def _read(name: str, title: str) -> _Clip:
+def _read(name: str, title: str) -> Reading:
     meanings, unknown = VOCABULARY.read(title)
     clutter = sum(0.1 if word.isdigit() or len(word) == 1 else 1.0 for word in unknown)
-    return _Clip(name, frozenset(meanings) - _NEUTRAL, clutter, "travel" in meanings)
+    clutter += "move" in meanings
+    return Reading(name, frozenset(meanings) - _NEUTRAL, clutter, "travel" in meanings)
 
 
-def _cost(clip: _Clip, role: Role) -> float | None:
+def _cost(clip: Reading, role: Role) -> float | None:
     """Lower for a plainer name; None if the clip is not of this role."""
     phrases, tolerated = _RULES[role]
     for rank, phrase in enumerate(phrases):
         needed = set(phrase.split())
-        extras = clip.meanings - needed
+        extras = clip.meanings - needed - {"move"}
         if needed <= clip.meanings and extras <= set(tolerated.split()):
             oddness = sum(0.05 if extra in _EXPECTED else 0.7 for extra in extras)
             travel = clip.travels * (-1.5 if role == Role.ROLL else 0.5)
@@ -181,7 +190,7 @@ def _cost(clip: _Clip, role: Role) -> float | None:
     return None
 
 
-def _settled(picked: dict[Role, str], clips: list[_Clip]) -> dict[Role, str]:
+def _settled(picked: dict[Role, str], clips: list[Reading]) -> dict[Role, str]:
     """Choices that depend on what else there is."""
     meanings = {clip.name: clip.meanings for clip in clips}
     if Role.RUN not in picked and Role.SPRINT in picked:

@@ -23,7 +23,7 @@ VOCABULARY = Vocabulary(
         "jump": "jump jumping jumps leap hop 跳 跳跃 跳躍 ジャンプ",
         "takeoff": "takeoff liftoff 起跳 踏み切り",
         "start": "start begin enter launch 开始 開始",
-        "end": "end stop exit finish 结束 結束 終了",
+        "end": "end stop exit finish toidle 结束 結束 終了",
         "loop": "loop looping cycle 循环 ループ",
         "air": "air inair midair airborne 空中 滞空",
         "land": "land landing 落地 着地 着陆",
@@ -56,7 +56,8 @@ VOCABULARY = Vocabulary(
         ),
         # Another way of moving, or no movement at all: such a clip has no role.
         "other": (
-            "pose tpose additive crouch crouched crouching sneak sneaking crawl crawling prone kneel "
+            "pose tpose apose bindpose restpose reset static additive "
+            "crouch crouched crouching sneak sneaking crawl crawling prone kneel "
             "kneeling sit sitting seated lie lying laying sleep sleeping swim swimming tread treading fly "
             "flying hover climb climbing ladder hang hanging ledge wall stairs drive driving ride riding "
             "push pushing pull carry carrying turn turning pivot aim aiming reload talk talking dance "

@@ -1,12 +1,12 @@
 """The controller that Set Up Character builds from the clips it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..model.conditions import Condition, Subject, Test
 from ..model.controller import MOVE, RUN, Input
 from ..model.crowds import STRIKE, HitSettings
-from ..model.jump import Jump, Leap
+from ..model.jump import AirLoop, Jump, Leap
 from ..model.machines import Machine, State, Transition
 from ..model.skills import ANY_TYPE, Event, Repeat, Skill, SkillKind
 from .clip_names import Role
@@ -24,7 +24,14 @@ EVERYTHING = (ANY_TYPE,)
 STRIKES = (Event(STRIKE, 0.35, hit=HitSettings(enabled=True)),)
 
 
-def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: float) -> tuple[Skill, ...]:
+def default_skills(
+    clips: dict[Role, str], spare: Sequence[str], jump_height: float, held: Collection[Role] = ()
+) -> tuple[Skill, ...]:
+    """The clips of the `held` roles are no cycles, so in the air they keep their last pose."""
+
+    def air_loop(role: Role) -> AirLoop:
+        return AirLoop.HOLD if role in held else AirLoop.LOOP
+
     def clip(*relatives: Role) -> str:
         return next((clips[role] for role in relatives if role in clips), "")
 
@@ -38,6 +45,7 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
     phases = clip(Role.JUMP_START), clip(Role.JUMP_AIR), clip(Role.JUMP_LAND)
     jump = Jump(Leap(height=jump_height), *phases, whole="" if all(phases) else clip(Role.JUMP_WHOLE))
     jump = replace(jump, running=clip(Role.JUMP_RUNNING), roll="roll" if Role.ROLL in clips else "")
+    jump = replace(jump, air_loop=air_loop(Role.JUMP_AIR))
     skills = [
         replace(loop, name="idle", types=("idle",), clip=clip(Role.IDLE)),
         replace(loop, name="walk", types=("walk",), motion=gaits),
@@ -51,7 +59,8 @@ def default_skills(clips: dict[Role, str], spare: Sequence[str], jump_height: fl
             kind=SkillKind.FALL,
             types=("fall",),
             priority=5,
-            jump=Jump(air=clip(Role.FALL)),
+            jump=Jump(air=clip(Role.FALL), air_loop=air_loop(Role.FALL)),
+            own=("air_loop",) if Role.FALL in clips and Role.JUMP_AIR in held else (),
         ),
         replace(
             of_arms, name="attack", types=("attack",), clip=clip(Role.ATTACK), input="attack", events=STRIKES

@@ -10,6 +10,7 @@ from .clip_names import Role
 from .defaults import LOCOMOTION
 
 AHEAD, BACK, TO_LEFT, TO_RIGHT = (0, 1), (0, -1), (-1, 0), (1, 0)
+_ORDER = (AHEAD, BACK, TO_LEFT, TO_RIGHT)
 GAIT_ROLES = {
     Role.WALK: (AHEAD, 1.7),
     Role.RUN: (AHEAD, 5.0),
@@ -60,8 +61,11 @@ def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
     if len(lines) == 1:
         samples = tuple(Sample(clip, x=speed) for clip, speed in spots[AHEAD])
         return Locomotion((Motion(LOCOMOTION, Space.LINE, SPEED, samples=samples),), *speeds)
+    for missing in {BACK, TO_LEFT, TO_RIGHT} - spots.keys():
+        # The forward clips stand in, and are turned that way. Blends of opposite clips would not stride.
+        spots[missing] = spots[AHEAD]
     placed = []
-    for (right, forward), line in spots.items():
+    for (right, forward), line in sorted(spots.items(), key=lambda spot: _ORDER.index(spot[0])):
         slowest = min(line, key=lambda spot: spot[1])[0]
         for clip, speed in ((slowest, _rounded(CREEP * walk)), *line):
             placed.append(Sample(clip, x=right * speed, y=forward * speed))

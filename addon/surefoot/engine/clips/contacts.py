@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.arrays import Array, blurred, dot, length, stretches, unit
+from ..maths.placement import FORWARD
 
 
 class ContactProfile(NamedTuple):
@@ -46,6 +47,8 @@ RESTING = ContactProfile(height=0.08, speed=0.21, seconds=0.1)
 
 LEAST_STRIDE_SPEED = 0.15
 """Legs a second; feet that go back more slowly do not stride."""
+PENDULUM_SPEED, BOTH_WAYS = 0.5, 0.33
+"""Legs a second, and the share of their lowest moments for which swinging feet go that fast each way."""
 STRIDING, WITH_GROUND, KEEPING_PACE = 0.4, 0.6, 0.85
 """Shares of the ground's speed at which a foot goes back: enough to be down, surely down, and pushing."""
 LONGEST_HITCH = 3 * BEARING.seconds
@@ -85,6 +88,9 @@ def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> A
     if len(feet) < 3 or not len(deepest):
         return np.zeros(3)
     direction = unit(np.median(deepest, axis=0))
+    if _is_pendulum(deepest, leg):
+        direction = FORWARD
+        deepest = deepest[deepest @ direction > 0.0]
     speed = float(np.median(deepest @ direction))
     if speed < LEAST_STRIDE_SPEED * leg:
         return np.zeros(3)
@@ -95,6 +101,12 @@ def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> A
     outliers = len(velocities) // 5
     typical = np.argsort(velocities @ direction)[outliers : len(velocities) - outliers]
     return velocities[typical].mean(axis=0)
+
+
+def _is_pendulum(deepest: Array, leg: float) -> bool:
+    """Stiff legs swing through their lowest point both ways, and only forward can be meant by that."""
+    ahead = deepest @ FORWARD / (PENDULUM_SPEED * leg)
+    return bool(min((ahead > 1.0).mean(), (ahead < -1.0).mean()) > BOTH_WAYS)
 
 
 def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, leg: float) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..anatomy.rig import Rig
-from ..anatomy.stance import OVER_ORIGIN
+from ..anatomy.stance import OVER_ORIGIN, heading
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, dot, length
 from ..pose.clip import Clip
@@ -91,10 +91,10 @@ def take_away(rig: Rig, poses: Poses, offset: Array) -> None:
 def _bring_home(rig: Rig, poses: Poses) -> None:
     """Starts the clip at the origin, on the floor and facing forward."""
     joints = rig.lower_joints(poses)
-    facing = rig.facing(joints)
-    heading = 0.0 if facing is None else float(np.angle(np.exp(1j * facing).mean()))
+    facing = heading(rig, joints)
+    mean = 0.0 if facing is None else float(np.angle(np.exp(1j * facing).mean()))
     floor = np.percentile(rig.clearance(joints).min(axis=1), 25) if rig.legs else 0.0
-    turn = rotations.about(UP, -heading)
+    turn = rotations.about(UP, -mean)
     start = rotations.rotate(turn, rig.centre(joints)[0])
     keys_object = np.ptp(poses.location[:, OBJECT], axis=0).any()
     poses.carry((rig.centre(rig.standing)[0] - start) * LEVEL - floor * UP, turn)

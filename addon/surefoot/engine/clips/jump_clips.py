@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..anatomy.rig import Rig
-from ..errors import SurefootError
 from ..maths.arrays import UP, Array, ease
 from ..pose.clip import Clip
 from .contacts import CLEAR, SHUFFLING, flights
@@ -65,15 +64,19 @@ def as_air(rig: Rig, clip: Clip) -> Clip:
     return _grounded(rig, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
 
 
-def split_whole(rig: Rig, clip: Clip, name: str) -> JumpClips:
-    """Cuts at the foot contacts round the highest flight, and removes the clip's own rise."""
+def whole_flights(rig: Rig, clip: Clip) -> list[tuple[int, int]]:
+    """Where its feet leave the ground and come back. If they never do, it is only an air pose."""
+    return _within(rig, _heights(rig, clip)[1])
+
+
+def _within(rig: Rig, clearance: Array) -> list[tuple[int, int]]:
+    return [span for span in flights(clearance, rig.leg) if span[0] > 0 and span[1] < len(clearance)]
+
+
+def split_whole(rig: Rig, clip: Clip) -> JumpClips:
+    """Cuts at the foot contacts round the highest of its `whole_flights`, and removes the clip's own rise."""
     heights, clearance = _heights(rig, clip)
-    aloft = [span for span in flights(clearance, rig.leg) if span[0] > 0 and span[1] < len(heights)]
-    if not aloft:
-        raise SurefootError(
-            f'"{name}" is no whole jump: its feet never leave the ground and come back. '
-            "Choose another clip, or use it as Take-off, Air or Landing"
-        )
+    aloft = _within(rig, clearance)
     first, touch = max(aloft, key=lambda span: clearance[slice(*span)].min(axis=1).sum())
     lift = first - 1
     in_air = np.zeros(len(heights), dtype=bool)

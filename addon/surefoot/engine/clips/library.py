@@ -65,6 +65,8 @@ class Library:
     def _prepared(self, name: str, cyclic: bool) -> Clip:
         if name in GAITS and self.rig.legs:
             return made_gait(self.rig, GAITS[name])
+        if not name and cyclic and not self.rig.has_idle:
+            return made_clips.made_idle(self.rig)
         if not name or name in GAITS:
             return made_clips.made_clip(self.rig, (made_clips.STANDING,), grounded=True)
         poses, frames, duration = self._load(name)
@@ -86,8 +88,10 @@ class Library:
 
     def _jump_clips(self, jump: Jump) -> JumpClips:
         rig = self.rig
+        if jump.whole and not jump_clips.whole_flights(rig, self.clip(jump.whole, cyclic=False)):
+            return self._jump_clips(replace(jump, air=jump.air or jump.whole, whole=""))
         if jump.whole and not (jump.take_off and jump.air and jump.landing):
-            spare = jump_clips.split_whole(rig, self.clip(jump.whole, cyclic=False), jump.whole)
+            spare = jump_clips.split_whole(rig, self.clip(jump.whole, cyclic=False))
             take_off, air, landing = spare.take_off, spare.air, spare.landing
         else:
             take_off, air, landing = (

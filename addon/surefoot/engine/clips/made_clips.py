@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..anatomy.body import Side
+from ..anatomy.loose import carry_loose
 from ..anatomy.rig import LimbBones, Rig
 from ..ik.limbs import knee_direction, place_limb, wrist_of
 from ..maths import rotations
@@ -14,8 +15,17 @@ from ..pose.clip import Clip
 from ..pose.editing import move_bone, turn_bone
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
 
 SAMPLES_PER_SECOND = 60
+RELAXED_REACH = 0.98
+"""Of an arm's length."""
+SPREAD = 0.3, 1.0
+"""The least and the most that a hanging arm goes outward for each unit that it goes down."""
+LONG_LEGS = 0.36
+"""Of the height; a body with shorter legs leans less."""
+BREATH_SECONDS, BREATH_SAMPLES, BREATH = 4.0, 41, np.radians(1.2)
+"""A breath, and how far it tips the chest."""
 
 
 class KeyPose(NamedTuple):
@@ -61,6 +71,18 @@ def made_clip(rig: Rig, shapes: tuple[KeyPose, ...], grounded: bool) -> Clip:
     return Clip(posed(rig, KeyPose(*_through(shapes, times))), duration, contacts)
 
 
+def made_idle(rig: Rig) -> Clip:
+    """A loop that stands at ease and breathes."""
+    stance = made_clip(rig, (STANDING,), grounded=True)
+    poses, body = stance.poses.repeated(BREATH_SAMPLES), rig.body
+    angles = 0.5 * BREATH * (np.cos(np.linspace(0.0, 2.0 * np.pi, BREATH_SAMPLES)) - 1.0)
+    chest = rig.number(body.spine_control, body.spine) if rig.is_upright else OBJECT
+    for bone, share in ((chest, 1.0), (rig.number(body.head_control, body.head), -0.7)):
+        if bone != OBJECT and rig.legs:
+            turn_bone(poses, rig.standing, bone, rotations.about(LEFT, share * angles))
+    return Clip(poses, BREATH_SECONDS, np.repeat(stance.contacts, BREATH_SAMPLES, axis=0))
+
+
 def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
     """[field, sample]: eased between shapes, but at full speed where the feet leave or meet the ground."""
     keys = np.array(shapes)
@@ -76,7 +98,7 @@ def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
 
 
 def posed(rig: Rig, shape: KeyPose) -> Poses:
-    crouch, lean = shape.crouch, shape.lean
+    crouch, lean = shape.crouch, shape.lean * _litheness(rig)
     tuck, heel, ahead = (
         np.broadcast_to(part, (len(rig.legs), len(crouch)))
         for part in (shape.tuck, np.radians(shape.heel), shape.ahead)
@@ -85,7 +107,7 @@ def posed(rig: Rig, shape: KeyPose) -> Poses:
     if not rig.legs:
         return poses
     before = {bone: np.repeat(joint, len(crouch), axis=0) for bone, joint in rig.standing.items()}
-    upright = len(rig.legs) <= 2
+    upright = rig.is_upright
     feet = [_foot(rig, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(rig.legs)]
 
     # Hips go back as they go down, which keeps the weight over the feet.
@@ -106,8 +128,14 @@ def posed(rig: Rig, shape: KeyPose) -> Poses:
             toes_flat = heel[number] * (1.0 - ease(tuck[number] / 0.04))
             turn_bone(poses, joints, leg.ball, rotations.about(LEFT, -toes_flat))
     swings = np.broadcast_to(np.radians(shape.swing), (len(rig.arms), len(crouch)))
+    # Wings and the arms of a level body keep their pose.
+    reach, weight = shape.reach, shape.arms * upright
+    if rig.needs_relaxing:
+        reach, weight = RELAXED_REACH + (reach - RELAXED_REACH) * weight, np.ones(len(crouch))
     for arm, swing in zip(rig.arms, swings, strict=True):
-        _swing_arm(rig, poses, arm, joints, wrist_of(arm, before, joints), (swing, shape.reach, shape.arms))
+        own = np.ones(len(crouch)) if arm.rigid_span else reach
+        _swing_arm(rig, poses, arm, joints, wrist_of(arm, before, joints), (swing, own, weight))
+    carry_loose(rig, poses)
     return poses
 
 
@@ -132,6 +160,12 @@ def _foot(rig: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> t
     return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
 
 
+def _litheness(rig: Rig) -> float:
+    """The share of a person's lean that suits the body: a big trunk on stubby legs would topple."""
+    height = float(np.ptp(rig.standing_skin[:, 2])) if len(rig.skin) else 0.0
+    return min(rig.leg / (LONG_LEGS * height), 1.0) if height else 1.0
+
+
 def _out_of_reach(rig: Rig, shift: Array, ankles: list[Array]) -> Array:
     """How much lower the hips have to be for every leg to reach its ankle."""
     excess = np.zeros(len(shift))
@@ -142,13 +176,25 @@ def _out_of_reach(rig: Rig, shift: Array, ankles: list[Array]) -> Array:
     return excess
 
 
+def _spread(rig: Rig, arm: LimbBones) -> float:
+    """How far outward an arm has to hang for its wrist to clear the skin of the trunk and the legs."""
+    if not len(rig.skin):
+        return SPREAD[0]
+    shoulder, span = head(rig.standing, arm.upper)[0], float(arm.length(rig.standing)[0])
+    offsets = rig.standing_skin[~rig.skin_below(other.upper for other in rig.arms)] - shoulder
+    beside = offsets[(offsets[:, 2] < -0.6 * span) & (offsets[:, 2] > -span)]
+    slopes = beside @ LEFT * (1.0 if arm.side is Side.LEFT else -1.0) / -beside[:, 2]
+    return float(np.clip(slopes.max(initial=0.0) + 0.5 * SPREAD[0], *SPREAD))
+
+
 def _swing_arm(
     rig: Rig, poses: Poses, arm: LimbBones, joints: Joints, wrist: Array, shape: tuple[Array, Array, Array]
 ) -> None:
     swing, reach, weight = (part[:, None] for part in shape)
     outward = LEFT if arm.side is Side.LEFT else -LEFT
+    spread = _spread(rig, arm)
     shoulder = head(joints, arm.upper)
-    direction = unit(FORWARD * np.sin(swing) - UP * np.cos(swing) + 0.3 * outward)
+    direction = unit(FORWARD * np.sin(swing) - UP * np.cos(swing) + spread * outward)
     elbow = -FORWARD * np.cos(swing) - UP * np.sin(swing) + 0.3 * outward
 
     # Blending direction and distance apart swings the arm, where a straight line would fold it.

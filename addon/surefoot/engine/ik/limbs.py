@@ -6,7 +6,7 @@ from ..anatomy.rig import LimbBones, Rig
 from ..maths import rotations
 from ..maths.arrays import TINY, Array, ease, length, rejection, transform, unit
 from ..maths.placement import FORWARD
-from ..pose.editing import move_bone, turn_bone, turn_chain
+from ..pose.editing import move_bone, turn_bone, turn_chain, unstretching
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from .two_bone import CLEARLY_BENT, solve_two_bone
@@ -30,6 +30,9 @@ def place_limb(
 
     Both the FK controls and the IK goal are posed, so it works whichever of them the rig is switched to.
     """
+    if (undo := unstretching(poses, joints)) is not None:
+        joints = {bone: undo @ joint for bone, joint in joints.items()}
+        wrist, target = transform(undo, wrist), transform(undo, target)
     turns = solve_two_bone(head(joints, limb.upper), head(joints, limb.lower), wrist, target, pole, softness)
     turn_limb(rig, poses, limb, joints, wrist, target, turns, end_orientation)
 

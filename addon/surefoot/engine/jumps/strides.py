@@ -6,8 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..clips.contacts import flights
-from ..clips.jump_clips import as_air, split_whole
+from ..clips.jump_clips import as_air, split_whole, whole_flights
 from ..clips.library import Library
 from ..maths.arrays import Array, stretches
 from ..model.motions import Weights
@@ -35,9 +34,7 @@ def running_flight(library: Library, name: str) -> RunningFlight:
     """From leaving the ground to meeting it in a running jump; all of a clip that does neither."""
     rig, whole = library.rig, library.clip(name, cyclic=False)
     if whole not in _flights:
-        aloft = flights(rig.clearance(rig.lower_joints(whole.poses)), rig.leg)
-        lands = any(first > 0 and last < len(whole.poses) for first, last in aloft)
-        air = split_whole(rig, whole, name).air if lands else as_air(rig, whole)
+        air = split_whole(rig, whole).air if whole_flights(rig, whole) else as_air(rig, whole)
         _flights[whole] = RunningFlight(air, int(rig.clearance(rig.lower_joints(air.poses[:1])).argmin()))
     return _flights[whole]
 

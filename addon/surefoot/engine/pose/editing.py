@@ -10,6 +10,17 @@ from .kinematics import Joints, forward, head, location_axes, orientation
 from .poses import Poses, compose
 from .skeleton import OBJECT, Skeleton
 
+EVEN = 1.001
+"""The most that one axis of an even scale is to another."""
+
+
+def unstretching(poses: Poses, joints: Joints) -> Array | None:
+    """The 4×4s that undo an uneven scale of the object, so that bones keep their lengths; else None."""
+    sizes = np.abs(poses.scale[0, OBJECT])
+    if sizes.max() <= EVEN * sizes.min():
+        return None
+    return joints[OBJECT] @ np.diag([*(sizes.mean() / sizes), 1.0]) @ np.linalg.inv(joints[OBJECT])
+
 
 def turn_bone(poses: Poses, joints: Joints, bone: int, turn: Array) -> None:
     """Turns a bone about its head. `joints` are from before the change, and are not updated."""

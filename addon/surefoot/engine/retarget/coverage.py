@@ -1,8 +1,14 @@
-"""How much of the target a retarget has moved."""
+"""How much of the target a retarget has moved, and what is plainly wrong with its skin."""
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from ..anatomy.inspection import Performance, inspect
 from ..anatomy.rig import Rig
+from ..anatomy.stance import heading
+from ..maths.arrays import Array, dot
+from ..maths.placement import FORWARD, Placement
 from ..model.retargeting import Pair
 from .pipeline import RetargetResult
 
@@ -22,3 +28,16 @@ def unmapped_bones(target: Rig, mapped: set[str]) -> list[str]:
 def misses_every_limb(target: Rig, mapped: set[str]) -> bool:
     limbs = {target.skeleton.bones[limb.upper].name for limb in (*target.legs, *target.arms)}
     return bool(limbs) and not limbs & mapped
+
+
+def retarget_findings(target: Rig, result: RetargetResult, frames: Array) -> list[str]:
+    """While the result's travel is still on its hips."""
+    poses = result.poses[result.lead_in :]
+    if not len(target.skin) or len(poses) < 2:
+        return []
+    path, yaws = target.centre(result.joints).copy(), heading(target, result.joints)
+    path[:, 2] = np.nan_to_num(result.floors)
+    placed = Placement(path, np.zeros(len(poses)) if yaws is None else yaws)
+    speeds = dot(np.gradient(path, axis=0) * result.true_rate, placed.points(FORWARD) - path)
+    shown = Performance(poses, frames[result.lead_in :], placed, ~np.isnan(result.floors), speeds)
+    return inspect(target, shown, only_lasting=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..anatomy.rig import LimbBones, Rig, RigMap
+from ..anatomy.rig import NO_TRUNK, LimbBones, Rig, RigMap
 from ..anatomy.stance import SQUARE
 from ..clips.in_place import LEVEL
 from ..maths import rotations
@@ -38,7 +38,9 @@ def body_axes(rig_map: RigMap, joints: Joints) -> tuple[Array, Array]:
     centre = rig_map.centre(joints)
     ankles = np.mean([head(joints, leg.end) for leg in rig_map.legs], axis=0)
     top = rig_map.number(rig_map.body.head, rig_map.body.chest)
-    return unit(centre - ankles), unit(head(joints, top) - centre if top != OBJECT else centre - ankles)
+    legs, trunk = centre - ankles, head(joints, top) - centre
+    has_trunk = top != OBJECT and length(trunk).max() > NO_TRUNK * length(legs).max()
+    return unit(legs), unit(trunk if has_trunk else legs)
 
 
 def rests_as_a_body(rig_map: RigMap, posed: Joints, skinned: bool) -> bool:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..anatomy.loose import carry_loose
 from ..anatomy.rig import LimbBones, Rig
 from ..anatomy.stance import OVER_ORIGIN
 from ..animation.passes.planting.footwork import Footwork
-from ..animation.passes.planting.whole_take import Slide, measure_slide, plant_feet
+from ..animation.passes.planting.whole_take import measure_slide, plant_feet
 from ..clips.in_place import LEVEL
 from ..maths import rotations
 from ..maths.arrays import UP, Array, dot, length, unit
@@ -20,6 +21,7 @@ from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from . import transfer
 from .alignment import are_twins, departures
+from .floor import level_feet, raise_arms
 from .footfalls import Footfalls, find_footfalls, lead_in
 from .lying import find_posture, lying_rise, trunk_top
 from .mapping.twins import find_twins
@@ -49,9 +51,14 @@ class RetargetResult(NamedTuple):
     """(bone, part) of the channels that were set."""
     lead_in: int
     true_rate: float
-    slide: Slide
-    arm_error: float
-    leg_error: float
+    joints: Joints
+    """Of the limbs, after the lead-in."""
+    floors: Array
+    """For the same frames: the lowest ground that the source stands on; nan where it is off its feet."""
+    slide: float | None
+    """The mean, in legs. Each figure is None where there is nothing to measure."""
+    arm_error: float | None
+    leg_error: float | None
     """Mean angles between the two rigs' limb segments, in radians."""
 
 
@@ -121,9 +128,20 @@ def retarget_poses(
 
     work = _footwork(feet, falls.rate) if feet and len(theirs) - skip > 1 else None
     plants = plant_feet(rig, poses[skip:], work, lock=plant) if work else []
+    if feet and plant and not twins and len(rig.skin):
+        level_feet(rig, poses[skip:], feet.levels, falls.rate)
+        raise_arms(rig, poses[skip:], feet.levels.min(axis=1), falls.rate)
+    carried = carry_loose(rig, poses, but=[link.control for link in links if twins])
+    keyed |= {(bone, part) for bone in carried for part in ("location", "rotation")}
     joints = rig.kinematics(poses[skip:], [bone for limb in (*rig.arms, *rig.legs) for bone in limb.bones])
-    slide = measure_slide(rig, joints, plants, work) if work else Slide()
-    return RetargetResult(poses, keyed, skip, falls.rate, slide, *_limb_errors(rig, joints, links, real))
+    slide = measure_slide(rig, joints, plants, work) if work else None
+    floors = np.full(len(theirs) - skip, np.nan)
+    if feet:
+        floors = np.fmin.reduce(np.where(feet.planted, feet.levels, np.nan), axis=1)
+    errors = _limb_errors(donor, real, rig, joints, links)
+    return RetargetResult(
+        poses, keyed, skip, falls.rate, joints, floors, slide.mean if slide else None, *errors
+    )
 
 
 def _controls(target: RetargetRig, links: Sequence[BoneLink], turns: dict[int, Array]) -> dict[int, Array]:
@@ -218,18 +236,28 @@ def _footwork(feet: Feet, rate: float) -> Footwork:
     )
 
 
-def _limb_errors(rig: Rig, joints: Joints, links: Sequence[BoneLink], motion: Joints) -> list[float]:
+def _limb_errors(
+    source: Rig, motion: Joints, rig: Rig, joints: Joints, links: Sequence[BoneLink]
+) -> list[float | None]:
     followed = {link.target: link.source for link in links}
+    # A joint that only stands in has no link, and is compared with the end of the limb that it follows.
+    ends = {limb.upper: limb.end for limb in (*source.legs, *source.arms)}
+    for limb in (*rig.legs, *rig.arms):
+        if rig.skeleton.bones[limb.end].stands_in and followed.get(limb.upper) in ends:
+            followed[limb.end] = ends[followed[limb.upper]]
 
-    def error(limbs: Sequence[LimbBones]) -> float:
+    def segments(limb: LimbBones) -> list[tuple[int, int]]:
+        if limb.lower not in followed:
+            return [(limb.upper, limb.end)]
+        return [(limb.upper, limb.lower), (limb.lower, limb.end)]
+
+    def error(limbs: Sequence[LimbBones]) -> float | None:
         angles = []
-        for start, end in (
-            pair for limb in limbs for pair in ((limb.upper, limb.lower), (limb.lower, limb.end))
-        ):
+        for start, end in (pair for limb in limbs for pair in segments(limb)):
             if start in followed and end in followed:
                 ours = unit(head(joints, end) - head(joints, start))
                 theirs = unit(head(motion, followed[end]) - head(motion, followed[start]))
                 angles.append(np.arccos(np.clip(dot(ours, theirs), -1.0, 1.0)).mean())
-        return float(np.mean(angles)) if angles else 0.0
+        return float(np.mean(angles)) if angles else None
 
     return [error(rig.arms), error(rig.legs)]

@@ -1,6 +1,7 @@
 """Turns a target's bones as its source's turn."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from ..errors import SurefootError
 from ..maths import rotations
 from ..maths.arrays import Array, dot, length, unit
 from ..model.retargeting import Follow, Pair
-from ..pose.editing import move_bone, turn_bone
+from ..pose.editing import move_bone, turn_bone, unstretching
 from ..pose.kinematics import Joints, head, location_axes, orientation
 from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
 
 PROBE = rotations.about(unit(np.array([0.6, 0.5, 0.62])), 0.3)
 SAME_TURN = 0.9995
@@ -125,6 +127,8 @@ class Rigging:
         self._turn(poses, joints, left)
 
     def _turn(self, poses: Poses, joints: Joints, turns: Mapping[int, Array]) -> None:
+        if (undo := unstretching(poses, joints)) is not None:
+            joints = {bone: undo @ joint for bone, joint in joints.items()}
         for control, turn in turns.items():
             inherited = turns.get(self._leaders[control], rotations.IDENTITY)
             turn_bone(poses, joints, control, rotations.multiply(rotations.inverse(inherited), turn))
@@ -191,6 +195,14 @@ def carry_over(
 
 def _leaders(target: Rig, controls: list[int]) -> dict[int, int]:
     """For each control, the nearest one whose turn it inherits, or −1. Constraints hide that, so it tries."""
+    skeleton = target.skeleton
+    carriers = [skeleton.bones[bone] for bone in skeleton.with_ancestors(controls)]
+    if all(bone.inherits_rotation and not bone.constrained for bone in carriers):
+        nearest = (next((b for b in skeleton.lineage(bone)[1:] if b in controls), -1) for bone in controls)
+        return dict(zip(controls, nearest, strict=True))
+    # Under an uneven scale no two bones would seem to turn alike.
+    target = replace(target, reference=target.reference.copy())
+    target.reference.scale[:, OBJECT] = np.sign(target.reference.scale[:, OBJECT])
     trials = target.reference.repeated(len(controls))
     for number, control in enumerate(controls):
         turn_bone(trials[number : number + 1], target.standing, control, PROBE)

@@ -8,11 +8,12 @@ import numpy as np
 from ..anatomy.rig import Rig
 from ..clips.contacts import BEARING
 from ..clips.in_place import LEVEL, take_away
+from ..clips.turning import take_turn_away
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
 from ..model.retargeting import RootMotion
 from ..pose.editing import move_object_alone
-from ..pose.kinematics import head
+from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from .transfer import limb_joints
@@ -21,6 +22,7 @@ FIT_SECONDS = 0.1
 JITTER_SECONDS = 0.1
 FIT_ROUNDS = 6
 TRAVEL_SECONDS = 0.5
+SWAY = np.radians(25.0)
 DRIFT_SECONDS = 1.5
 STEEPEST_FOOT, STEEPEST_HIPS = np.radians(90.0), np.radians(20.0)
 
@@ -117,14 +119,29 @@ def move_travel(rig: Rig, poses: Poses, where: RootMotion, rate: float, skip: in
     """Takes the body's slow drift off the hips, and gives it to the root bone, the object or nothing."""
     if where is RootMotion.HIPS:
         return
-    path = (rig.centre(rig.lower_joints(poses)) - rig.centre(rig.standing)) * LEVEL
+    joints = rig.lower_joints(poses)
+    path = (rig.centre(joints) - rig.centre(rig.standing)) * LEVEL
     path[skip:] = blurred(path[skip:], round(TRAVEL_SECONDS * rate))
     take_away(rig, poses, path)
+    yaw = _turning(rig, joints, rate, skip) if where is RootMotion.ROOT_BONE else None
+    if yaw is not None:
+        take_turn_away(rig, poses, yaw)
     if where is not RootMotion.REMOVE:
-        poses.carry(path, rotations.IDENTITY)
+        poses.carry(path, rotations.IDENTITY if yaw is None else rotations.about(UP, yaw))
     if where is RootMotion.ROOT_BONE:
         reference = rig.reference
         move_object_alone(rig.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+
+
+def _turning(rig: Rig, joints: Joints, rate: float, skip: int) -> Array | None:
+    """The slow turn of the hips since the start; None if they only sway, or there is no root to take it."""
+    facing = rig.facing(joints)
+    if facing is None or rig.number(rig.body.root) in (OBJECT, rig.hips_mover):
+        return None
+    yaw = np.zeros(len(facing))
+    yaw[skip:] = blurred(np.unwrap(facing[skip:])[:, None], round(TRAVEL_SECONDS * rate))[:, 0]
+    yaw[skip:] -= yaw[skip]
+    return yaw if np.ptp(yaw) > SWAY else None
 
 
 def _slips(places: Array, planted: Array) -> Array:

@@ -36,7 +36,7 @@ class Report:
     runs: list[Span]
     grounds: list[tuple[float, str]]
     messages: list[str] = field(default_factory=list)
-    slide: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    slide: tuple[float, float, float] | None = None
     """Of planted feet, in legs: the mean, the worst, and the time of the worst."""
     points: dict[str, list[tuple[float, float, float]]] = field(default_factory=dict)
     """For each motion, (time, x, y); a point holds until the next."""
@@ -80,7 +80,7 @@ class Report:
 def make_report(
     trace: Trace,
     messages: list[str],
-    slide: tuple[float, float, float],
+    slide: tuple[float, float, float] | None,
     weight: tuple[float, float, float, float],
 ) -> Report:
     never = trace.duration + 1.0

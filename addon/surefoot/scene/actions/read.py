@@ -18,6 +18,8 @@ CONSTANT, LINEAR, BEZIER = 0, 1, 2
 """Blender's numbers for kinds of interpolation, as `foreach_get` gives them."""
 FEW_FRAMES = 20
 """Asking a curve for this many is quicker than checking whether they are all on keys."""
+MANY_KEYS = 500
+"""And it is quicker than reading this many keys."""
 
 
 def playing(curves: Iterable[FCurve]) -> list[FCurve]:
@@ -38,6 +40,9 @@ def sample_curves(curves: Sequence[FCurve], frames: Array) -> Array:
     table = np.empty((len(curves), len(frames)))
     straight: dict[bytes, dict[int, Array]] = defaultdict(dict)
     for row, curve in enumerate(curves):
+        if len(frames) <= FEW_FRAMES and len(curve.keyframe_points) > MANY_KEYS:
+            table[row] = [curve.evaluate(frame) for frame in frames.tolist()]
+            continue
         keys = key_values(curve)
         if len(keys) == len(frames) and not curve.modifiers and (keys[:, 0] == frames).all():
             table[row] = keys[:, 1]

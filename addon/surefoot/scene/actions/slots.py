@@ -6,7 +6,11 @@ from typing import Any
 import bpy
 from bpy.types import ID, Action, AnimData, FCurve, NlaStrip, NlaTrack, Object
 
+from ...engine.errors import SurefootError
+
 HAS_SLOTS = bpy.app.version >= (4, 4, 0)
+STRAY_GAP, STRAY_SHARE = 5000.0, 0.9
+"""In an action of more frames than this, a key that is alone for this share of them is a stray."""
 
 Slot = Any
 """An action slot; None where Blender has none."""
@@ -72,6 +76,22 @@ def curves_for(action: Action, owner: ID) -> list[FCurve]:
 def frame_span(action: Action) -> tuple[float, float]:
     """The first and last frame: those of its keys, or its manual range."""
     return action.frame_range[0], action.frame_range[1]
+
+
+def sampled_span(action: Action) -> tuple[float, float]:
+    """The `frame_span` of an action that is about to be sampled, unless a stray key has stretched it."""
+    first, last = frame_span(action)
+    if last - first > STRAY_GAP and not action.use_frame_range:
+        # The two keys at each end of each curve show any gap there.
+        keys = (curve.keyframe_points for curve in all_curves(action))
+        frames = sorted({key.co[0] for row in keys for key in (*row[:2], *row[-2:])})
+        for stray, neighbour in (frames[:-3:-1], frames[:2]) if len(frames) > 2 else ():
+            if abs(stray - neighbour) > STRAY_SHARE * (last - first):
+                raise SurefootError(
+                    f'"{action.name}" has a stray key on frame {stray:.0f}, far from its others: '
+                    "delete that key, or give the action a manual frame range"
+                )
+    return first, last
 
 
 def resolves(owner: ID, path: str) -> bool:

@@ -25,8 +25,9 @@ from .. import nla
 from ..actions.ownership import drafting
 from ..character import layer_weights
 from ..character.cautions import cautions
+from ..character.findings import take_findings
 from ..character.sessions import Session
-from ..character.starts import read_start
+from ..character.starts import is_left_over, read_start
 from ..data import properties
 from ..data.store import SurefootRecord, add_record, pose_from_text, pose_to_text, store_of
 from ..timeline import extend_to, refresh
@@ -93,6 +94,7 @@ def pose_take(
     messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
     weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
     posed = evaluate_poses(agent, times, opening, layer_weights=weights)
+    messages += take_findings(agent, posed.poses, times, take.start.frame + times * session.fps)
     report = make_report(agent.trace, [*messages, *posed.messages], posed.slide, posed.weight)
     return SimulatedTake(
         session,
@@ -156,6 +158,8 @@ def opening_pose(session: Session, take: Take, record: SurefootRecord | None) ->
     if not nla.actions_below(session.rig, bake, take.start.frame):
         return None
     _, pose = read_start(session.bound, session.scene, bake, take.start.frame)
+    if pose and is_left_over(session.bound, session.scene, pose, take.start.frame):
+        return None
     if pose and record and record.opening:
         stored = pose_from_text(record.opening, session.bound.skeleton, pose)
         if np.allclose(stored.packed(), pose.packed(), rtol=SAME_POSE_RELATIVE, atol=SAME_POSE):

@@ -15,7 +15,7 @@ from ..data.markers import follow_key
 from ..data.properties import as_stored
 from ..data.store import current_record, store_of
 from ..nla import holds_restored_on_error, playing_actions
-from ..timeline import frame_rate
+from ..timeline import current_frame, frame_rate
 from .baking import bake
 from .requests import SAME_FRAME, with_key_here
 from .takes import current_report, require_record, show_markers
@@ -46,7 +46,7 @@ def select_key(session: Session, added: Key) -> None:
     take, scene = require_record(session.rig).take, session.scene
     alike = [at for at, key in enumerate(take.keys) if (key.kind, key.name) == (added.kind.name, added.name)]
     take.keys_index = min(
-        alike, key=lambda at: abs(frame_of(take, take.keys[at], scene) - scene.frame_current)
+        alike, key=lambda at: abs(frame_of(take, take.keys[at], scene) - current_frame(scene))
     )
     store_of(session.rig).mark_keys = True
     show_markers(scene, session.rig)
@@ -69,7 +69,7 @@ def jump_here(rig: Object, scene: Scene) -> Any:
     if record is None or (record.bake and record.bake not in playing_actions(rig)):
         return None
     slack = SAME_FRAME / frame_rate(scene)
-    now = (scene.frame_current - record.take.start.frame) / frame_rate(scene)
+    now = (current_frame(scene) - record.take.start.frame) / frame_rate(scene)
     asked = [key for key in record.take.keys if key.own and key.kind == "SKILL" and key.time < now + slack]
     key = max(asked, key=lambda key: key.time, default=None)
     if key is None or now < key.time + slack:

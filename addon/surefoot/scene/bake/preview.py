@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object, Scene, ViewLayer
@@ -12,21 +12,29 @@ from ...engine.errors import SurefootError
 from ...engine.inputs.playback import is_busy, key_source, raise_if_failed
 from ...engine.jobs import finish
 from ...engine.maths.arrays import Array
-from ...engine.maths.placement import Placement
-from ...engine.model.controller import Controller
+from ...engine.maths.placement import Placement, to_character, to_world
+from ...engine.model.controller import MOVE, Controller
+from ...engine.model.path import Route
 from ...engine.model.take import Key, Take
 from ...engine.runtime.character import Character
 from ...engine.runtime.simulation import Simulation
 from ...engine.runtime.trace import LogKind
 from ...engine.schema import Link, linked
+from ..actions.slots import frame_span
 from ..character.sessions import Session, open_session
+from ..character.starts import read_start
 from ..data import properties
-from ..data.store import read_controller, store_of
+from ..data.store import current_record, read_controller, store_of
+from ..nla import plays_as_baked
 from ..rig.armature import pose_bones
 from ..rig.mount import read_mount
+from ..timeline import current_frame
 from .cues import frame_of, jump_here
 from .requests import SAME_FRAME, chosen_leap, jump_key, with_key_here
 from .takes import require_record
+
+LONGEST_REPLAY = 5.0
+"""Seconds of a take that are simulated again, to show a jump exactly as it would be baked."""
 
 
 class Preview(NamedTuple):
@@ -94,12 +102,46 @@ def _shape_of(controller: Controller) -> tuple[object, ...]:
 def _jump_to_show(session: Session) -> tuple[Take, Key]:
     """The one under the playhead, or else a new one."""
     stored = jump_here(session.rig, session.scene)
+    if resumed := _resumed(session, stored):
+        return resumed
     if stored is None:
         return with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)[:2]
     record, key = require_record(session.rig), properties.read(stored, Key)
-    if abs(frame_of(record.take, stored, session.scene) - session.scene.frame_current) < SAME_FRAME:
+    if abs(frame_of(record.take, stored, session.scene) - current_frame(session.scene)) < SAME_FRAME:
         return with_key_here(session, key, frozen=True)[:2]
     return properties.read(record.take, Take), key
+
+
+def _resumed(session: Session, stored: Any) -> tuple[Take, Key] | None:
+    """Far into a baked take: a short one that goes on from the bake, with what still steers the character."""
+    rig, scene, record = session.rig, session.scene, current_record(session.rig)
+    if not (record and record.bake and plays_as_baked(rig, record.bake)):
+        return None
+    take = record.take
+    frame = frame_of(take, stored, scene) if stored else float(current_frame(scene))
+    time, last = (frame - take.start.frame) / session.fps, min(frame, frame_span(record.bake)[1])
+    if time < LONGEST_REPLAY or (last == frame and properties.read(take.path, Route)):
+        return None
+    start = read_start(session.bound, scene, None, last, frozen=True)[0]
+    start = start if any(start.velocity) else replace(start, frame=frame)
+
+    controller = session.bound.character.controller
+    triggers = {skill.input for skill in controller.skills}
+    held = {}
+    for one in (one for one in take.keys if one.time <= time):
+        if one.kind == "ORDER" or (one.kind == "INPUT" and one.name not in triggers):
+            held[one.name if one.kind == "INPUT" else MOVE] = one
+    key = properties.read(stored, Key) if stored else jump_key(session, chosen_leap(session, {}))
+    key = replace(key, time=(frame - start.frame) / session.fps)
+    turn = 0.0 if controller.motor.strafe else take.start.facing - start.facing
+    keys = (*(_from_start(properties.read(one, Key), turn) for one in held.values()), key)
+    return Take(take.name, start, keys=keys), key
+
+
+def _from_start(key: Key, turn: float) -> Key:
+    """A move is relative to the way that its take starts facing, which is now `turn` less."""
+    right, forward = to_character(*to_world(key.right, key.forward, turn), 0.0)
+    return replace(key, time=0.0, right=right, forward=forward)
 
 
 def _simulated(session: Session) -> Preview:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from ...engine.authoring.retiming import checked_time
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
 from ...engine.model.jump import Leap, changed_leap
@@ -142,7 +143,7 @@ def add_key_here(session: Session, key: Key) -> None:
     take, frame = properties.read(record.take, Take), float(current_frame(session.scene))
     if frame < take.start.frame:
         take = take.restarted(replace(take.start, frame=frame), session.fps)
-    key = replace(key, time=(frame - take.start.frame) / session.fps)
+    key = replace(key, time=checked_time((frame - take.start.frame) / session.fps, take))
     take = take.with_request(key, within=SAME_FRAME / session.fps)
     properties.write(record.take, replace(take, duration=max(take.duration, key.time + AFTER_KEY)))
     record.take.keys_index, store_of(session.rig).mark_keys = take.keys.index(key), True

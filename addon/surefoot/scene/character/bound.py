@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from bpy.types import Action, Object
@@ -21,6 +21,7 @@ from ..data.store import pose_from_text
 from ..rig.kinematics import RigKinematics
 from ..rig.mount import Mount, level_axes
 from ..rig.opening import open_rig
+from ..rig.skin import kept_skin
 from .clip_cache import ClipReader, SharedLibrary, find_action
 
 __all__ = ["BoundCharacter", "bind_character", "find_action"]
@@ -62,6 +63,7 @@ def bind_character(
         standing = mount.to_world(reference.copy())
         axes = level_axes(standing, mount)
         figure, home = stand(opened.rig_map, controller.stance, standing, axes, bool(idle and idle.clip))
+        figure = replace(figure, skin=kept_skin(rig, skeleton))
         reader = ClipReader(rig, figure, mount, home, reference, controller.clip_rate)
         library = SharedLibrary(reader, controller, opened.kinematics.is_plain)
         yield BoundCharacter(

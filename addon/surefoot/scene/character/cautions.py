@@ -35,6 +35,9 @@ FAINTEST_GRAVITY = 0.5
 def cautions(session: Session, take: Take, record: SurefootRecord | None) -> Iterator[str]:
     yield from _about_rig(session.bound)
     yield from _about_sizes(session)
+    for motion in session.bound.character.controller.motions:
+        if not all(sample.clip or sample.motion for sample in motion.samples):
+            yield f'The motion "{motion.name}" has lost a clip: choose another, or remove that sample'
     yield from _about_take(session.rig, take, record)
 
 
@@ -74,6 +77,8 @@ def _about_rig(bound: BoundCharacter) -> Iterator[str]:
     for constraint in rig.constraints if controller.output.travel is Travel.OBJECT else ():
         if constraint.enabled and constraint.influence and constraint.type in PLACING:
             yield f'The constraint "{constraint.name}" may hold the object back: travel on the root bone'
+    if bound.mount.is_sheared:
+        yield f'What carries "{rig.name}" is stretched sideways, so its feet slide: scale the rig instead'
     drivers = rig.animation_data.drivers if rig.animation_data else ()
     if controller.output.travel is Travel.OBJECT and any(
         d.data_path == "location" and not d.mute for d in drivers

@@ -29,7 +29,7 @@ from ...engine.pose.clip import Clip
 from ...engine.pose.poses import Poses
 from ...engine.schema import Link
 from ..actions.read import sample_action
-from ..actions.slots import frame_span
+from ..actions.slots import sampled_span
 from ..data.properties import find
 from ..handlers import Handlers
 from ..rig.mount import Mount
@@ -37,6 +37,8 @@ from .clip_content import clip_content
 
 SAMPLES_PER_SECOND = 120
 """At least; a multiple of 24, 30 and 60, so that the frames of all three are sampled exactly."""
+LONGEST_CLIP = 1200.0
+"""Seconds."""
 MOST_BYTES = 128_000_000
 """Of poses, beyond which the least recently used go. A clip that has played holds as much again."""
 
@@ -67,7 +69,12 @@ class ClipReader:
 
     def read(self, name: str) -> Sampled:
         action = find_action(name)
-        first, last = frame_span(action)
+        first, last = sampled_span(action)
+        if last - first > LONGEST_CLIP * self.clip_rate:
+            raise SurefootError(
+                f'"{name}" ends on frame {last:.0f}, and a clip may last {LONGEST_CLIP / 60:.0f} minutes: '
+                "give the action a shorter manual frame range"
+            )
         per_frame = math.ceil(SAMPLES_PER_SECOND / self.clip_rate - 1e-3)
         frames = np.linspace(first, last, round((last - first) * per_frame + 0.01) + 1)
         poses = sample_action(action, self.armature, self.rig.skeleton, frames, self.unkeyed)
@@ -108,7 +115,7 @@ class SharedLibrary(Library):
 
     def _content(self, name: str) -> object:
         if not name or name in GAITS:
-            return name
+            return name, self.rig.has_idle, self.rig.skin.points
         return clip_content(find_action(name), self._reader.armature, self._reader.rig.skeleton)
 
 

@@ -2,15 +2,17 @@
 
 import json
 import math
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 
 import numpy as np
-from bpy.types import Object, Scene, ViewLayer
+from bpy.types import Action, Object, Scene, ViewLayer
 
+from ...engine.anatomy.corrections import turned
 from ...engine.anatomy.size import Size, measure_size
-from ...engine.anatomy.stance import Stance
 from ...engine.authoring import defaults
-from ...engine.authoring.clip_names import Role, pick_clips, spare_skills, upper_partners
+from ...engine.authoring.casting import Candidates, Casting, cast, walked_turn
+from ...engine.authoring.clip_names import Role, spare_skills, upper_partners
 from ...engine.authoring.footwork_clips import footwork_notes
 from ...engine.authoring.locomotion import Locomotion, locomotion
 from ...engine.authoring.media import navigation_for
@@ -23,7 +25,7 @@ from ...engine.motor.settings import MotorSettings, sized
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.schema import Link, linked, merged
 from ..actions.channels import read_pose
-from ..actions.slots import curves_for
+from ..actions.slots import curves_for, frame_span
 from ..data import properties
 from ..data.overrides import mirror_groups
 from ..data.store import pose_from_text, pose_to_text, read_controller, readable_store
@@ -31,11 +33,13 @@ from ..nla import Made, made_as, playing_actions
 from ..rig.anatomy import find_body
 from ..rig.armature import object_bone, pose_bones, read_skeleton
 from ..rig.fitting import fitting_actions
-from ..rig.measuring import posed_skin
+from ..rig.measuring import character_meshes, posed_skin
 from ..rig.mount import mount_moves, parent_space, read_mount
+from ..rig.skin import forget_skins
 from ..timeline import frame_rate
 from .bound import BoundCharacter, bind_character, find_action
 from .layers import body_layers
+from .own_pose import own_pose
 
 JUMP_HEIGHT = 0.56
 """Of the character's height."""
@@ -111,58 +115,78 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     def with_edits(fresh: Controller) -> Controller:
         return merged(old, edited, fresh) if old else fresh
 
-    clips, spare, notes = _choose_clips(rig)
+    forget_skins()
+    actions = {action.name: action for action in fitting_actions(rig)}
     baked = bool(old) and any(made_as(action) == Made.BAKE for action in playing_actions(rig))
-    body = old.body if old and baked and _fits(old, rig) else find_body(rig)
-    fresh = Controller(
-        body=body,
+    base = Controller(
+        body=old.body if old and baked and _fits(old, rig) else find_body(rig),
         clip_rate=old.clip_rate if old else frame_rate(scene),
         inputs=defaults.INPUTS,
-        layers=body_layers(read_skeleton(rig), with_edits(Controller(body=body)).body),
-        navigation=navigation_for([action.name_full for action in fitting_actions(rig)], clips),
-        clips=notes,
-        skills=defaults.default_skills(clips, spare, 1.0),
         machines=defaults.default_machines(),
     )
-    pose = _pose_to_store(rig, store.pose if baked else "")
-    draft = with_edits(fresh)
-    with bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose) as bound:
+    candidates = _candidates(rig, list(actions.values()), base.clip_rate)
+    pose = _pose_to_store(rig, store.pose if baked else "", view_layer)
+
+    def dressed(casting: Casting, jump_height: float = 1.0) -> Controller:
+        spare = spare_skills(list(actions), [candidates.titles[name] for name in casting.clips.values()])
+        partners = upper_partners(list(actions)).items()
+        return replace(
+            base,
+            layers=body_layers(read_skeleton(rig), with_edits(base).body),
+            navigation=navigation_for(list(candidates.titles), casting.clips),
+            clips=tuple(
+                ClipNote(actions[lower].name_full, actions[upper].name_full) for lower, upper in partners
+            ),
+            skills=defaults.default_skills(
+                casting.clips, [actions[name].name_full for name in spare], jump_height, casting.held
+            ),
+        )
+
+    def bound_as(casting: Casting) -> AbstractContextManager[BoundCharacter]:
+        draft = with_edits(dressed(casting))
+        return bind_character(rig, replace(draft, stance=replace(draft.stance, sole_depth=0.0)), pose)
+
+    with ExitStack() as stack:
+        named = candidates.by_name()
+        bound = stack.enter_context(bound_as(named))
+        is_as_found = with_edits(base).body == base.body and not with_edits(base).stance.turn
+        if is_as_found and (turn := walked_turn(named, bound.character.library)):
+            body, stance = turned(base.body, base.stance, turn)
+            base = replace(base, body=body, stance=stance)
+            bound = stack.enter_context(bound_as(named))
+        casting = cast(candidates, bound.character.library)
+        if casting.clips.get(Role.IDLE) != named.clips.get(Role.IDLE):
+            bound = stack.enter_context(bound_as(casting))
         size = _size(bound, view_layer)
-        gaits = locomotion(clips, bound.character.library)
-        taken = {*clips.values(), *(note.clip for note in notes)}
-        others = [action.name_full for action in fitting_actions(rig) if action.name_full not in taken]
-        fresh = replace(fresh, clips=notes + footwork_notes(others, bound.character.library))
+        gaits = locomotion(casting.clips, bound.character.library)
+        taken = {*casting.clips.values(), *(note.clip for note in dressed(casting).clips)}
+        footwork = footwork_notes(
+            [name for name in candidates.titles if name not in taken], bound.character.library
+        )
         motor = _motor(size, bound.character.rig.leg, gaits)
         pose = pose_to_text(
             pose_from_text(pose, bound.skeleton, read_pose(rig, bound.skeleton)), bound.skeleton
         )
-    height = float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}")
-    skills = defaults.default_skills(clips, spare, height)
-    fresh = replace(fresh, stance=Stance(size.sole_depth), motor=motor, skills=skills, motions=gaits.motions)
-    fresh = properties.as_stored(fresh)
+    fresh = dressed(casting, float(f"{min(JUMP_HEIGHT * size.height, HIGHEST_DEFAULT_JUMP):.2g}"))
+    fresh = replace(fresh, clips=fresh.clips + footwork)
+    stance = replace(base.stance, sole_depth=size.sole_depth)
+    fresh = properties.as_stored(replace(fresh, stance=stance, motor=motor, motions=gaits.motions))
     return with_edits(fresh), fresh, pose
 
 
-def _choose_clips(rig: Object) -> tuple[dict[Role, str], list[str], tuple[ClipNote, ...]]:
-    """A clip for each role, others for the skill slots, and upper-body partners.
-
-    Where characters share a skeleton, each prefers the clips that came with it.
-    """
+def _candidates(rig: Object, actions: list[Action], rate: float) -> Candidates:
     animation = rig.animation_data
     own = {strip.action for track in animation.nla_tracks for strip in track.strips} if animation else set()
-    actions = fitting_actions(rig)
-    full = {action.name: action.name_full for action in actions}
-    clips = pick_clips(list(full)) | pick_clips([action.name for action in actions if action in own])
-    spare = [full[name] for name in spare_skills(list(full), clips.values())]
-    notes = tuple(ClipNote(full[lower], full[upper]) for lower, upper in upper_partners(list(full)).items())
-    return {role: full[name] for role, name in clips.items()}, spare, notes
+    seconds = {action.name_full: float(np.ptp(frame_span(action))) / rate for action in actions}
+    titles = {action.name_full: action.name for action in actions}
+    return Candidates(seconds, titles, {action.name_full for action in actions if action in own})
 
 
-def _pose_to_store(rig: Object, earlier: str) -> str:
+def _pose_to_store(rig: Object, earlier: str, view_layer: ViewLayer) -> str:
     """While a bake or a retarget plays, the bones show that rather than the character's own pose."""
     skeleton, standing = read_skeleton(rig), readable_store(rig).standing
     if not earlier:
-        now = read_pose(rig, skeleton)
+        now = own_pose(rig, skeleton, bool(character_meshes(rig, view_layer)))
         pose = pose_from_text(standing, skeleton, now) if standing and playing_actions(rig) else now
         for stored_part, part in zip(pose.arrays[:3], now.arrays[:3], strict=True):
             stored_part[:, OBJECT] = part[:, OBJECT]

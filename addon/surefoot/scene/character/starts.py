@@ -3,17 +3,18 @@
 import numpy as np
 from bpy.types import Action, Scene
 
-from ...engine.anatomy.stance import locate
+from ...engine.anatomy.stance import is_presentable, locate
 from ...engine.maths.arrays import Array, length, triple
 from ...engine.maths.placement import Placement
 from ...engine.model.take import Start
 from ...engine.pose.poses import Poses
+from ...engine.pose.skeleton import OBJECT
 from ..actions.channels import SIZES, read_pose
 from ..actions.read import sample_action
 from ..evaluation.frames import sample_frames
 from ..nla import Made, actions_below, keep_moved_object, only_below, players_below
 from ..rig.mount import world_pose
-from ..timeline import frame_rate, refresh, returning
+from ..timeline import frame_range, frame_rate, refresh, returning
 from .bound import BoundCharacter
 
 AROUND = (-0.43, -0.31, -0.2, -0.11, 0.07, 0.16, 0.27, 0.4)
@@ -50,6 +51,13 @@ def read_start(
     placement = Placement(positions[-1], float(np.asarray(yaws)[-1]))
     start = Start(frame, triple(placement.position), float(placement.yaw), triple(velocity))
     return start, placement.inverse().poses(history[[-1]]) if below else None
+
+
+def is_left_over(bound: BoundCharacter, scene: Scene, pose: Poses, frame: float) -> bool:
+    """Whether a take's first pose is only what an importer left playing, with nothing seen before it."""
+    figure = bound.character.rig
+    strayed = length(pose.location[0, OBJECT] - figure.reference.location[0, OBJECT]) > STANDING * figure.leg
+    return frame <= frame_range(scene)[0] and not strayed and not is_presentable(figure, pose)
 
 
 def accept_hand_move(bound: BoundCharacter, scene: Scene, bake: Action | None, frame: float) -> None:

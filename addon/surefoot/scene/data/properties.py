@@ -40,7 +40,8 @@ generated_classes: list[type] = []
 @cache
 def group_class(settings: Any) -> type:
     """The property group that stores a settings dataclass. Each list gets an `…_index` of its active item."""
-    annotations = {}
+    # A library override cannot lose an item of its linked original, so one that has to go is only marked.
+    annotations: dict[str, Any] = {"is_dropped": props.BoolProperty(options={"HIDDEN"}, override=OVERRIDABLE)}
     for entry in settings_of(settings):
         annotations[entry.name] = stored_property(entry)
         if entry.kind is Kind.LIST:
@@ -116,7 +117,7 @@ def read_setting(group: Any, entry: Setting) -> Any:
     if entry.kind is Kind.GROUP:
         return read(value, entry.type)
     if entry.kind is Kind.LIST:
-        return tuple(read(item, entry.type) for item in value)
+        return tuple(read(item, entry.type) for item in value if not item.is_dropped)
     if entry.kind is Kind.CHOICE:
         return entry.type[value]
     if entry.kind is Kind.NAMES:
@@ -173,10 +174,15 @@ def remove_item(items: Any, index: int, label: str) -> None:
 
 def _write_items(items: Any, values: tuple[Any, ...], entry: Setting) -> None:
     for number in reversed(range(len(values), len(items))):
-        remove_item(items, number, entry.spec.label)
+        try:
+            items.remove(number)
+        except TypeError:
+            items[number].is_dropped = True
     for _ in range(len(items), len(values)):
         items.add()
-    for item, value in zip(items, values, strict=True):
+    for item, value in zip(items, values, strict=False):
+        if item.is_dropped:
+            item.is_dropped = False
         write(item, value)
 
 

@@ -114,11 +114,7 @@ class Exchange:
 
     def _keep(self, controller: Controller) -> None:
         with keys_following_layers(self._rig):
-            try:
-                setup.keep(self._rig, controller, self._generated, self._pose)
-            except SurefootError:  # A library override lets no linked item go.
-                properties.write(store_of(self._rig).controller, self._own)
-                raise
+            setup.keep(self._rig, controller, self._generated, self._pose)
 
     def _host(self) -> Host:
         bones = {bone.name: bone for bone in pose_bones(self._rig)}

@@ -143,8 +143,6 @@ def _add_file(batch: Batch, path: Path, label: str) -> Job[None]:
         if not clips:
             raise SurefootError(f'"{path.name}" has no animated armature: export it with its animation')
         try:
-            for source in set(clips.values()):
-                bone_maps.borrow_map(batch.target, source)
             for number, (action, source) in enumerate(clips.items()):
                 yield number / len(clips)
                 name = label if len(clips) == 1 else f"{label} {own_name(action, source, arrival)}"

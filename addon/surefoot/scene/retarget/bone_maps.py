@@ -23,8 +23,8 @@ from ..rig.armature import pose_bones
 
 
 def pairs_for(target: Object, source: Object, target_body: Body, source_body: Body) -> tuple[Pair, ...]:
-    """The map kept for that source if its bones still exist, or else a fresh one. Stores nothing."""
-    kept = kept_pairs(target, source)
+    """The map kept for that source or its like, if the bones exist; else a fresh one. Stores nothing."""
+    kept = kept_pairs(target, source) or _pairs_of_alike(target, source)
     ours, theirs = {"", *_names(target)}, {"", *_names(source)}
     if kept and all({p.target, p.control} <= ours and {p.source, p.toward} <= theirs for p in kept):
         return kept
@@ -55,11 +55,11 @@ def forget_map(target: Object, source: Object) -> None:
         properties.remove_item(maps, list(maps).index(stored), "Maps")
 
 
-def borrow_map(target: Object, source: Object) -> None:
-    """Gives a new source the map that is kept for another with the same bones, edits and all."""
-    others = (stored.source for stored in store_of(target).retargeting.maps if stored.source)
-    if alike := next((other for other in others if set(_names(other)) == set(_names(source))), None):
-        keep_map(target, source, kept_pairs(target, alike))
+def _pairs_of_alike(target: Object, source: Object) -> tuple[Pair, ...]:
+    """The newest map that is kept for another source with the same bones, edits and all."""
+    others = [stored.source for stored in store_of(target).retargeting.maps if stored.source]
+    alike = next((other for other in reversed(others) if set(_names(other)) == set(_names(source))), None)
+    return kept_pairs(target, alike) if alike else ()
 
 
 def check_source(target: Object, source: Object | None) -> Object:

@@ -3,6 +3,8 @@
 import json
 import math
 import zlib
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import NamedTuple
 
 import bpy
@@ -14,7 +16,7 @@ from ...engine.maths.arrays import Array
 from ...engine.model.retargeting import Pair, Retargeting, RootMotion
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
-from ...engine.retarget.coverage import mapped_bones, misses_every_limb, unmapped_bones
+from ...engine.retarget.coverage import mapped_bones, misses_every_limb, retarget_findings, unmapped_bones
 from ...engine.retarget.hands import meet_hands
 from ...engine.retarget.pipeline import RetargetResult, retarget_poses, standing_source
 from ...engine.retarget.torso import clear_torso
@@ -23,17 +25,19 @@ from .. import nla
 from ..actions import ownership, slots
 from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
-from ..actions.read import sample_action
 from ..actions.write import write_action
 from ..data import properties
 from ..data.store import readable_store
+from ..evaluation.frames import at_frame
 from ..refine import layering
 from ..refine.pinned import has_pins
 from ..rig.posing import Poser
+from ..rig.skin import kept_skin
 from ..rig.torsos import measure_torso
-from ..timeline import frame_rate, go_to
+from ..timeline import extend_to, frame_rate, go_to
 from .bone_maps import check_source, keep_map, pairs_for
 from .rigs import BoundRetargetRig, open_retarget_rig
+from .sources import source_motion
 
 ORIGIN, CONTENT = "surefoot_retargeted", "surefoot_content"
 """On a result: the names of its clip and rig, and a checksum of that clip."""
@@ -47,10 +51,10 @@ AT_REST = 1e-4
 
 class Retargeted(NamedTuple):
     action: Action
-    slide: float
-    """In legs."""
-    arm_error: float
-    leg_error: float
+    slide: float | None
+    """In legs. Each figure is None where there was nothing to measure."""
+    arm_error: float | None
+    leg_error: float | None
     """In degrees."""
     unmapped: list[str]
     messages: list[str]
@@ -59,10 +63,11 @@ class Retargeted(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return (
-            f"Slide {self.slide:.2%} of a leg; limb error {self.arm_error:.1f}° (arms), "
-            f"{self.leg_error:.1f}° (legs); {len(self.unmapped)} bones unmapped"
+        figures = (self.slide, "{:.2%} of a leg"), (self.arm_error, "{:.1f}°"), (self.leg_error, "{:.1f}°")
+        slide, arms, legs = (
+            "not measured" if value is None else text.format(value) for value, text in figures
         )
+        return f"Slide {slide}; limb error {arms} (arms), {legs} (legs); {len(self.unmapped)} bones unmapped"
 
 
 def retarget(
@@ -77,9 +82,10 @@ def retarget(
 ) -> Retargeted:
     """Makes a new action for `target` from one of `source`'s, by default its active one."""
     view_layer.update()
-    action = _checked(target, source, action)
+    as_played, action = action is None, _checked(target, source, action)
+    motion = source_motion(source, action, as_played)
     settings = settings or properties.read(readable_store(target).retargeting, Retargeting)
-    first, last = slots.frame_span(action)
+    first, last = motion.span
     pace = (settings.source_rate or frame_rate(scene)) / frame_rate(scene)
     start = math.floor(first + FRAME_ROUNDING)
     frames = start + np.arange(math.ceil((last - start) / pace - FRAME_ROUNDING) + 1.0)
@@ -87,27 +93,26 @@ def retarget(
         raise SurefootError(f'"{action.name}" has over {MOST_FRAMES} frames: give it a shorter manual range')
 
     with (
-        open_retarget_rig(source, view_layer, [action]) as bound_source,
+        # A source that is carried round is compared with its target as it starts.
+        at_frame(scene, first) if motion.is_carried else nullcontext(),
+        open_retarget_rig(source, view_layer, motion.actions) as bound_source,
         open_retarget_rig(target, view_layer) as bound_target,
     ):
-        figure = bound_target.role.rig
+        figure = replace(bound_target.role.rig, skin=kept_skin(target, bound_target.role.rig.skeleton))
         pairs = pairs_for(target, source, figure.body, bound_source.role.rig.body)
-        sampled = sample_action(
-            action,
-            source,
-            bound_source.role.rig.skeleton,
-            frames[0] + (frames - frames[0]) * pace,
-            bound_source.shown,
-        )
-        theirs = bound_source.home.inverse().place(bound_source.mount.to_world(sampled))
+        played = motion.world_poses(bound_source, scene, frames[0] + (frames - frames[0]) * pace)
+        theirs = bound_source.home.inverse().place(played)
         donor = standing_source(bound_source.role, theirs, figure, frame_rate(scene))
-        result = retarget_poses(donor, theirs, bound_target.role, pairs, frame_rate(scene), settings)
+        result = retarget_poses(
+            donor, theirs, replace(bound_target.role, rig=figure), pairs, frame_rate(scene), settings
+        )
         # These depart from the source on purpose, so they come after the limb error has been measured.
         moving, step = slice(result.lead_in, None), 1.0 / result.true_rate
         if settings.meet_hands:
             meet_hands(donor.rig, theirs[moving], figure, result.poses[moving], step)
         if settings.clear_torso:
             clear_torso(figure, result.poses[moving], measure_torso(target, figure, view_layer), step)
+        findings = retarget_findings(figure, result, frames)
         move_travel(figure, result.poses, settings.root_motion, result.true_rate, result.lead_in)
 
     made = _write(bound_target, result, frames, settings.root_motion)
@@ -116,6 +121,7 @@ def retarget(
     bound_target.remember()
     keep_map(target, source, pairs)
     outcome = _outcome(made, result, bound_target, pairs, frame_rate(scene))
+    outcome.messages.extend(findings)
     if has_pins(source):
         outcome.messages.append(f'The pins of "{source.name}" are no part of its action, and are left out')
     if assign:
@@ -173,9 +179,9 @@ def _outcome(
     messages = [f"The source seems to be {result.true_rate:g} fps data, so it plays in slow motion"] * slow
     if misses_every_limb(figure, mapped):
         messages.append("No arm or leg has a source, so none moves and none was measured: see Bone Map")
-    errors = math.degrees(result.arm_error), math.degrees(result.leg_error)
+    arms, legs = (error and math.degrees(error) for error in (result.arm_error, result.leg_error))
     unmapped = unmapped_bones(figure, mapped)
-    return Retargeted(made, result.slide.mean, *errors, unmapped, messages, result.true_rate * slow)
+    return Retargeted(made, result.slide, arms, legs, unmapped, messages, result.true_rate * slow)
 
 
 def _show(bound_target: BoundRetargetRig, made: Action, scene: Scene) -> None:
@@ -191,7 +197,7 @@ def _show(bound_target: BoundRetargetRig, made: Action, scene: Scene) -> None:
     nla.blend_active(animation, "REPLACE")
     for _ in Poser(rig, bound_target.role.rig.skeleton).each(bound_target.shown):
         rig.location = bound_target.shown.location[0, OBJECT].tolist()
-    scene.frame_end = max(scene.frame_end, math.ceil(slots.frame_span(made)[1]))
+    extend_to(scene, slots.frame_span(made)[1])
 
 
 def _checksum(action: Action, source: Object) -> str:

@@ -11,7 +11,6 @@ from ...engine.anatomy.body import Body
 from ...engine.anatomy.detection.detect import detect_body
 from ...engine.anatomy.detection.wiring import Pull, Tie, Wiring
 from ...engine.anatomy.detection.witness import SampledGait
-from ...engine.anatomy.skin import NO_SKIN
 from ...engine.authoring.clip_names import Role, pick_clips, unnamed_clips
 from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
@@ -44,8 +43,7 @@ def find_body(rig: Object) -> Body:
     """The body map of an armature object, in whatever pose it is. Changes nothing."""
     wiring = read_wiring(rig)
     posed = _world_matrices(rig, wiring.skeleton)
-    view_layer = bpy.context.view_layer
-    skin = read_skin(rig, wiring.skeleton, view_layer) if view_layer else NO_SKIN
+    skin = read_skin(rig, wiring.skeleton)
     return detect_body(wiring, posed, skin, lambda: _walks(rig, wiring.skeleton, bool(len(skin))))
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...engine.maths import rotations
-from ...engine.maths.arrays import Array, transform
+from ...engine.maths.arrays import TINY, Array, length, transform
+from ...engine.pose.editing import EVEN
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import read_pose
@@ -36,21 +37,37 @@ class Mount:
         """How much it scales the object."""
         return float(np.abs(self._scale).mean())
 
+    @property
+    def is_sheared(self) -> bool:
+        """Whether it stretches one level direction more than another, and so a character as that turns."""
+        most, least = np.linalg.svd(self.parent[..., :2, :3], compute_uv=False).T
+        return bool((most > EVEN * least).any())
+
+    def _stretch(self, turns: Array) -> Array | float:
+        """What a parent that is scaled more up than across adds to an object with these world `turns`."""
+        volume, tall = np.abs(np.linalg.det(self.parent[..., :3, :3])), length(self.parent[..., 2, :3])
+        wide = np.sqrt(volume / np.maximum(tall, TINY))
+        if np.allclose(tall, wide, rtol=EVEN - 1.0, atol=0.0):
+            return 1.0
+        upward = rotations.to_matrix(turns)[:, 2] ** 2
+        squares = (wide**2)[..., None] * (1.0 - upward) + (tall**2)[..., None] * upward
+        return np.asarray(np.sqrt(squares) / np.cbrt(volume)[..., None])
+
     def to_world(self, poses: Poses) -> Poses:
         """Changes `poses` in place, and returns them."""
         poses.location[:, OBJECT] = transform(self.parent, poses.location[:, OBJECT] + self.delta_location)
         poses.rotation[:, OBJECT] = rotations.multiply(self._turn, poses.rotation[:, OBJECT])
-        poses.scale[:, OBJECT] *= self._scale
+        poses.scale[:, OBJECT] *= self._scale * self._stretch(poses.rotation[:, OBJECT])
         return poses
 
     def to_local(self, poses: Poses) -> Poses:
         """Changes `poses` in place, and returns them."""
+        poses.scale[:, OBJECT] /= self._scale * self._stretch(poses.rotation[:, OBJECT])
         location = transform(np.linalg.inv(self.parent), poses.location[:, OBJECT])
         poses.location[:, OBJECT] = location - self.delta_location
         poses.rotation[:, OBJECT] = rotations.multiply(
             rotations.inverse(self._turn), poses.rotation[:, OBJECT]
         )
-        poses.scale[:, OBJECT] /= self._scale
         return poses
 
 

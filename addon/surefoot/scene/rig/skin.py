@@ -1,10 +1,12 @@
 """Reads a sample of a character's vertices, with the bones that move them."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
+import bpy
 import numpy as np
-from bpy.types import Object, ViewLayer
+from bpy.types import Object
 
 from ...engine.anatomy.skin import NO_SKIN, Skin
 from ...engine.maths.arrays import Array, transform
@@ -14,24 +16,70 @@ from .measuring import character_meshes
 
 MOST_POINTS, FEWEST_OF_A_MESH = 2000, 40
 """Reading weights is slow."""
+KEPT_POINTS, MOST_KEPT = 300, 16
+"""The points that a kept skin has besides its outline, and the skins that are kept."""
 LOWEST_SHARE = 0.05
 """This many more are taken from the bottom of each mesh, where the soles are."""
 COLLAPSED = 1e-9
 """The volume of a bone that has been scaled away to hide its skin."""
 
 
-def read_skin(rig: Object, skeleton: Skeleton, view_layer: ViewLayer) -> Skin:
+_kept: dict[object, Skin] = {}
+
+
+def kept_skin(rig: Object, skeleton: Skeleton) -> Skin:
+    """A thin sample, read again only when a mesh or the rest pose changes, or the character is set up."""
+    meshes = _evaluated_meshes(rig)
+    rests = np.array([bone.rest for bone in skeleton.bones]).tobytes()
+    key = (rests, tuple(skeleton.index), *(_state(mesh) for mesh in meshes))
+    if key not in _kept:
+        while len(_kept) >= MOST_KEPT:
+            del _kept[next(iter(_kept))]
+        _kept[key] = read_skin(rig, skeleton).thinned(KEPT_POINTS)
+    return _kept[key]
+
+
+def forget_skins() -> None:
+    """Painted weights show in nothing that is quick to compare."""
+    _kept.clear()
+
+
+def _evaluated_meshes(rig: Object) -> list[Any]:
+    view_layer = bpy.context.view_layer
+    if view_layer is None or view_layer.depsgraph is None:
+        return []
+    shown = (mesh for mesh in character_meshes(rig, view_layer) if mesh.visible_get(view_layer=view_layer))
+    evaluated: list[Any] = [mesh.evaluated_get(view_layer.depsgraph) for mesh in shown]
+    return [mesh for mesh in evaluated if mesh.is_evaluated and len(mesh.data.vertices)]
+
+
+def _state(mesh: Any) -> object:
+    own = mesh.original
+    values = np.empty(3 * len(own.data.vertices), dtype=np.float32)
+    own.data.vertices.foreach_get("co", values)
+    placed = np.array([own.matrix_basis, own.matrix_parent_inverse]).tobytes()
+    groups = tuple(group.name for group in own.vertex_groups)
+    return (
+        own.data.session_uid,
+        zlib.crc32(values.data),
+        len(mesh.data.vertices),
+        placed,
+        groups,
+        own.parent_bone,
+    )
+
+
+def read_skin(rig: Object, skeleton: Skeleton) -> Skin:
     """From its visible meshes as they are evaluated, so with their modifiers, and taken back to rest."""
-    meshes = [mesh for mesh in character_meshes(rig, view_layer) if mesh.visible_get(view_layer=view_layer)]
-    graph = view_layer.depsgraph
-    if not meshes or graph is None:
+    view_layer: Any = bpy.context.view_layer
+    evaluated = _evaluated_meshes(rig)
+    if not evaluated:
         return NO_SKIN
-    evaluated: list[Any] = [mesh.evaluated_get(graph) for mesh in meshes]
     share = MOST_POINTS / max(sum(len(mesh.data.vertices) for mesh in evaluated), 1)
     parts = [_sample(rig, skeleton, mesh, share) for mesh in evaluated]
     points, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
 
-    posed = rig.evaluated_get(graph)
+    posed = rig.evaluated_get(view_layer.depsgraph)
     moves = np.tile(np.eye(4), (len(skeleton), 1, 1))
     for bone in pose_bones(posed):
         moves[skeleton.index[bone.name]] = np.array(bone.matrix @ bone.bone.matrix_local.inverted())
@@ -49,7 +97,8 @@ def _sample(rig: Object, skeleton: Skeleton, mesh: Any, share: float) -> tuple[A
     points = transform(np.array(mesh.matrix_world), values.reshape(-1, 3))
     count = min(max(round(share * len(points)), FEWEST_OF_A_MESH), len(points))
     lowest = np.argsort(points[:, 2])[: round(LOWEST_SHARE * count)]
-    chosen = np.union1d(np.linspace(0, len(points) - 1, count).round(), lowest).astype(np.intp)
+    outermost = [*points.argmin(axis=0), *points.argmax(axis=0)]
+    chosen = np.union1d(np.linspace(0, len(points) - 1, count).round(), [*lowest, *outermost]).astype(np.intp)
 
     weights = np.zeros((len(chosen), len(skeleton)))
     bones = dict(_deforming_groups(rig, skeleton, mesh.original))
@@ -62,7 +111,11 @@ def _sample(rig: Object, skeleton: Skeleton, mesh: Any, share: float) -> tuple[A
 
 
 def _deforming_groups(rig: Object, skeleton: Skeleton, mesh: Any) -> Iterator[tuple[int, int]]:
-    deformers = [modifier.object for modifier in mesh.modifiers if modifier.type == "ARMATURE"]
+    deformers = [
+        modifier.object
+        for modifier in mesh.modifiers
+        if modifier.type == "ARMATURE" and modifier.show_viewport
+    ]
     if rig in deformers or (mesh.parent == rig and mesh.parent_type == "ARMATURE"):
         for group in mesh.vertex_groups:
             if (bone := skeleton.index.get(group.name)) and skeleton.bones[bone].deforms:

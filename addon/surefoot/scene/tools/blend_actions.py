@@ -22,7 +22,7 @@ from ...engine.pose.poses import Poses
 from .. import nla
 from ..actions.channels import channel_values, transform_channels
 from ..actions.read import playing, sample_action
-from ..actions.slots import CurveMaker, curves_for, frame_span
+from ..actions.slots import CurveMaker, curves_for, frame_span, sampled_span
 from ..actions.write import write_keys
 from ..character.bound import find_action
 from ..character.layers import body_layers
@@ -30,7 +30,7 @@ from ..character.setup import check_rig, fitting_actions
 from ..nla import Made, overlays
 from ..refine import layering
 from ..rig.opening import open_rig
-from ..timeline import go_to
+from ..timeline import extend_to, frame_range, go_to
 
 
 class _Curves(NamedTuple):
@@ -60,10 +60,11 @@ def blend_actions(
     check_rig(rig)
     nla.check_editable(rig)
     lower, upper = (_fitting_action(rig, name) for name in (pairing.lower, pairing.upper))
-    lengths = [last - first for first, last in map(frame_span, (lower, upper))]
-    timing = schedule(pairing, lengths[0], lengths[1], max(pairing.start - scene.frame_start, 0))
+    lengths = [last - first for first, last in map(sampled_span, (lower, upper))]
+    start = frame_range(scene)[0]
+    timing = schedule(pairing, lengths[0], lengths[1], max(pairing.start - start, 0))
     curves = _both_halves(rig, pairing, lower, upper, timing)
-    frames = scene.frame_start + np.arange(len(timing.weights), dtype=float)
+    frames = start + np.arange(len(timing.weights), dtype=float)
     name = f"{lower.name} + {upper.name}"
 
     messages: list[str] = []
@@ -75,7 +76,7 @@ def blend_actions(
             nla.activate(rig, action)
         else:
             _add_tracks(rig, name, curves, frames, timing)
-        scene.frame_end = max(scene.frame_end, int(frames[-1]))
+        extend_to(scene, frames[-1])
         go_to(scene, scene.frame_current_final)
     return name, messages
 

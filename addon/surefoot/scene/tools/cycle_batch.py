@@ -9,11 +9,9 @@ from ...engine.errors import SurefootError
 from ..actions.ownership import drafting
 from ..actions.slots import held_actions
 from ..character.setup import check_rig, fitting_actions
-from .cycles import MadeCycle, write_cycle
+from .cycles import MadeCycle, cycle_name, write_cycle
 
 WHOLE = (0.0, 0.0)
-LONGEST_STEM = 57
-"""Bytes; Blender cuts a name off at 63."""
 
 
 class MadeCycles(NamedTuple):
@@ -34,7 +32,7 @@ def add_cycles(
     sources = [
         action
         for action in _own_actions(rig)
-        if not action.use_cyclic and _cycle_name(action) not in bpy.data.actions
+        if not action.use_cyclic and cycle_name(action) not in bpy.data.actions
     ]
     if not sources:
         raise SurefootError(
@@ -44,7 +42,7 @@ def add_cycles(
     with drafting() as drafts:
         for source in sources:
             try:
-                cycle = write_cycle(rig, source, scene, WHOLE, root_motion, _cycle_name(source), source_rate)
+                cycle = write_cycle(rig, source, scene, WHOLE, root_motion, cycle_name(source), source_rate)
             except SurefootError as error:
                 made.cautions.append(f'"{source.name}": {error}')
             else:
@@ -60,8 +58,3 @@ def _own_actions(rig: Object) -> list[Action]:
     """Not those that only another armature holds, such as the source of a retarget with the same bones."""
     others = {action for found in bpy.data.objects if found != rig for action in held_actions(found)}
     return [action for action in fitting_actions(rig) if action not in others - held_actions(rig)]
-
-
-def _cycle_name(source: Action) -> str:
-    stem = source.name.encode()[:LONGEST_STEM].decode(errors="ignore")
-    return f"{stem} Cycle"

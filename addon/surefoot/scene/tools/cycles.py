@@ -3,10 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Action, Object, Scene, ViewLayer
 
 from ...engine.anatomy.stance import Stance
+from ...engine.authoring.clip_names import unnamed_clips
 from ...engine.cycles.looping import make_cycle
 from ...engine.errors import SurefootError
 from ...engine.maths import rotations
@@ -16,7 +18,7 @@ from ...engine.pose.skeleton import OBJECT
 from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.read import sample_action
-from ..actions.slots import all_curves, curves_for, frame_span
+from ..actions.slots import all_curves, curves_for, frame_span, sampled_span
 from ..actions.write import write_action
 from ..character.bound import BoundCharacter, bind_character
 from ..character.setup import check_rig
@@ -27,6 +29,8 @@ from ..rig.anatomy import find_body
 from ..rig.armature import read_skeleton
 from ..timeline import frame_rate
 
+LONGEST_STEM = 57
+"""Bytes; Blender cuts a name off at 63."""
 SLOW_MOTION = 2.5
 """Seconds; a longer stride was probably recorded at a higher rate than it plays at."""
 UNCHANGED = 1e-5
@@ -98,13 +102,24 @@ def write_cycle(
         stretch = controller.clip_rate / max(source_rate, 1.0) if source_rate else 1.0
         cycle = make_cycle(figure, bound.home.inverse().poses(played), root_motion, stretch)
     poses = bound.mount.to_local(bound.home.poses(cycle.poses))
-    action = _write(name or f"{cycle.gait} Cycle", bound, poses, resting)
+    action = _write(name or _default_name(source, cycle.gait), bound, poses, resting)
     seconds = (len(poses) - 1) / controller.clip_rate
     return MadeCycle(action, frames[cycle.stride.first], frames[cycle.stride.last], seconds, [])
 
 
+def cycle_name(source: Action) -> str:
+    stem = source.name.encode()[:LONGEST_STEM].decode(errors="ignore")
+    return f"{stem} Cycle"
+
+
+def _default_name(source: Action, gait: str) -> str:
+    """After its source; or after its gait, if the source's name says nothing and that one is free."""
+    plain = f"{gait} Cycle"
+    return plain if unnamed_clips([source.name]) and plain not in bpy.data.actions else cycle_name(source)
+
+
 def _within(action: Action, span: tuple[float, float]) -> tuple[float, float]:
-    start, end = frame_span(action)
+    start, end = sampled_span(action)
     first, last = max(span[0] or start, start), min(span[1] or end, end)
     if first >= last:
         raise SurefootError(

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...engine.collision.shapes import Shape
+from ...engine.collision.world import World
 from ...engine.maths.arrays import Array
 from ..handlers import REPLACED, UPDATED, Handlers, is_listening
 from .collider_choice import is_characters, may_have_faces
@@ -25,6 +26,8 @@ class _Cache:
     """Those that no update has touched since they were read."""
     visible: tuple[int, ...] = ()
     revision: int = 0
+    frozen: dict[Hashable, World] = field(default_factory=dict)
+    """The last level that was read as it stands, by all that it depends on."""
 
 
 _cache = _Cache()
@@ -46,6 +49,14 @@ def shape_of(maker: Object, part: Hashable, read: Callable[[], Mesh]) -> Shape:
             shapes[part] = Shape(*mesh)
         trusted.add(part)
     return shapes[part]
+
+
+def frozen_world(state: Hashable) -> World | None:
+    return _cache.frozen.get(state) if is_listening("depsgraph_update_post", _on_update) else None
+
+
+def keep_frozen_world(state: Hashable, world: World) -> None:
+    _cache.frozen = {state: world}
 
 
 def forget_deleted() -> None:
@@ -101,6 +112,7 @@ def _distrust(*_: Any) -> None:
 @_handlers.on("load_post")
 def _forget(*_: Any) -> None:
     _cache.shapes.clear()
+    _cache.frozen.clear()
 
 
 def register() -> None:

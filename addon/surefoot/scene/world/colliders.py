@@ -12,7 +12,16 @@ from mathutils import Matrix
 from ...engine.collision.shapes import Collider, Shape
 from ...engine.collision.world import World
 from ..evaluation.frames import at_frame
-from .collider_cache import forget_deleted, read_mesh, register, revision, shape_of, unregister
+from .collider_cache import (
+    forget_deleted,
+    frozen_world,
+    keep_frozen_world,
+    read_mesh,
+    register,
+    revision,
+    shape_of,
+    unregister,
+)
 from .collider_choice import SOLID_TYPES, chosen_objects, is_characters, may_move
 from .collider_motion import SampledMovers
 
@@ -46,8 +55,12 @@ def read_world(
     now and changes nothing, so it is safe while drawing; objects that Blender does not evaluate then come
     without their modifiers.
     """
-    if not frozen:
-        view_layer.update()
+    view_layer.update()
+    also = list(also)
+    state = (revision(), view_layer.as_pointer(), collection_name, *(found.session_uid for found in also))
+    if frozen and (kept := frozen_world(state)):
+        yield kept
+        return
     forget_deleted()
     objects = chosen_objects(view_layer, collection_name, also)
     hidden = [found for found in objects if not found.visible_get(view_layer=view_layer)]
@@ -68,7 +81,10 @@ def read_world(
         moving = [part for part in parts if part.owner in animated]
         named = [(part.owner.name, part.shape) for part in moving]
         matrices = partial(_matrices, depsgraph, moving)
-        yield World(still, SampledMovers(named, matrices, scene, start_frame) if moving else None)
+        world = World(still, SampledMovers(named, matrices, scene, start_frame) if moving else None)
+        if frozen:
+            keep_frozen_world(state, world)
+        yield world
 
 
 def _reveal(hidden: Object, scene: Scene, view_layer: ViewLayer, undo: ExitStack) -> None:

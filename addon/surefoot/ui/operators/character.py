@@ -3,7 +3,9 @@
 from typing import Any
 
 from ...sample import add_sample
+from ...scene.character.findings import set_up_findings
 from ...scene.character.setup import set_up, summary
+from ...scene.rig.parts import rig_parts, top_of_parts
 from .base import RigOperator, SurefootOperator
 
 
@@ -13,8 +15,18 @@ class SUREFOOT_OT_setup_character(RigOperator):
     bl_idname = "surefoot.setup_character"
     bl_label = "Set Up Character"
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(
+            context.mode == "OBJECT" and top_of_parts(context.view_layer.objects.active)
+        ) or super().poll(context)
+
     def act(self, context: Any) -> None:
-        self.report({"INFO"}, summary(set_up(self.rig(context), context.scene, context.view_layer)))
+        if top := top_of_parts(context.view_layer.objects.active):
+            self.report({"INFO"}, rig_parts(top, context.view_layer).message)
+        rig = self.rig(context)
+        self.report({"INFO"}, summary(set_up(rig, context.scene, context.view_layer)))
+        self.warn(set_up_findings(rig))
 
 
 class SUREFOOT_OT_add_sample(SurefootOperator):

@@ -29,7 +29,10 @@ class Rows(UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
-        self.draw_row(layout, item, data, context)
+        if getattr(item, "is_dropped", False):
+            layout.label(text="Unused linked item", icon="LINKED")
+        else:
+            self.draw_row(layout, item, data, context)
 
     def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
         raise NotImplementedError

@@ -10,6 +10,7 @@ from ...engine.schema import settings_of
 from ...scene.bake.cues import jump_here
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
+from ...scene.rig.parts import top_of_parts
 from ..common.context import active_rig
 from ..common.fields import Sidebar, draw_fields, draw_leap, draw_value, form, paragraph
 from ..viewport.overlay import overlay
@@ -21,6 +22,10 @@ class SUREFOOT_PT_main(Sidebar):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         rig = active_rig(context)
+        if rig is None and top_of_parts(context.view_layer.objects.active):
+            paragraph(layout, context, "These parts are animated, but have no armature.")
+            layout.operator("surefoot.setup_character", text="Make Rigged Copy", icon="ARMATURE_DATA")
+            return
         if rig is None:
             paragraph(layout, context, "Select an armature, or try the sample.")
             layout.operator("surefoot.add_sample", icon="OUTLINER_OB_ARMATURE")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...scene.character.corrections import Correction
 from ..common.fields import Section, draw_fields, draw_leap_factors, folded, form
 from ..translations import marked, translated
 
@@ -78,8 +79,12 @@ class SUREFOOT_PT_body(CharacterSection):
     bl_label = "Body"
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
+        layout.prop(context.window_manager, "surefoot_body_overlay", toggle=True, icon="OVERLAY")
+        buttons = layout.grid_flow(row_major=True, columns=2, align=True)
+        for part in (Correction.LEGS, Correction.ARMS, Correction.FRONT, Correction.FLOOR, Correction.TURN):
+            buttons.operator("surefoot.correct_body", text=part.label).part = part.name
         body, column = controller.body, form(layout)
-        draw_fields(column, controller.stance, "sole_depth", "turn")
+        draw_fields(column, controller.stance, "sole_depth", "turn", "clears_floor", "makes_strafes")
         draw_fields(column, body, "root", "hips", "spine", "chest", "head")
         draw_fields(column, body, "hips_control", "spine_control", "head_control")
         for kind, limbs in ((marked("Leg"), body.legs), (marked("Arm"), body.arms)):

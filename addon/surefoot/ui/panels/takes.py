@@ -47,7 +47,11 @@ class SUREFOOT_PT_takes(Section):
 
 
 def _draw_slide(column: Any, record: Any, scene: Any) -> None:
-    mean, worst, when = report_from_text(record.report).slide
+    slide = report_from_text(record.report).slide
+    if not slide:
+        draw_value(column, "Foot Slide", translated("Not measured"))
+        return
+    mean, worst, when = slide
     draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
     draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
     draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")

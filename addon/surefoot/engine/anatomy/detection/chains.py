@@ -10,6 +10,7 @@ import numpy as np
 
 from ...maths.arrays import TINY, Array, length, rejection, unit
 from ...pose.skeleton import OBJECT
+from ..body import Side
 from ..bone_names import JointName, Region
 from .stick_figure import StickFigure
 
@@ -123,7 +124,10 @@ def _branches(figure: StickFigure, top: int) -> Iterator[tuple[int, tuple[int, .
 
 
 def _bears_limbs(figure: StickFigure, bone: int) -> bool:
-    """Whether a pair of branches makes up much of what hangs from the bone."""
+    """Whether a pair of branches makes up much of what hangs from the bone, or a pair is named so."""
+    said = {(hint.region, hint.side) for hint in map(figure.hint, figure.children(bone))}
+    if any({(region, Side.LEFT), (region, Side.RIGHT)} <= said for region in (Region.ARM, Region.LEG)):
+        return True
     long = (below for below in figure.tree.branch(bone)[1:] if figure.reach[below] > 0.5 * figure.reach[bone])
     return any(_twins(figure, below) for below in long)
 

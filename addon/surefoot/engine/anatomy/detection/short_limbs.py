@@ -7,6 +7,7 @@ import numpy as np
 
 from ...maths.arrays import Array, length, unit
 from ...pose.skeleton import OBJECT
+from ..body import Side
 from ..bone_names import Region
 from .chains import LimbChain, chain_to
 from .flesh import Flesh
@@ -43,10 +44,21 @@ def _single_bones(flesh: Flesh, chains: list[LimbChain]) -> Iterator[LimbChain]:
         top, start = figure.heads[figure.parent(bone)], figure.heads[bone]
         return length(np.array([tips[bone] - start, start - top, tips[bone] - top]))
 
+    def are_named_alike(*pair: int) -> bool:
+        one, other = map(figure.hint, pair)
+        return one.region == other.region in (Region.LEG, Region.ARM) and {one.side, other.side} == {
+            Side.LEFT,
+            Side.RIGHT,
+        }
+
     for bone, tip in tips.items():
         span = build(bone)[0]
         others = (other for other in figure.children(figure.parent(bone)) if other != bone and other in tips)
-        twins = tuple(other for other in others if np.abs(build(other) - build(bone)).max() < _ALIKE * span)
+        twins = tuple(
+            other
+            for other in others
+            if np.abs(build(other) - build(bone)).max() < _ALIKE * span or are_named_alike(bone, other)
+        )
         if twins and span > _SHORTEST * flesh.size and (chain := chain_to(figure, [bone], twins, tip)):
             yield chain
 

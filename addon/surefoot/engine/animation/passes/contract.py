@@ -1,5 +1,6 @@
 """What every pose pass is given, and has to do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ class Frames:
     """[frame, leg], from 0 to 1."""
     resting: Array
     """How much of the legs' pose is a stance."""
+    strides: Callable[[], Array]
+    """Gives [frame, 3]: how the cycles that play mean to move, in character space."""
     messages: list[str] = field(default_factory=list)
     lean: Lean | None = None
     """How the whole body has been tilted, which its feet should not be."""

@@ -36,9 +36,9 @@ class PlantingPass(PosePass):
             down = (frame.contacts[0] > 0.5) & state.motor.grounded
             self._feet.hold(frame.poses, down, state.motor, frame.lean, state.time, seconds)
 
-    def slide(self, joints: Joints) -> Slide:
+    def slide(self, joints: Joints) -> Slide | None:
         """How well the feet that `apply` planted hold, from the joints of the finished poses."""
-        return measure_slide(self._rig, joints, *self._planted) if self._planted else Slide()
+        return measure_slide(self._rig, joints, *self._planted) if self._planted else None
 
     @cached_property
     def _feet(self) -> LiveFeet:

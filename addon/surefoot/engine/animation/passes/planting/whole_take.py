@@ -22,9 +22,9 @@ LYING, STANDING = 0.25, 0.4
 class Slide(NamedTuple):
     """How far planted balls are from where their plants began, horizontally, in legs."""
 
-    mean: float = 0.0
-    worst: float = 0.0
-    worst_time: float = 0.0
+    mean: float
+    worst: float
+    worst_time: float
 
 
 def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> list[list[Plant]]:
@@ -56,10 +56,10 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
     return plants
 
 
-def measure_slide(rig: Rig, joints: Joints, plants: list[list[Plant]], work: Footwork) -> Slide:
-    """From the joints of the finished poses."""
+def measure_slide(rig: Rig, joints: Joints, plants: list[list[Plant]], work: Footwork) -> Slide | None:
+    """From the joints of the finished poses. None if no foot is ever planted."""
     if not any(plants):
-        return Slide()
+        return None
     balls = work.on_platform(rig.feet(joints)[:, :, 1])[..., :2]
     began = np.full(balls.shape[:2], -1)
     for foot, found in enumerate(plants):
