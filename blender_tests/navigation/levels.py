@@ -22,9 +22,16 @@ from surefoot.scene.data.store import current_record
 LEVELS = ("dungeon", "undulating", "zdm2")
 
 
+def bare(rig):
+    """With its meshes hidden, since posing them is most of the time of reading a long bake back."""
+    for child in rig.children:
+        child.hide_viewport = True
+    return rig
+
+
 def open_level(name, character="sample", fps=30):
     """The character in that level, with the capsule that Recast was given. Returns it, and the pairs."""
-    rig = shots.ready(character, fps)
+    rig = bare(shots.ready(character, fps))
     if name == "zdm2":
         corpus.load("level-zdm2/zdm2.glb")
     else:

@@ -6,11 +6,13 @@ import math
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 
-from blender_tests.navigation.levels import baked_way, go_to, length_of
+from blender_tests.navigation.levels import baked_way, bare, go_to, length_of
 from blender_tests.support import paths, readback, shots
 from surefoot.engine.jobs import finish
 from surefoot.engine.model.path import Waypoint
+from surefoot.sample.course import add_course
 from surefoot.scene.bake.preview import Previewer
 from surefoot.scene.data.store import current_record
 from surefoot.scene.navigation.preview import RoutePreview, fill_preview
@@ -19,16 +21,17 @@ from surefoot.scene.navigation.preview import RoutePreview, fill_preview
 @pytest.fixture
 def rig():
     """It stands behind a wall that is open at the right."""
-    rig = shots.ready("sample")
+    rig = bare(shots.ready("sample"))
     shots.box("Floor", (-8, -12, -1), (8, 4, 0))
     shots.box("Wall", (-8, -3.2, 0), (2, -3, 3))
     return rig
 
 
 @pytest.fixture
-def course(scene):
-    bpy.ops.surefoot.add_sample()
-    return bpy.context.object
+def course():
+    rig = bare(shots.ready("sample"))
+    add_course(bpy.context.scene.collection, Vector())
+    return rig
 
 
 def slide(found, frames, places):
@@ -164,7 +167,6 @@ def test_marks_can_be_joined_by_routes(course):
 
 
 def test_the_preview_is_the_way_that_is_then_baked(course):
-    bpy.ops.surefoot.setup_character()
     course.surefoot.controller.navigation.target = bpy.data.objects["Goal"]
     preview = previewed(course, ground=True, links=True)
     assert current_record(course) is None

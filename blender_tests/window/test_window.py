@@ -33,3 +33,7 @@ def test_a_move_is_authored_with_the_mouse(tmp_path):
 
 def test_live_play(tmp_path):
     play(SCENARIOS / "play.py", tmp_path)
+
+
+def test_a_route_is_shown_before_it_is_baked(tmp_path):
+    play(SCENARIOS / "routes.py", tmp_path)

@@ -21,7 +21,7 @@ class Handlers:
     def __init__(self) -> None:
         self._listeners: list[tuple[str, Callable[..., None]]] = []
         self._painters: list[tuple[DrawStage, Callable[..., None]]] = []
-        self._timers: set[Callable[[], None]] = set()
+        self._timers: set[Callable[[], float | None]] = set()
         self._undo: ExitStack | None = None
 
     @property
@@ -47,8 +47,8 @@ class Handlers:
 
         return add
 
-    def call_later(self, function: Callable[[], None], seconds: float) -> None:
-        """Calls the function once, unless it is waiting to be called already."""
+    def call_later(self, function: Callable[[], float | None], seconds: float) -> None:
+        """Calls the function, unless it is waiting to be called already. It may return when to call again."""
         if self.registered and not bpy.app.timers.is_registered(function):
             self._timers.add(function)
             bpy.app.timers.register(function, first_interval=seconds)

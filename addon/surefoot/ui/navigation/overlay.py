@@ -26,6 +26,8 @@ from ..translations import marked, translated
 from ..viewport.overlay import BAD, DELAY, overlay, redraw
 
 SLICE_SECONDS, PAUSE_SECONDS = 0.05, 0.01
+SLICES = 8
+"""Between two redraws, which in a heavy scene take longer than a slice."""
 ROUTE, LINK = (1.0, 0.8, 0.15, 1.0), (0.9, 0.45, 1.0, 0.7)
 GROUND, BORDER = (0.1, 0.65, 0.95, 0.3), (0.1, 0.65, 0.95, 0.9)
 TOGGLES = {
@@ -39,7 +41,7 @@ class RouteOverlay:
     def __init__(self) -> None:
         self.shown = RoutePreview()
         self.job: Job[None] | None = None
-        self.progress = 0.0
+        self.progress, self.slices = 0.0, 0
         self.stale = True
         self.made_for: tuple[object, ...] = ()
         self._next = self.shown
@@ -51,7 +53,7 @@ class RouteOverlay:
         self.job, self.stale = None, True
 
     def begin(self, rig: Any, context: Any) -> None:
-        manager, self._next = context.window_manager, RoutePreview()
+        manager, self._next, self.slices = context.window_manager, RoutePreview(), 0
         try:
             session = overlay.previewer.session(rig, context.scene, context.view_layer)
         except SurefootError as error:
@@ -63,7 +65,7 @@ class RouteOverlay:
     def work(self, job: Job[None]) -> None:
         """The old preview stays until the new one has something to show, so that nothing flickers."""
         deadline = time.monotonic() + SLICE_SECONDS
-        self.job = None
+        self.job, self.slices = None, self.slices + 1
         for done in job:
             self.progress = done
             if time.monotonic() > deadline:
@@ -108,11 +110,12 @@ def current_preview(context: Any) -> RoutePreview | None:
     return routes.shown
 
 
-def _advance() -> None:
+def _advance() -> float | None:
+    """Returns when to go on, if that is not left to the next redraw."""
     context: Any = bpy.context
     rig = _wanted(context)
     if not rig or any(window.screen.is_animation_playing for window in context.window_manager.windows):
-        return
+        return None
     if routes.stale:
         routes.begin(rig, context)
     if routes.job:
@@ -121,7 +124,10 @@ def _advance() -> None:
     job, routes.job = routes.job, None
     context.view_layer.update()
     routes.job, routes.stale = job, False
+    if job and routes.slices % SLICES != 1:
+        return PAUSE_SECONDS
     redraw(context)
+    return None
 
 
 def _to_draw(context: Any) -> RoutePreview | None:
