@@ -64,12 +64,17 @@ def sent(like, start, goal, **order):
     return agent, task
 
 
-def seeded_pairs(navigator, bounds, count, seed=14):
-    """Places to stand, spread evenly over all floors within the bounds."""
-    rng, places = random.Random(seed), []
+def bounds_of(colliders):
+    boxes = np.array([collider.box for collider in colliders])
+    return (*boxes[:, :2].min(axis=0), *boxes[:, 3:5].max(axis=0))
+
+
+def seeded_pairs(navigator, count, seed=14, below=math.inf):
+    """Places to stand, spread evenly over all floors that are `below` that height."""
+    rng, places, bounds = random.Random(seed), [], bounds_of(navigator.world.colliders)
     while len(places) < 2 * count:
         spot = (rng.uniform(bounds[0], bounds[2]), rng.uniform(bounds[1], bounds[3]), 0.0)
-        found = [place.point for place in navigator.mesh.places(spot, 0.0)]
+        found = [place.point for place in navigator.mesh.places(spot, 0.0) if place.point[2] < below]
         places += [point for point in found if rng.random() < 0.1 and navigator.has_room(point)]
     rng.shuffle(places)
     return list(zip(places[:count], places[count:], strict=False))

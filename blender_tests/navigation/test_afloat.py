@@ -52,10 +52,11 @@ def test_the_bird_flies_through_a_window_to_a_perch_and_banks(bird):
 
 
 def test_a_window_that_is_too_small_is_no_way_in(bird):
-    rig, motor = bird, bird.surefoot.controller.motor
-    house(size := max(motor.height, 2 * motor.radius), window=motor.radius / size)
+    radius = bird.surefoot.controller.motor.radius
+    house(1.5 * radius, window=1.0)
+    bpy.data.objects["Perch"].scale.z = 0.3
     with pytest.raises(RuntimeError, match="is in the way; leave an opening"):
-        go_to(rig, "Perch")
+        go_to(bird, "Perch")
 
 
 def test_a_swimmer_stays_in_the_water():

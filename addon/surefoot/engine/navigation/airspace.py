@@ -1,5 +1,6 @@
 """Routes through the air or the water. Points are those of the middle of the body."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -24,7 +25,9 @@ MOST_CUBES = 6000
 EAGERNESS = 1.5
 """Weighs what is left of the way. The route is pulled tight afterwards, so little is lost."""
 COMFORT = 1.5
-"""Radii that are kept from everything where there is room, since wings are wider than the capsule."""
+"""Radii that are kept from everything where there is room, at least."""
+WING_ROOM = 1.4
+"""Times the reach of the outermost joint: feathers go further, and short cuts come nearer."""
 LIFT = 3.0
 """Radii over the ground at which a take-off ends and a landing begins."""
 ROUNDINGS = 4
@@ -46,6 +49,13 @@ class Airspace:
             [capsule.length * at / count - self._half for at in range(count + 1)] if count else [0.0]
         )
         self.octree = Octree(self.room, FINEST * self.radius, TOP)
+        self._comfort = COMFORT * self.radius
+
+    def for_wings(self, reach: float) -> "Airspace":
+        """The same space for a body that reaches that far from its middle, and would rather touch nothing."""
+        space = copy.copy(self)
+        space._comfort = max(self._comfort, WING_ROOM * reach - self.radius)
+        return space
 
     def room(self, point: Triple) -> float:
         """How far the body can move from there; negative if it does not fit."""
@@ -92,9 +102,10 @@ class Airspace:
 
     def _lifted(self, point: Triple) -> Triple:
         """Over a point that is on or near the ground, as far as that gains room."""
-        tried = [along(point, UP, share * LIFT * self.radius) for share in (0.0, 0.25, 0.5, 1.0)]
+        lift = max(LIFT * self.radius, 0.5 * self._comfort)
+        tried = [along(point, UP, share * lift) for share in (0.0, 0.25, 0.5, 1.0)]
         free = [one for one in tried if self.is_clear(point, one)]
-        return max(free or [point], key=lambda one: min(self.room(one), LIFT * self.radius))
+        return max(free or [point], key=lambda one: min(self.room(one), lift))
 
     def _from_both_ends(self, start: Triple, goal: Triple, level: int) -> Job[AirRoute]:
         """In turn, since a search from indoors finds the window, or that there is none, far sooner."""
@@ -119,13 +130,13 @@ class Airspace:
         return AirRoute([visits[node].point for node in way_to(nearest, visits)], False)
 
     def _margin(self, points: Sequence[Triple]) -> float:
-        return 0.8 * min(COMFORT * self.radius, *map(self.room, points))
+        return 0.8 * min(self._comfort, *map(self.room, points))
 
     def _centred(self, point: Triple) -> Triple:
         """Moved toward more room, as into the middle of a window."""
-        room, step = self.room(point), 0.5 * self.radius
+        room, step = self.room(point), self._comfort / 3.0
         for _ in range(12):
-            if room >= COMFORT * self.radius:
+            if room >= self._comfort:
                 break
             ways = [way for sign in (-1.0, 1.0) for way in ((sign, 0, 0), (0, sign, 0), (0, 0, sign))]
             gains = [self.room(along(point, way, step)) - room for way in ways]

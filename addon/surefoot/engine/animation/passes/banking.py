@@ -15,6 +15,8 @@ from .contract import Frames, PosePass
 STEEPEST_ROLL, STEEPEST_PITCH = math.radians(55.0), math.radians(45.0)
 ROLL_GAIN = 2.0
 """A body is rolled further than its turn needs, or the banking would hardly show."""
+FLARE_GAIN = 4.0
+"""A body rears up as it brakes."""
 EASING = 0.09
 """Seconds, twice over."""
 
@@ -46,11 +48,13 @@ class BankingPass(PosePass):
             before, now, wanted = path[tick - 1].velocity, path[tick], 0j
             if now.floats:
                 x, y, z = now.velocity
-                right = to_character((x - before[0]) / TICK, (y - before[1]) / TICK, now.yaw)[0]
+                right, ahead = to_character((x - before[0]) / TICK, (y - before[1]) / TICK, now.yaw)
                 # Hovering straight up or down, a body stays level.
                 way = min(math.hypot(x, y) / (motor.settings.walk_speed or 1.0), 1.0)
                 roll = STEEPEST_ROLL * math.tanh(ROLL_GAIN * right / motor.gravity.rise / STEEPEST_ROLL)
-                wanted = way * complex(roll, STEEPEST_PITCH * math.tanh(math.atan2(z, math.hypot(x, y))))
+                climb = math.atan2(z, max(math.hypot(x, y), motor.settings.run_speed))
+                flare = FLARE_GAIN * max(-ahead, 0.0) / motor.gravity.rise
+                wanted = way * complex(roll, STEEPEST_PITCH * math.tanh(climb + flare))
             self._eased += (wanted - self._eased) * TICK / EASING
             tilts.append(tilts[-1] + (self._eased - tilts[-1]) * TICK / EASING)
         first = min(int(times[0] / TICK), len(tilts) - 1)

@@ -12,6 +12,7 @@ from ...model.navigation import Medium
 from ...model.orders import Order
 from ...navigation.navigator import OFF_ROAD, Navigator, navigator_of
 from ...navigation.routes import NavRoute
+from ...pose.kinematics import head
 from ...runtime.agent import Agent
 from ...schema import Triple
 from .afloat import FloatingJourney, middle_of
@@ -98,7 +99,9 @@ def _exactly(navigator: Navigator, route: NavRoute, goal: Triple) -> Triple | No
 
 def _afloat(agent: Agent, navigator: Navigator, goal: Triple) -> Job[TravelPlan]:
     """A goal on the ground, or just over it, is landed on."""
-    space, settings, start = navigator.airspace, agent.motor.settings, middle_of(agent)
+    rig, settings, start = agent.character.rig, agent.motor.settings, middle_of(agent)
+    sideways = [abs(float(head(rig.standing, bone)[0, 0])) for bone in range(len(rig.skeleton))]
+    space = navigator.airspace.for_wings(max(sideways))
     radius, up = space.radius, 0.5 * settings.height
     over_soles = start[2] - agent.state.motor.soles[2]
     ground = navigator.world.raycast(along(goal, UP, radius), DOWN, 2.0 * radius)
