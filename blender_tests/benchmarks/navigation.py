@@ -49,12 +49,16 @@ def run():
         forget_navigators()
         return cpu(partial(built, pairs[0]["start"]))
 
-    def moved():
-        return cpu(partial(built, pairs[1]["start"]))
-
-    whole, again, theirs = interleaved(first, moved, partial(recast, level), repeats=3)
+    whole, theirs = interleaved(first, partial(recast, level), repeats=3)
     yield Result("The navmesh of level-zdm2, against Recast's", whole, theirs, goal=3.0)
-    yield Result("The same after moving a crate, against the first build", again, whole, goal=0.2)
+    pushes = []
+    for pair in pairs[1:]:
+        built(pair["start"])
+        pushes.append(cpu(partial(built, np.add(pair["start"], (1.0, 0.0, 0.0)))))
+    yield Result(
+        "After pushing a crate 1 m, against the first build: the mean", np.mean(pushes), whole, goal=0.2
+    )
+    yield Result(f"The slowest of those {len(pushes)} places", max(pushes), whole, goal=0.2)
 
     route = built(pairs[0]["start"]).route
     ends = [(tuple(pair["start"]), tuple(pair["goal"])) for pair in pairs]

@@ -26,7 +26,7 @@ from .airspace import Airspace
 from .leaps import Athlete
 from .links import LinkFinder
 from .mesh.field import NO_GO, Paint
-from .mesh.level import Level
+from .mesh.level import Level, forget_soups
 from .mesh.navmesh import NavMesh, Place
 from .mesh.tiles import Grid, Segment, forget_tiles
 from .network import Network
@@ -195,7 +195,8 @@ class Navigator:
         """A simplified border may be a hair too near to a wall for the capsule to get to it."""
         mesh = self.mesh
         reach = (1.0 + OFF_THE_WALL) * mesh.radius
-        for height in np.linspace(mesh.step + reach, max(mesh.height - reach, mesh.step + reach), 3).tolist():
+        low, high = mesh.step + reach, max(mesh.height - reach, mesh.step + reach)
+        for height in (low, 0.5 * (low + high), high):
             centre = along(place.point, UP, height)
             gap, face = self.world.nearest(centre, reach, 0.0)
             if face and gap:
@@ -270,6 +271,7 @@ def navigator_of(agent: Traveller) -> Navigator:
 def forget_navigators() -> None:
     _kept.clear()
     forget_tiles()
+    forget_soups()
 
 
 def _level(colliders: Sequence[Collider]) -> Level:

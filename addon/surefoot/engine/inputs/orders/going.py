@@ -81,7 +81,7 @@ class GoToTask(TravelTask):
     def _wait_for_a_way(self, agent: Agent, plan: TravelPlan) -> None:
         time = agent.state.time
         self._waiting_since = time if self._waiting_since is None else self._waiting_since
-        may_open = (agent.motor.world.movers or self._goal_speed) and not self._setbacks
+        may_open = (agent.motor.world.movers or self._goal_speed) and not self.setbacks
         if not may_open or time - self._waiting_since > PATIENCE + self._seconds_walked(agent):
             self.block(self._no_route(agent, plan))
 
@@ -158,4 +158,4 @@ class FollowTask(TravelTask):
         if self.key is not None and not self._has_warned:
             self._has_warned = True
             agent.state.note(LogKind.WARNING, self.order.kind.label, self._no_route(agent, plan).text)
-        self._setbacks, self._shut = [], []
+        self.setbacks, self._shut = [], []

@@ -46,7 +46,8 @@ class TravelTask(Task):
         self._best, self._best_at = math.inf, 0.0
         self._shut: list[tuple[Triple, float]] = []
         """Circles that the agent did not get through, though the navmesh has a way."""
-        self._setbacks: list[str] = []
+        self.setbacks: list[str] = []
+        """What has gone wrong on the way to the present goal."""
 
     @property
     def journey(self) -> Journey | None:
@@ -123,21 +124,21 @@ class TravelTask(Task):
             if math.dist(other.position, ahead) < 4.0 * radius + other.radius
         ]
         if state.motor.blocker or journey.trouble:
-            self._setbacks.append(journey.trouble or f'"{state.motor.blocker}" is in the way')
+            self.setbacks.append(journey.trouble or f'"{state.motor.blocker}" is in the way')
             self._shut.append((ahead, 0.3 * radius))
         elif standing:
-            self._setbacks.append(f'"{standing[0].name}" stands in the way')
+            self.setbacks.append(f'"{standing[0].name}" stands in the way')
             self._shut += [(other.position, other.radius) for other in standing]
         elif state.disturbed > state.time - STUCK:
-            self._setbacks.append("a crowd is in the way")
+            self.setbacks.append("a crowd is in the way")
         return True
 
     def _planning(self, agent: Agent, goal: Triple, cruise: float) -> Job[None]:
         if math.dist(goal, self._aim) > agent.motor.settings.height:
-            self._setbacks, self._shut = [], []
+            self.setbacks, self._shut = [], []
         plan = yield from plan_travel(agent, self.order, goal, cruise, self._shut)
-        if self._setbacks and (plan.why_not or len(self._setbacks) > MOST_SETBACKS):
-            text = f"{self._setbacks[-1]}; move it, or leave more room"
+        if self.setbacks and (plan.why_not or len(self.setbacks) > MOST_SETBACKS):
+            text = f"{self.setbacks[-1]}; move it, or leave more room"
             plan = TravelPlan(None, agent.state.motor.soles, text.strip)
         if self.plan is None and self.key is not None and self.order.jumps and agent.query.signs.links:
             finder = navigator_of(agent).finder

@@ -1,10 +1,12 @@
 """The triangles of some colliders, in world space, to be handed out by the box."""
 
+import hashlib
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...collision.shapes import Collider
+from ...collision.shapes import Collider, Shape
 from ...maths.arrays import Array, transform
 
 Bounds = tuple[float, float, float, float]
@@ -17,11 +19,23 @@ class TriangleSoup:
         a, b, c = self.corners.transpose(1, 2, 0)
         self.low = np.ascontiguousarray(np.minimum(np.minimum(a, b), c))
         self.high = np.ascontiguousarray(np.maximum(np.maximum(a, b), c))
+        self._digests: dict[Bounds, bytes] = {}
 
     @staticmethod
     def of(collider: Collider) -> "TriangleSoup":
-        shape = collider.shape
-        return TriangleSoup(transform(np.reshape(collider.to_world, (3, 4)), shape.vertices)[shape.triangles])
+        """The same one again while its shape has not been placed anywhere else."""
+        shape, place = collider.shape, collider.to_world
+        if shape not in _latest or _latest[shape][0] != place:
+            corners = transform(np.reshape(place, (3, 4)), shape.vertices)[shape.triangles]
+            _latest[shape] = place, TriangleSoup(corners)
+        return _latest[shape][1]
+
+    def digest(self, bounds: Bounds) -> bytes:
+        """Of the triangles `within` the bounds; empty if there are none."""
+        if bounds not in self._digests:
+            corners = self.within(bounds)
+            self._digests[bounds] = hashlib.sha256(corners.tobytes()).digest() if len(corners) else b""
+        return self._digests[bounds]
 
     def within(self, bounds: Bounds) -> Array:
         x0, y0, x1, y1 = bounds
@@ -29,6 +43,13 @@ class TriangleSoup:
         return self.corners[
             np.flatnonzero((low[0] <= x1) & (high[0] >= x0) & (low[1] <= y1) & (high[1] >= y0))
         ]
+
+
+_latest: WeakKeyDictionary[Shape, tuple[object, TriangleSoup]] = WeakKeyDictionary()
+
+
+def forget_soups() -> None:
+    _latest.clear()
 
 
 class Level:
@@ -39,8 +60,7 @@ class Level:
         self.boxes = np.array([collider.box for collider in colliders]).reshape(-1, 6)
         self._soups: dict[int, TriangleSoup] = {}
 
-    def within(self, bounds: Bounds) -> list[Array]:
-        """At least the triangles that touch the bounds, as [n, 3, 3] for each collider."""
+    def touching(self, bounds: Bounds) -> list[TriangleSoup]:
         touching = (self.boxes[:, :2] <= bounds[2:]).all(axis=1) & (self.boxes[:, 3:5] >= bounds[:2]).all(
             axis=1
         )
@@ -48,4 +68,4 @@ class Level:
         for number in numbers:
             if number not in self._soups:
                 self._soups[number] = TriangleSoup.of(self.colliders[number])
-        return [self._soups[number].within(bounds) for number in numbers]
+        return [self._soups[number] for number in numbers]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jobs import Job
-from ...maths.arrays import Array
 from ...schema import Triple
 from .field import WAYS, Paint
 from .level import Bounds, Level, TriangleSoup
@@ -55,10 +54,9 @@ class NavMesh:
     def tile(self, key: TileKey) -> Tile:
         if key not in self.tiles:
             bounds = self.grid.bounds(key)
-            parts = [part for level in self.levels for part in level.within(bounds)]
+            soups = [*self._floor(bounds), *(one for level in self.levels for one in level.touching(bounds))]
             paints = [paint._replace(corners=soup.within(bounds)) for soup, paint in self._paints]
-            corners = np.concatenate([self._floor(bounds), *parts])
-            self.tiles[key] = tile_of(self.grid, key, corners, [one for one in paints if len(one.corners)])
+            self.tiles[key] = tile_of(self.grid, key, soups, [one for one in paints if len(one.corners)])
         return self.tiles[key]
 
     def keys_within(self, bounds: Bounds) -> Iterator[TileKey]:
@@ -138,11 +136,12 @@ class NavMesh:
                     found.append(portal.target)
         return found
 
-    def _floor(self, bounds: Bounds) -> Array:
+    def _floor(self, bounds: Bounds) -> list[TriangleSoup]:
         if self.floor is None:
-            return np.empty((0, 3, 3))
+            return []
         x, y, size = bounds[0] - self.cell, bounds[1] - self.cell, 3.0 * (bounds[2] - bounds[0])
-        return np.array([[(x, y, self.floor), (x + size, y, self.floor), (x, y + size, self.floor)]])
+        corners = [(x, y, self.floor), (x + size, y, self.floor), (x, y + size, self.floor)]
+        return [TriangleSoup(np.array([corners]))]
 
     def _across(self, polygon: Polygon) -> Iterator[Portal]:
         """Where its edges on the tile's sides overlap those of the next tile, at the same height."""

@@ -13,6 +13,7 @@ from ...maths.geometry import Pair
 from ...motor.capsule import SLOPE_SLACK
 from ...motor.settings import MotorSettings
 from .field import Field, Limits, Paint, walkable_field
+from .level import TriangleSoup
 from .outlines import SIDES, trace
 from .polygons import Filling, fill
 
@@ -139,13 +140,16 @@ def forget_tiles() -> None:
     _cache.clear()
 
 
-def tile_of(grid: Grid, key: tuple[int, int], corners: Array, paints: Sequence[Paint]) -> Tile:
-    """From the triangles [n, 3, 3] and the paint that touch its bounds."""
+def tile_of(grid: Grid, key: tuple[int, int], soups: Sequence[TriangleSoup], paints: Sequence[Paint]) -> Tile:
+    """From the triangles and the paint that touch its bounds."""
+    bounds = grid.bounds(key)
     digest = hashlib.sha256(repr((grid, key, [paint[1:] for paint in paints])).encode())
-    for triangles in (corners, *(paint.corners for paint in paints)):
-        digest.update(triangles.tobytes() + b"|")
+    digest.update(b"".join(soup.digest(bounds) for soup in soups))
+    for paint in paints:
+        digest.update(b"|" + paint.corners.tobytes())
     name = digest.digest()
     if name not in _cache:
+        corners = np.concatenate([np.empty((0, 3, 3)), *(soup.within(bounds) for soup in soups)])
         _cache[name] = _built(grid, key, corners, paints)
         if len(_cache) > MOST_CACHED:
             _cache.popitem(last=False)
