@@ -25,11 +25,11 @@ def scenario(user):
     manager.surefoot_overlay, manager.surefoot_show_ground, manager.surefoot_show_links = False, True, True
     user.area.tag_redraw()
     yield from user.until(lambda: routes.shown.links, "the links", seconds=60)
-    pixels = yield from user.screenshot("route")
-    assert count(pixels, ROUTE) > 300 and count(pixels, LINK) > 100 and not routes.shown.problem
     settled = routes.shown
     yield from user.wait(0.3)
     assert routes.shown is settled
+    pixels = yield from user.screenshot("route")
+    assert count(pixels, ROUTE) > 300 and count(pixels, LINK) > 100 and not routes.shown.problem
 
     manager.surefoot_show_links = False
     bpy.data.objects["Roof"].scale.y = 0.05

@@ -33,7 +33,8 @@ def give_order(session: Session, key: Key) -> Job[Report]:
         take, key, record = with_key_here(session, key)
         to_the_end = min(max(scene.frame_end - take.start.frame, 0.0) / session.fps, LONGEST_TAKE)
         take = replace(take, fit_length=not follows, duration=to_the_end)
-        report = yield from bake(session, take, record, key)
+        # A take is lengthened for a new key, which Follow would never stop asking for.
+        report = yield from bake(session, take, record, None if follows else key)
     if record is None and (added := current_record(session.rig)):
         added.starts_at_rig = True
     select_key(session, key)
