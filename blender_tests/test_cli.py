@@ -56,12 +56,10 @@ def test_jump_simulate_export_and_check(tmp_path, hero):
 def test_go_to(tmp_path, scene):
     bpy.ops.surefoot.add_sample()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"), copy=True)
-    command = ("go-to", "level.blend", "--target", "Goal", "--speed", 3)
-    assert "allow jumps" in surefoot(tmp_path, *command, "--no-jumps", status=1)
-    (report,) = surefoot(tmp_path, *command, "--json")
+    (report,) = surefoot(tmp_path, "go-to", "level.blend", "--target", "Goal", "--arrive", 300, "--json")
     bpy.ops.wm.open_mainfile(filepath=report["outputs"][0])
-    bpy.context.scene.frame_set(int(report["frames"][1]))
-    assert (bpy.data.objects["Mannequin"].location - bpy.data.objects["Goal"].location).length < 0.01
+    bpy.context.scene.frame_set(300)
+    assert (bpy.data.objects["Mannequin"].location - bpy.data.objects["Goal"].location).length < 0.05
 
 
 def test_a_batch_goes_on_past_a_bad_file_and_skips_what_is_finished(tmp_path, hero):

@@ -8,9 +8,11 @@ import pytest
 from surefoot.engine.navigation.navigator import navigator_of
 
 from ..navigation.levels import LEVELS, go_to, open_level, seeded_pairs, standing
-from ..navigation.test_levels import ROOFS, Walked, jumped, walked
+from ..navigation.test_levels import Walked, jumped, walked
 
 PAIRS = 200
+ROOFS = 8.0
+"""The height from which level-zdm2 is only the outside of its roof."""
 
 
 def run():

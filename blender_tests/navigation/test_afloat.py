@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_tests.navigation.levels import go_to
+from blender_tests.navigation.levels import bare, go_to
 from blender_tests.support import corpus, readback, shots
 
 
@@ -12,7 +12,7 @@ from blender_tests.support import corpus, readback, shots
 def bird():
     rig = corpus.character("bird")
     bpy.ops.surefoot.setup_character()
-    return rig
+    return bare(rig)
 
 
 def house(size, window):
@@ -60,12 +60,12 @@ def test_a_window_that_is_too_small_is_no_way_in(bird):
 
 
 def test_a_swimmer_stays_in_the_water():
-    rig = shots.ready("sample")
+    rig = bare(shots.ready("sample"))
     shots.box("Bed", (-9, -14, -9), (9, 4, -8))
     shots.box("Dam", (-9, -6, -5), (9, -5, 2.5))
     settings = rig.surefoot.controller.navigation
     settings.medium, settings.water = "SWIM", shots.box("Water", (-9, -14, -8), (9, 4, 2))
-    way = go_to(rig, (0, -10, -1))
+    way = go_to(rig, (0, -10, -1), speed=3.0)
     assert way[:, 2].min() < -6.8 and way[-1] == pytest.approx((0, -10, -1), abs=0.02)
     bpy.context.scene.frame_set(len(way))
     with pytest.raises(RuntimeError, match="out of the water"):

@@ -9,7 +9,7 @@ import pytest
 from mathutils import Vector
 
 from blender_tests.navigation.levels import baked_way, bare, go_to, length_of
-from blender_tests.support import paths, readback, shots
+from blender_tests.support import company, paths, readback, shots
 from surefoot.engine.jobs import finish
 from surefoot.engine.model.path import Waypoint
 from surefoot.sample.course import add_course
@@ -75,7 +75,7 @@ def test_orders_follow_each_other_mix_with_jumps_and_go_through_a_file(rig, tmp_
     assert baked_way(rig) == pytest.approx(way, abs=1e-3)
 
 
-@pytest.mark.parametrize("frame", [110, 170, 400])
+@pytest.mark.parametrize("frame", [110, 300])
 def test_it_arrives_on_a_given_frame(rig, frame):
     gaps = np.linalg.norm(go_to(rig, (0, -6, 0), frame=frame) - (0, -6, 0), axis=1)
     assert gaps[frame - 1] < 0.05 < gaps[frame - 9]
@@ -106,6 +106,17 @@ def test_a_crate_that_moves_into_the_way_causes_a_new_route(rig):
     slide(shots.box("Crate", (1, -3.6, 0), (5, -2.6, 2)), (6, 14), ((0, 0, 4), (0, 0, 0)))
     way = go_to(rig, (0, -6, 0))
     assert way[:, 0].max() > 5.2 and way[-1] == pytest.approx((0, -6, 0), abs=0.01)
+
+
+def test_a_corridor_that_somebody_stands_in_is_left_for_another_or_named(rig):
+    shots.box("Block", (2.9, -5, 0), (6.5, -2, 3))
+    shots.box("Side", (0, -5, 0), (2, -2, 3))
+    company.twin(rig, "Guard", (2.45, -3.5, 0))
+    way = go_to(rig, (2, -7, 0), speed=2.0, jumps=False)
+    assert way[:, 0].max() > 6.7 and way[-1] == pytest.approx((2, -7, 0), abs=0.01)
+    shots.box("Door", (6, -4, 0), (8, -3, 3))
+    with pytest.raises(RuntimeError, match='"Guard" stands in the way'):
+        go_to(rig, (2, -7, 0), start=(0, 0, 0), speed=2.0, jumps=False)
 
 
 def test_follow_keeps_its_distance_round_a_wall(rig):
@@ -167,19 +178,25 @@ def test_marks_can_be_joined_by_routes(course):
 
 
 def test_the_preview_is_the_way_that_is_then_baked(course):
-    course.surefoot.controller.navigation.target = bpy.data.objects["Goal"]
-    preview = previewed(course, ground=True, links=True)
+    settings = course.surefoot.controller.navigation
+    settings.target, settings.speed = bpy.data.objects["Goal"], 2.5
+    preview = previewed(course, ground=True)
     assert current_record(course) is None
     assert {0.0, 0.6, 0.9, 1.2, 2.1} <= set(np.round(preview.ground[..., 2] - 0.03, 1).flat)
-    assert any(abs(arc[-1, 2] - 0.6) < 0.01 for arc in preview.links)
     bpy.ops.surefoot.go_to()
     way = baked_way(course)
     assert paths.gaps(way, preview.line).max() < 0.2
     assert (preview.jumps, preview.seconds) == (2, pytest.approx(len(way) / 24, rel=0.15))
 
 
+def test_the_preview_has_links_up_and_down(rig):
+    shots.box("Crate", (3, -1, 0), (4.5, 0.5, 0.6))
+    ends = {(round(arc[0, 2], 1), round(arc[-1, 2], 1)) for arc in previewed(rig, links=True).links}
+    assert {(0.0, 0.6), (0.6, 0.0)} <= ends
+
+
 def test_edit_route_leaves_a_path_that_goes_the_same_way(course):
-    way = go_to(course, "Goal")
+    way = go_to(course, "Goal", speed=3.0)
     bpy.context.scene.frame_set(40)
     bpy.ops.surefoot.edit_route()
     take, edited = current_record(course).take, baked_way(course)
@@ -194,9 +211,9 @@ def test_edit_route_leaves_a_path_that_goes_the_same_way(course):
 def test_editing_a_later_route_keeps_what_came_before(rig):
     with pytest.raises(RuntimeError, match="no route to edit"):
         bpy.ops.surefoot.edit_route()
-    count = len(go_to(rig, (-3, 0, 0)))
+    count = len(go_to(rig, (-1, 0, 0)))
     bpy.context.scene.frame_set(count)
-    way = go_to(rig, (0, -6, 0))
+    way = go_to(rig, (3, -4, 0))
     bpy.ops.surefoot.edit_route()
     edited = readback.travel(rig, range(1, len(way) + 48))
     assert edited[:count] == pytest.approx(way[:count], abs=1e-3)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from blender_tests.navigation.levels import LEVELS, go_to, length_of, open_level, seeded_pairs, sent, standing
+from blender_tests.navigation.levels import LEVELS, go_to, length_of, open_level, sent, standing
 from blender_tests.support import shots
 from blender_tests.support.locomotion import read_motion
 from surefoot.engine.inputs.orders.task import TaskStatus
 from surefoot.engine.navigation.navigator import navigator_of
 from surefoot.engine.runtime.trace import LogKind
 
-ROOFS = 8.0
-"""The height from which level-zdm2 is only the outside of its roof."""
+ACROSS_GAPS = [((22.4, -24.11, 11.18), (-0.32, 13.62, 9.18)), ((-15.42, 7.71, 0.38), (-17.64, 13.02, -1.22))]
+"""Starts and goals in level-zdm2. The first pair's way passes spikes that the motor cannot step over."""
 
 
 class Walked(NamedTuple):
@@ -60,9 +60,5 @@ def test_it_arrives_exactly_when_recast_finds_a_route(name):
 def test_routes_with_jumps_are_completed():
     rig, pairs = open_level("zdm2")
     with standing(rig, pairs[0]["start"]) as agent:
-        navigator = navigator_of(agent)
-        near = sorted(seeded_pairs(navigator, 60, below=ROOFS), key=lambda pair: math.dist(*pair))
-        with_jumps = (
-            pair for pair in near if (route := navigator.route(*pair, True)).complete and route.links
-        )
-        assert all(jumped(agent, *next(with_jumps)) for _ in range(3))
+        for start, goal in ACROSS_GAPS:
+            assert jumped(agent, start, goal)

@@ -20,8 +20,8 @@ FINEST = 0.5
 """Radii along the smallest cube, and so about the least that an opening has to leave over."""
 LEVELS, TOP = (3, 2, 1, 0), 9
 """The search is tried with these as its finest levels in turn."""
-MOST_CUBES = 6000
-"""That one search visits from either end."""
+MOST_CUBES, FEW_CUBES = 6000, 1000
+"""That one search visits from either end; and for the nearest place, once the goal is known to be shut in."""
 EAGERNESS = 1.5
 """Weighs what is left of the way. The route is pulled tight afterwards, so little is lost."""
 COMFORT = 1.5
@@ -109,9 +109,8 @@ class Airspace:
 
     def _from_both_ends(self, start: Triple, goal: Triple, level: int) -> Job[AirRoute]:
         """In turn, since a search from indoors finds the window, or that there is none, far sooner."""
-        jobs = [
-            a_star(_Cubes(self, end, level), "start", other) for other, end in ((start, goal), (goal, start))
-        ]
+        onward = _Cubes(self, goal, level)
+        jobs = [a_star(onward, "start", start), a_star(_Cubes(self, start, level), "start", goal)]
         results: dict[int, dict[Any, Visit]] = {}
         while 0 not in results:
             for side, job in enumerate(jobs):
@@ -123,8 +122,10 @@ class Airspace:
                     if GOAL in visits:
                         way = [visits[node].point for node in way_to(GOAL, visits)]
                         return AirRoute(way[::-1] if side else way, True)
-                    if side and level != LEVELS[-1] and len(visits) < MOST_CUBES:
-                        return AirRoute([start], False)
+                    if side and len(visits) < MOST_CUBES:
+                        if level != LEVELS[-1]:
+                            return AirRoute([start], False)
+                        onward.most = FEW_CUBES
         visits = results[0]
         nearest = min(visits, key=lambda node: math.dist(visits[node].point, goal))
         return AirRoute([visits[node].point for node in way_to(nearest, visits)], False)
@@ -190,6 +191,7 @@ class _Cubes(Graph):
     def __init__(self, space: Airspace, goal: Triple, finest: int) -> None:
         self._space, self._goal, self._finest = space, goal, finest
         self._last = space.octree.around(goal, finest)
+        self.most = MOST_CUBES
         self._visited: set[Cube | str] = set()
 
     def steps(self, node: Cube | str, point: Triple) -> Iterator[Step]:
@@ -210,4 +212,4 @@ class _Cubes(Graph):
                     yield cube, middle, length, EAGERNESS * math.dist(middle, self._goal)
 
     def gives_up(self) -> bool:
-        return len(self._visited) >= MOST_CUBES
+        return len(self._visited) >= self.most
