@@ -107,6 +107,7 @@ def test_start_and_stop_clips_are_found_and_played():
         bpy.context.view_layer.objects.active = rig
         bpy.ops.surefoot.retarget(source=source.name)
         rig.animation_data.action.use_fake_user = True
+        bpy.data.objects.remove(source)
     captured = locomotion.read_motion(rig, *rig.animation_data.action.frame_range)
     assert 20.0 < captured.lean < 23.0, "the ruler gives a person's own figures"
     assert 2.6 < captured.acceleration < 6.5

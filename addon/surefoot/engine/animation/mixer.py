@@ -47,7 +47,7 @@ class _Sum:
 
     def add(self, sample: ClipSample, span: slice, weights: Array) -> None:
         values = sample.clip.sample(sample.times, weights)
-        overlap = np.flatnonzero(self.notes[span, WEIGHT])
+        (overlap,) = self.notes[span, WEIGHT].nonzero()
         if len(overlap):
             part = slice(overlap[0], overlap[-1] + 1)
             self.align(values[part], self.values[span][part])
@@ -65,7 +65,7 @@ class _Sum:
     def poses(self) -> Poses:
         """A view of the values, which it normalises."""
         weights = self.notes[:, WEIGHT, None]
-        if np.abs(weights - 1.0).max() > 1e-9:
+        if abs(weights - 1.0).max() > 1e-9:
             self.values /= np.where(weights > 1e-9, weights, 1.0)
         poses = Poses.unpacked(self.values, self.bones)
         rotations.normalize(poses.rotation)
@@ -112,7 +112,7 @@ def _cover(
     seen = weights > 0.0
     if layer is character.layers[1] and layer.mode is LayerMode.OVERRIDE:
         seen &= _differ(transitions, trace.transitions[character.layers[0].name], times)
-    frames = np.flatnonzero(seen)
+    (frames,) = seen.nonzero()
     if not len(frames) or not any(transition.instance for transition in transitions):
         return
     total = _layer_sum(character, trace, transitions, times[frames])
@@ -185,11 +185,12 @@ def _layer_sum(
             if transition.instance or is_base
             else ()
         ):
-            seen = np.flatnonzero(sample.weights * weights)
+            shares = sample.weights * weights
+            (seen,) = shares.nonzero()
             if len(seen):
                 part = slice(seen[0], seen[-1] + 1)
                 frames = slice(span.start + part.start, span.start + part.stop)
-                total.add(sample.cut(part), frames, (sample.weights * weights)[part])
+                total.add(sample.cut(part), frames, shares[part])
     for transition, span, weights in inertial:
         earlier = transitions[: transitions.index(transition)]
         if earlier:
@@ -236,6 +237,9 @@ def _fades(
 ) -> Iterator[tuple[LayerTransition, slice, Array]]:
     """Each transition's frames and weights. A new fade covers older ones as they go on, so nothing pops."""
     uncovered = np.ones(len(times))
+    if transitions and transitions[-1].start + transitions[-1].fade < times[0]:
+        yield transitions[-1], slice(0, len(times)), uncovered
+        return
     end = len(times)
     for number in reversed(range(len(transitions))):
         transition = transitions[number]

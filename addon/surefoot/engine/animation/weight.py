@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jumps.arcs import OFF_ARC
-from ..maths.arrays import Array, length
+from ..maths.arrays import UP, Array, length
 from ..runtime.agent import Agent
 
 LEAST_LOAD, GREATEST_LOAD, LOAD_OF_HEIGHT = -1.6, 2.5, 4.5
@@ -38,8 +38,8 @@ def measure_weight(agent: Agent, times: Array, centres: Array, soles: Array) -> 
         end = math.inf if jump.contact is None else jump.contact
         air, near = (slice(*np.searchsorted(times, (jump.launch - s, end + s))) for s in (0.0, AROUND))
         if len(times[air]) > 2:
-            # The motor flies a true arc, so the centre of mass may only drift evenly from it.
-            offsets, line = (centres - soles)[air], np.vander(times[air] - jump.launch, 2)
+            # The motor rises and falls truly, so what is left has to be a straight line.
+            offsets, line = (centres - soles * UP)[air], np.vander(times[air] - jump.launch, 2)
             strays[air] = length(offsets - line @ np.linalg.lstsq(line, offsets, rcond=None)[0]) / leg
         if len(times[near]):
             height = np.ptp(soles[near, 2]) / leg

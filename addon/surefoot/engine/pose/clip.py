@@ -58,7 +58,7 @@ class Clip:
     def sample(self, times: Array, weights: Array) -> Array:
         """Packed poses at `times`, times `weights`; the ends are held. Rotations are not yet normalised."""
         before, after, fraction = self._locate(times)
-        values, later = self.packed[before], self.packed[after]
+        values, later = self.packed.take(before, axis=0), self.packed.take(after, axis=0)
         values *= (weights * (1.0 - fraction))[:, None]
         later *= (weights * fraction)[:, None]
         values += later
@@ -70,13 +70,17 @@ class Clip:
         return poses
 
     def contacts_at(self, times: Array) -> Array:
-        before, after, fraction = self._locate(times)
-        return self.contacts[np.where(fraction < 0.5, before, after)]
+        return self.contacts.take((times * self._rate + 0.5).astype(np.intp), axis=0, mode="clip")
+
+    @cached_property
+    def _rate(self) -> float:
+        """Samples a second."""
+        return (len(self.poses) - 1) / self.duration if self.duration else 0.0
 
     def _locate(self, times: Array) -> tuple[Array, Array, Array]:
         """For each time the samples before and after it, and how far between them it is."""
         last = len(self.poses) - 1
-        position = np.clip(times * (last / self.duration if self.duration else 0.0), 0.0, last)
+        position = np.minimum(np.maximum(times * self._rate, 0.0), last)
         before = position.astype(np.intp)
         return before, np.minimum(before + 1, last), position - before
 

@@ -32,7 +32,8 @@ class Poses:
     @classmethod
     def unpacked(cls, values: Array, bones: int) -> "Poses":
         """A view of [frame, number], as `packed` lays it out."""
-        rotation, location, scale, extras = np.split(values, [4 * bones, 7 * bones, 10 * bones], axis=1)
+        rotation, location = values[:, : 4 * bones], values[:, 4 * bones : 7 * bones]
+        scale, extras = values[:, 7 * bones : 10 * bones], values[:, 10 * bones :]
         shape = (len(values), bones, -1)
         return cls(location.reshape(shape), rotation.reshape(shape), scale.reshape(shape), extras)
 

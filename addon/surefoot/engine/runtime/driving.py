@@ -9,7 +9,7 @@ from ..motor.motor import MoveCommand
 from ..motor.steering import heading
 from .character import Character
 from .intent import Intent
-from .momentum import coasting, pushed, runs_on_landing, turn_allowed
+from .momentum import coasting, pushed, runs_on_landing, steered_in_air, turn_allowed
 from .state import AgentState
 
 TURN_EASING, NATURAL_TURN_EASING = 0.12, 0.2
@@ -43,6 +43,8 @@ def desired_move(character: Character, intent: Intent, state: AgentState) -> Mov
     if not (character.is_natural and state.motor.grounded):
         if velocity is None and character.is_natural and runs_on_landing(character.handling, state):
             velocity = state.motor.velocity[:2]
+        elif velocity is not None and character.is_natural:
+            velocity = steered_in_air(character.handling, state, velocity)
         return MoveCommand(velocity, yaw, turn_factor)
     if velocity is None and state.motor.velocity[:2] == (0.0, 0.0):
         return MoveCommand(None, yaw, turn_factor)

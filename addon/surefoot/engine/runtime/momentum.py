@@ -59,6 +59,15 @@ def runs_on_landing(handling: Handling, state: AgentState) -> bool:
     return not leaps and math.hypot(*state.motor.velocity[:2]) > FLOWING * handling.walk_speed
 
 
+def steered_in_air(handling: Handling, state: AgentState, wish: Pair) -> Pair:
+    """A body that has left the ground in its stride can still be steered, but gains no speed."""
+    speed = math.hypot(*state.motor.velocity[:2])
+    if speed < FLOWING * handling.walk_speed or not any(one.flight for one in state.skills.running):
+        return wish
+    share = speed / max(math.hypot(*wish), speed)
+    return wish[0] * share, wish[1] * share
+
+
 def pushed(handling: Handling, state: AgentState, wish: Pair, facing: float | None) -> Pair:
     """The velocity for the coming tick. The body holds back until it has come round to `facing`."""
     motor = state.motor
