@@ -44,6 +44,7 @@ class SUREFOOT_PT_takes(Section):
         if record.bake:
             layout.operator("surefoot.add_polish_layer", icon="NLA")
             _draw_slide(layout.column(align=True), record, context.scene)
+            _draw_weight(layout.column(align=True), record, context.scene)
 
 
 def _draw_slide(column: Any, record: Any, scene: Any) -> None:
@@ -55,6 +56,14 @@ def _draw_slide(column: Any, record: Any, scene: Any) -> None:
     draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
     draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
     draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")
+
+
+def _draw_weight(column: Any, record: Any, scene: Any) -> None:
+    if weight := report_from_text(record.report).weight:
+        off_arc, least, greatest, when = weight
+        draw_value(column, "Off the Arc", f"{off_arc:.2%} {translated('of a leg')}")
+        draw_value(column, "Body Load", f"{least:.1f} … {greatest:.1f} g")
+        draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")
 
 
 class TakeSection(Section):
