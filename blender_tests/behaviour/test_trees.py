@@ -16,6 +16,7 @@ from surefoot.scene.behaviour import editor, trees
 from surefoot.scene.character.sessions import find_problems
 from surefoot.scene.data import properties
 from surefoot.scene.data.store import read_controller
+from surefoot.scene.tools import editing
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "behaviours"
 
@@ -175,6 +176,27 @@ def test_check_names_the_node(pair, body, fault):
     with pytest.raises(RuntimeError, match=fault) as refusal:
         bpy.ops.surefoot.simulate_scene()
     assert first.fatal and first.text in str(refusal.value)
+    bpy.ops.surefoot.check()
+    bpy.ops.surefoot.show_problem(index=0)
+    (shown,) = editor.editors()
+    assert [node.label for node in shown.nodes if node.select] == [shown.nodes.active.label] == ["Here"]
+
+
+def test_check_counts_the_inputs_and_events_of_nodes(pair):
+    shot = pair()
+    controller = shot.rig.surefoot.controller
+    controller.inputs.add().name = "alarm"
+    waiting = controller.machines[0].transitions[0].conditions.add()
+    waiting.subject, waiting.name = "EVENT", "shout"
+
+    def complaints():
+        found = find_problems(shot.rig, shot.scene, bpy.context.view_layer)
+        return [problem for problem in found if '"alarm"' in problem.text or '"shout"' in problem.text]
+
+    assert len(complaints()) == 2
+    shot.give(Draft(N.SEQUENCE, Draft(N.INPUT, input="alarm"), Draft(N.EVENT, event="shout")))
+    assert not complaints()
+    assert editing.uses_of(controller.inputs["alarm"]) == ['the node "Set Input"']
 
 
 def test_a_tree_that_is_made_in_the_editor_runs(pair):

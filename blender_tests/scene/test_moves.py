@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, shots
-from surefoot.engine.authoring.shot_list import moves_of
+from surefoot.engine.authoring.check import inputs_read
+from surefoot.engine.authoring.shot_list import moves_of, other_inputs
 from surefoot.scene.bake import cues
 from surefoot.scene.bake.outputs import freshness
 from surefoot.scene.bake.takes import retimed_take
@@ -74,6 +75,7 @@ def test_the_menu_offers_each_move_once_by_its_clip():
     assert len(set(labels)) == len(labels) < 16
     assert {"Dance_Loop", rig.surefoot.controller.skills["attack"].clip.name} <= set(labels)
     assert not {"idle", "walk", "run", "jump", "fall"} & {move.skill for move in moves}
+    assert not other_inputs(controller, inputs_read(controller)), "hit and die are there as moves"
     ops.add_cue(move="Dance_Loop")
     assert "Dance_Loop" in playing(rig, 1.9) and playing(rig, 2.1) == ["idle"]
 

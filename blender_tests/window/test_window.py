@@ -31,6 +31,10 @@ def test_a_move_is_authored_with_the_mouse(tmp_path):
     play(SCENARIOS / "authoring.py", tmp_path)
 
 
+def test_a_behaviour_that_is_made_with_the_mouse_runs(tmp_path):
+    play(SCENARIOS / "behaviour.py", tmp_path)
+
+
 def test_live_play(tmp_path):
     play(SCENARIOS / "play.py", tmp_path)
 

@@ -88,6 +88,10 @@ def full_character(other):
     operators.simulate_jump()
     operators.look_at(target=mark.name, start=1, end=10)
 
+    operators.add_spring(bone="head")
+    operators.ragdoll(start=2, end=4)
+    operators.add_behaviour(preset="GUARD", target=mark.name)
+
     controller, take = store_of(rig).controller, current_record(rig).take
     take.path.marks.add().target = mark
     for kind in ("CLIP", "ORDER", "INPUT"):

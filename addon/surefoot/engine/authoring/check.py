@@ -6,6 +6,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import SurefootError
+from ..model.behaviour.choices import NodeType
+from ..model.behaviour.graph import BehaviourNode
 from ..model.conditions import INPUT_SUBJECTS, NAMED_SUBJECTS, Condition, Subject, Test
 from ..model.controller import MOVE, RUN, TURN, Controller
 from ..model.jump import JUMP_EVENTS
@@ -14,14 +16,15 @@ from ..model.motions import SIGNALS, Motion, nested
 from ..model.skills import ANY_TYPE, Skill, SkillKind, resolve_skills
 from ..model.take import Key, KeyKind, Take
 from ..schema import Link
-from .behaviour.check import behaviour_faults
+from .behaviour.check import NodeFault, behaviour_faults
 from .defaults import INPUTS
 
 FASTEST = 1000.0
 """Capsule heights a second."""
 
 Address = tuple[tuple[str, int], ...]
-"""Lists, and an item of each, from the controller down; or "keys", and a key of the take."""
+"""Lists, and an item of each, from the controller down; from its behaviour, if the first is "trees"; or
+"keys", and a key of the take."""
 Skills = dict[str, Skill]
 
 
@@ -59,13 +62,15 @@ def problems(controller: Controller, bones: Container[str], take: Take | None = 
             "layers", number, (Problem(f'{place} lists the bone "{bone}", which is gone') for bone in gone)
         )
     read = inputs_read(controller)
+    used = read | {node.input for node in _nodes(controller, NodeType.INPUT)}
     for number, entry in enumerate(controller.inputs):
         # Every character gets the usual inputs, whether it has clips for them or not.
-        if entry.name not in read and all(entry.name != usual.name for usual in INPUTS):
+        if entry.name not in used and all(entry.name != usual.name for usual in INPUTS):
             found.append(Problem(f'Nothing reads the input "{entry.name}"', culprit=(("inputs", number),)))
     # A behaviour stands in the way only of a take that it steers.
     steers = take is None or take.decides
-    found += [Problem(str(fault), fault.fatal and steers) for fault in behaviour_faults(controller)]
+    for fault in behaviour_faults(controller):
+        found.append(Problem(str(fault), fault.fatal and steers, _address_of(fault, controller)))
     found += _speed_problems(controller, take)
     if take:
         found += _take_problems(take, controller, skills, read)
@@ -94,7 +99,20 @@ def inputs_read(controller: Controller) -> set[str]:
 
 
 def event_names(controller: Controller) -> list[str]:
-    return [*JUMP_EVENTS, *dict.fromkeys(event.name for skill in controller.skills for event in skill.events)]
+    names = [event.name for skill in controller.skills for event in skill.events]
+    names += [node.event for node in _nodes(controller, NodeType.EVENT) if node.event]
+    return list(dict.fromkeys((*JUMP_EVENTS, *names)))
+
+
+def _nodes(controller: Controller, kind: NodeType) -> list[BehaviourNode]:
+    return [node for tree in controller.behaviour.trees for node in tree.nodes if node.type is kind]
+
+
+def _address_of(fault: NodeFault, controller: Controller) -> Address:
+    trees = controller.behaviour.trees
+    number = [tree.name for tree in trees].index(fault.tree)
+    node = (("nodes", trees[number].nodes.index(fault.node)),) if fault.node else ()
+    return (("trees", number), *node)
 
 
 def _speed_problems(controller: Controller, take: Take | None) -> Iterator[Problem]:

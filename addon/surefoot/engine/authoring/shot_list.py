@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..model.conditions import Subject
 from ..model.controller import BUILT_IN_INPUTS, Controller
 from ..model.skills import SkillKind, resolve_skills
 from ..model.take import Key, KeyKind
@@ -49,4 +50,19 @@ def moves_of(controller: Controller) -> list[Move]:
 def other_inputs(controller: Controller, read: set[str]) -> list[str]:
     """Of the inputs that are `read`, those that no move, jump or order stands for."""
     covered = {*BUILT_IN_INPUTS, *held_inputs(controller).values(), *(one.input for one in controller.skills)}
+    covered |= _reactions(controller)
     return [entry.name for entry in controller.inputs if entry.name in read - covered]
+
+
+def _reactions(controller: Controller) -> set[str]:
+    """The buttons that play a skill once from any state or from a group, just as asking for it does."""
+    skills = resolve_skills(controller.skills)
+    moves = {move.skill for move in moves_of(controller)}
+    found = set()
+    for machine in controller.machines:
+        states = {state.name: skills.get(state.skill) for state in machine.states}
+        for way in machine.transitions:
+            skill = states.get(way.target)
+            if way.source not in states and skill and (skill.name in moves or not skill.plays):
+                found |= {one.name for one in way.conditions if one.subject is Subject.PRESSED}
+    return found

@@ -61,6 +61,12 @@ def open_editor(rig: Object, number: int) -> Any:
     return editor
 
 
+def select(editor: Any, key: str) -> None:
+    for node in editor.nodes:
+        node.select = getattr(node, "key", None) == key
+    editor.nodes.active = next(node for node in editor.nodes if node.select)
+
+
 def sync(editor: Any) -> None:
     """Stores what the user has done in the editor since the last call, then shows what is stored."""
     if editor.as_pointer() in _syncing or stored_tree(editor) is None:

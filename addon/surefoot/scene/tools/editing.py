@@ -12,6 +12,7 @@ from ...engine.authoring.moves import move_skill, with_input
 from ...engine.diagrams.grid import Cell
 from ...engine.diagrams.machine import kept_in_place
 from ...engine.errors import SurefootError
+from ...engine.model.behaviour.graph import BehaviourNode
 from ...engine.model.conditions import Condition, Subject
 from ...engine.model.controller import Input
 from ...engine.model.machines import Machine, State, Transition
@@ -107,7 +108,8 @@ def remove_item(rig: Object, owner: str, field: str, index: int) -> list[str]:
 
 def select(rig: Object, culprit: Address) -> None:
     record = current_record(rig)
-    group = record.take if record and culprit[0][0] == "keys" else readable_store(rig).controller
+    controller = readable_store(rig).controller
+    group = {"keys": record and record.take, "trees": controller.behaviour}.get(culprit[0][0], controller)
     for field, index in culprit:
         items = getattr(group, field, ())
         if not 0 <= index < len(items):
@@ -130,6 +132,8 @@ def _described(group: Any, setting: str) -> str:
         kind = group.settings
         if kind is Transition:
             return f"the transition {group.source or 'Any'} → {group.target}"
+        if kind is BehaviourNode:
+            return f'the node "{properties.read(group, BehaviourNode).title}"'
         if kind is Take:
             return f'the take "{group.name}"'
         if kind not in (Key, Condition) and getattr(kind, "KNOWN_BY", "") == "name":

@@ -8,6 +8,7 @@ from ...engine.authoring.check import Problem
 from ...engine.errors import SurefootError
 from ...scene.character.sessions import find_problems
 from ...scene.tools import editing
+from ..behaviour.opening import show_tree
 from ..operators.base import RigOperator
 from ..viewport.overlay import redraw
 
@@ -53,10 +54,12 @@ class SUREFOOT_OT_show_problem(RigOperator):
             raise SurefootError("There is nothing to select: press Check again")
         editing.select(rig, culprit)
         field, *inner = (field for field, _ in culprit)
-        if field != "keys":
+        if field == "trees":
+            show_tree(context, rig, *(index for _, index in culprit))
+        elif field != "keys":
             manager.surefoot_part = field
-        if inner:
-            manager.surefoot_machine_part = inner[0]
+            if inner:
+                manager.surefoot_machine_part = inner[0]
         redraw(context)
 
 

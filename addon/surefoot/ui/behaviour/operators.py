@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy import props
 
 from ...engine.authoring.behaviour.presets import BehaviourPreset
@@ -14,9 +13,7 @@ from ...scene.data.store import store_of
 from ..common.fields import form
 from ..operators.base import RigOperator, SurefootOperator
 from ..translations import translated
-
-EDITOR_SHARE = 0.45
-"""Of the viewport, which a new node editor takes."""
+from .opening import show_tree
 
 
 class SUREFOOT_OT_add_behaviour(RigOperator):
@@ -83,19 +80,7 @@ class SUREFOOT_OT_edit_behaviour(RigOperator):
             with self.session(context) as session:
                 session.keep_set_up()
             trees.add_tree(rig)
-        shown = editor.open_editor(rig, min(behaviour.trees_index, len(behaviour.trees) - 1))
-        if context.area and not bpy.app.background:
-            _show(context, shown)
-
-
-def _show(context: Any, shown: Any) -> None:
-    areas = list(context.screen.areas)
-    area = next((one for one in areas if one.ui_type == editor.TREE_TYPE), None)
-    if area is None:
-        bpy.ops.screen.area_split(direction="HORIZONTAL", factor=EDITOR_SHARE)
-        area = next((one for one in context.screen.areas if one not in areas), context.area)
-        area.ui_type = editor.TREE_TYPE
-    area.spaces.active.node_tree, area.spaces.active.show_region_ui = shown, True
+        show_tree(context, rig, min(behaviour.trees_index, len(behaviour.trees) - 1))
 
 
 class SUREFOOT_OT_make_subtree(SurefootOperator):

@@ -31,7 +31,7 @@ class SUREFOOT_PT_behaviour(RigTool):
         draw_fields(form(layout), behaviour, "enabled", "target", "seed")
         if senses := folded(layout, "Senses"):
             draw_fields(form(senses), behaviour.senses, "sight", "cone", "reaction", "hearing", "memory")
-            senses.prop(context.window_manager, "surefoot_senses")
+            form(senses).prop(context.window_manager, "surefoot_senses")
         draw_decision(layout, context, rig)
 
 
@@ -55,10 +55,11 @@ class SUREFOOT_PT_behaviour_trees(Sidebar):
         buttons = row.column(align=True)
         draw_row_button(buttons, behaviour, "trees", -1)
         draw_row_button(buttons, behaviour, "trees", behaviour.trees_index)
-        layout.operator("surefoot.edit_behaviour", icon="NODETREE")
-        layout.operator("surefoot.make_subtree", icon="NODE")
-        _draw_variables(layout, tree, is_first=not shown.number)
+        row = layout.row(align=True)
+        row.operator("surefoot.edit_behaviour", text="Open Tree")
+        row.operator("surefoot.make_subtree")
         draw_decision(layout, context, shown.rig)
+        _draw_variables(layout, tree, is_first=not shown.number)
 
 
 def _draw_variables(layout: Any, tree: Any, is_first: bool) -> None:

@@ -35,7 +35,10 @@ class SUREFOOT_PT_ragdoll(RigTool):
             inside.template_list(
                 "SUREFOOT_UL_items", "ragdoll", controller, "skills", controller, "skills_index", rows=3
             )
-            draw_fields(form(inside), skill.ragdoll, "enabled", "strength", "layer", "delay", "duration")
+            draw_fields(form(inside), skill.ragdoll, "enabled")
+            column = form(inside)
+            column.active = skill.ragdoll.enabled
+            draw_fields(column, skill.ragdoll, "strength", "layer", "delay", "duration")
         if (part := active_item(physics, "parts")) and (inside := folded(layout, "Body Parts")):
             inside.template_list(
                 "SUREFOOT_UL_body_parts", "", physics, "parts", physics, "parts_index", rows=3
