@@ -41,6 +41,9 @@ class KeySource(InputSource):
     def is_busy(self, agent: Agent) -> bool:
         return self.has_more_keys or bool(self.waiting or self._buffered)
 
+    def is_idle(self, agent: Agent) -> bool:
+        return not self.is_busy(agent)
+
     def decide(self, agent: Agent) -> None:
         state = agent.state
         while self.next_key < len(self.keys) and self.keys[self.next_key].time <= state.time + KEY_SLACK:

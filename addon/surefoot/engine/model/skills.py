@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ..errors import SurefootError
@@ -111,7 +112,7 @@ class Skill:
         """The name of what it plays."""
         return self.motion or self.clip
 
-    @property
+    @cached_property
     def loops(self) -> bool:
         return self.kind is SkillKind.CLIP and self.repeat in (Repeat.LOOP, Repeat.PING_PONG)
 

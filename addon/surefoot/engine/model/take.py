@@ -96,6 +96,9 @@ class Take:
     keys: tuple[Key, ...] = setting((), "Keys", "Inputs and requests, in time")
     path: Route = setting(Route(), "Path", "A curve or marks to follow, which set the start and the moves")
     swaps: tuple[Swap, ...] = setting((), "Clip Swaps", "Clips that this take plays in place of others")
+    background: bool = setting(
+        False, "Background", "Bake faster: coast while nothing changes, and key only the channels that move"
+    )
     decides: bool = setting(False, "Use Behaviour", "The behaviour steers the character in this take")
 
     def with_request(self, key: Key, within: float) -> "Take":

@@ -49,6 +49,28 @@ class Motor:
             return state
         return self._walked(state, footing, velocity, yaw, ZERO, time + dt, dt)
 
+    def can_glide(self, state: MotorState, time: float, seconds: float) -> bool:
+        """Whether it is on level ground where nothing moves, with nothing near it for that long."""
+        footing, spring, (x, y, z) = state.footing, state.spring, state.position
+        if (
+            not (footing and spring)
+            or footing.perched
+            or footing.normal[2] < 1.0 - 1e-12
+            or self.world.movers
+        ):
+            return False
+        if spring.lag or state.blocker or state.touchdown is not None:
+            return False
+        ahead = along((x, y, z + self._capsule.core), state.velocity, seconds)
+        return state.velocity == ZERO or self._capsule.rests_in_the_open(ahead, UP, time)
+
+    @staticmethod
+    def glided(state: MotorState, dt: float) -> MotorState:
+        """A `step` at an even velocity, for as long as `can_glide` has promised."""
+        (x, y, z), (soles_x, soles_y, soles_z), (vx, vy, _) = state[:3]
+        x, y, soles_x, soles_y = x + vx * dt, y + vy * dt, soles_x + vx * dt, soles_y + vy * dt
+        return MotorState((x, y, z), (soles_x, soles_y, soles_z), *state[2:]) if vx or vy else state
+
     def standing_at(self, point: Triple, time: float = 0.0) -> Triple | None:
         """The `position` of the capsule standing over `point`, on the ground at or below it."""
         foot = standing(self._capsule, along(point, UP, 0.1 * self._capsule.radius), inf, time)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from ..clock import TICK
+from ..clock import THINKING_TICKS, TICK
 from ..jobs import Job
-from ..maths.geometry import Pair
+from ..maths.geometry import ZERO, Pair
 from ..model.controller import MOVE, RUN
 from ..model.navigation import Medium
 from ..model.take import Take
@@ -25,6 +25,8 @@ from .trace import Trace
 LONGEST_FALL = 600.0
 """Seconds in the air after which an agent counts as lost."""
 KNOCKBACK_SECONDS = 0.35
+STEADY = 2e-3
+"""A change in one tick that counts as none: in radians, walk speeds and cycles a second."""
 
 
 class InputSource:
@@ -47,6 +49,10 @@ class InputSource:
         """Whether the source has more to ask for."""
         raise NotImplementedError
 
+    def is_idle(self, agent: "Agent") -> bool:
+        """Whether it will want nothing new before the next tick on which crowds think."""
+        return False
+
 
 class Agent:
     """A `Simulation` calls its stages in order: `sense`, `decide`, `intent`, `move`, `record`."""
@@ -59,6 +65,8 @@ class Agent:
         self.commons: dict[Hashable, Any] = {}
         """What the input sources of all those agents share, such as a flow field."""
         self.throng: Throng | None = None
+        self.coasts = False
+        """Until it next thinks, it only goes on as it is going: `coast` takes the place of the stages."""
         self.is_over = False
         """Its take has ended, so it stands where it is while the others go on."""
         self.take, self.query, start = take, query, take.start
@@ -222,6 +230,11 @@ class Agent:
             command = self._knocked_back(command, *state.knock)
         self._command, state.motor = command, self.motor.step(state.motor, command, state.time, TICK)
 
+    def coast(self) -> None:
+        """In place of `sense`, `decide`, `intent` and `move`."""
+        self._before = motor = self.state.motor
+        self.state.motor = self.motor.glided(motor, TICK)
+
     def shift(self, offset: Pair) -> None:
         """Makes the tick's move again, so that it ends that far from where it did."""
         state, before = self.state, self._before
@@ -230,6 +243,7 @@ class Agent:
         y = (after.position[1] + offset[1] - before.position[1]) / TICK - carried_y
         launch = self._command.launch and (x, y, self._command.launch[2])
         command = self._command._replace(velocity=(x, y), yaw=after.yaw, exact=True, launch=launch)
+        self.coasts = False
         state.motor, state.disturbed = self.motor.step(before, command, state.time, TICK), state.time
 
     def record(self) -> None:
@@ -239,11 +253,19 @@ class Agent:
         state.tick += 1
         state.time = state.tick * TICK
         self.jumper.note_ground(state)
+        if self.coasts:
+            self._skills.gait.coast(state)
+            self.coasts = state.tick % THINKING_TICKS > 0
+            return
+        rate, share = state.gait.rate, state.steps.share
         self._skills.gait.step(before, state)
         for instance in tuple(state.skills.running):
             flight = instance.flight
             over = flight and self.jumper.follow(instance, flight, before, state, self._moving)
             self._skills.advance(instance, state, bool(over))
+        if self.take.background:
+            ticks = -state.tick % THINKING_TICKS
+            self.coasts = ticks > 0 and self._is_steady(rate, share, ticks)
 
     @property
     def is_lost(self) -> bool:
@@ -257,6 +279,21 @@ class Agent:
         unfinished = any(not one.skill.loops and one.passes < 1.0 for one in skills.running)
         unfinished = unfinished or self.state.time < self.state.roused + 2.5 * TICK
         return not (skills.changed or unfinished or self.state.time < skills.fading_until + TICK)
+
+    def _is_steady(self, rate: float, share: float, ticks: int) -> bool:
+        """Whether the last tick changed nothing but its place, and the next ones would not either."""
+        state, before, motor = self.state, self._before, self.state.motor
+        return (
+            abs(motor.yaw - before.yaw) < STEADY
+            and math.dist(motor.velocity, before.velocity) < STEADY * self.character.handling.walk_speed
+            and abs(state.gait.rate - rate) < STEADY
+            and abs(state.steps.share - share) < STEADY
+            and not (share and motor.velocity == ZERO)
+            and not (state.knock or state.skills.changed or state.steps.stand_in)
+            and all(one.skill.loops and not (one.flight or one.skill.events) for one in state.skills.running)
+            and all(source.is_idle(self) for source in self.sources)
+            and self.motor.can_glide(motor, state.time, ticks * TICK)
+        )
 
     def _knocked_back(self, command: MoveCommand, velocity: Pair, since: float) -> MoveCommand:
         """On the ground it staggers to a halt. In the air it is thrown, and flies on."""

@@ -86,6 +86,18 @@ class GaitClock:
         state.gait.stride += state.gait.rate * TICK
         state.trace.strides.append(state.gait.stride)
 
+    @staticmethod
+    def coast(state: AgentState) -> None:
+        """A `step` in which nothing changes but the phase."""
+        gait, trace = state.gait, state.trace
+        if gait.last_strode > state.time - 1.5 * TICK:
+            gait.last_strode = state.time
+        gait.stride += gait.rate * TICK
+        for instance in state.skills.running:
+            instance.passes += gait.rate * TICK * instance.strides
+        trace.afoot.append(trace.afoot[-1])
+        trace.strides.append(gait.stride)
+
     def passes(self, instance: SkillInstance, state: AgentState) -> float:
         if instance.strides:
             return instance.passes + state.gait.rate * TICK

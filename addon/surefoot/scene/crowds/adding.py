@@ -42,7 +42,7 @@ def add_crowd(rig: Object, scene: Any, view_layer: Any, crowd: Crowd) -> Job[lis
     fps = frame_rate(scene)
     seconds = crowd.duration or (scene.frame_end - scene.frame_start) / fps
     check_size(crowd, seconds, fps)
-    blank = Take("Crowd", Start(float(scene.frame_start)), seconds)
+    blank = Take("Crowd", Start(float(scene.frame_start)), seconds, background=True)
     selected = [one for one in view_layer.objects.selected if one.type == "ARMATURE" and one != rig]
     rigs = [rig, *sorted(selected, key=lambda one: one.name)] if crowd.mix_selected else [rig]
     goals = _goals(crowd.goal, scene)

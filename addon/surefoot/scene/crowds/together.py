@@ -62,6 +62,7 @@ def bake_together(
                     prepared.append(
                         baking.prepare(baking.pose_take(session, agent, take, record, opening), drafts)
                     )
+                prepared[-1].simulated.drop_poses()
                 yield STEPPING_SHARE + (1.0 - STEPPING_SHARE) * len(prepared) / len(parts)
         baking.commit(prepared)
     return named_warnings((one.session.rig, one.report.messages) for one, _ in prepared)

@@ -28,7 +28,7 @@ class SUREFOOT_PT_company(Section):
         column, record = form(layout), current_record(controller.id_data)
         draw_fields(column, controller.company, "locked")
         if record:
-            draw_fields(column, record.take, "played")
+            draw_fields(column, record.take, "played", "background")
         draw_fields(column, controller.company, "avoid")
         if controller.company.avoid:
             draw_fields(column, controller.company, "priority", "personal_space")

@@ -5,17 +5,16 @@ import math
 from collections.abc import Hashable
 from random import Random
 
-from ...clock import TICK
+from ...clock import THINKING_TICKS, TICK
 from ...collision.regions import GroundRegion
 from ...model.orders import Order
 from ...navigation.navigator import Navigator, navigator_of
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
-from ...runtime.simulation.avoidance import PLAN_TICKS
 from ...schema import Triple
 from .task import Task
 
-THINKING = PLAN_TICKS * TICK
+THINKING = THINKING_TICKS * TICK
 BRAKING = 0.5
 """Of the deceleration that is gentle for the character."""
 ROAMING, BESIDE_A_CURVE = 8.0, 1.5
@@ -32,8 +31,12 @@ class CruiseTask(Task):
     def think(self, agent: Agent) -> None:
         raise NotImplementedError
 
+    @property
+    def is_idle(self) -> bool:
+        return self.errand is None
+
     def decide(self, agent: Agent) -> None:
-        if self._intent is None or agent.state.tick % PLAN_TICKS == 0:
+        if self._intent is None or agent.state.tick % THINKING_TICKS == 0:
             self._intent = self._intent or Intent(agent.state.motor.velocity[:2])
             self.think(agent)
         if self.errand:

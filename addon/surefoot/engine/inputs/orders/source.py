@@ -58,6 +58,9 @@ class OrderSource(InputSource):
     def is_busy(self, agent: Agent) -> bool:
         return any(task.is_busy(agent) for task in self._tasks)
 
+    def is_idle(self, agent: Agent) -> bool:
+        return self._tasks[0].is_idle if self._tasks else not self._steering
+
     def decide(self, agent: Agent) -> None:
         while self._tasks:
             task = self._tasks[0]

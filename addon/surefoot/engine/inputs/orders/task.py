@@ -36,6 +36,11 @@ class Task:
         """Whether a take has to go on for this task's sake. One that never ends by itself says no."""
         return True
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether its intent stays as it is until the next tick on which crowds think."""
+        return False
+
     def goal(self, agent: Agent) -> Triple:
         """Where the order's target is now."""
         return agent.locate(self.order.target).position if self.order.target else self.order.position

@@ -24,6 +24,7 @@ ELBOW_ROOM = 2.0
 """Radii of free ground beyond the place, for the turn to the next."""
 TURNING = math.radians(80.0)
 """A second, on the move."""
+ON_COURSE = math.radians(5.0)
 PAUSES, PAUSE = 0.25, (2.0, 6.0)
 """The share of the places at which it stands, and for how many seconds."""
 SLACK = 1.6
@@ -95,7 +96,7 @@ class WanderTask(CruiseTask):
         offset = goal - place_of(agent)
         turn = cmath.phase(offset / self._way)
         most = TURNING * THINKING if abs(turn) < 0.4 * math.pi and _is_moving(agent) else math.pi
-        self._way *= cmath.rect(1.0, min(max(turn, -most), most))
+        self._way *= cmath.rect(1.0, min(max(turn, -most), most) * (abs(turn) > ON_COURSE))
         self.seek(agent, self._way, self._speed, abs(offset) if self._pause else math.inf)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from ...clock import TICK, TICKS_PER_SECOND, TIME_SLACK
+from ...clock import THINKING_TICKS, TICK, TICKS_PER_SECOND, TIME_SLACK
 from ...jobs import Job
 from ...model.take import LONGEST_TAKE
 from ..agent import Agent
@@ -63,15 +63,23 @@ class Simulation:
             self._wake(agent)
         agents = [agent for agent in joined if not agent.is_over]
         self.hits.deliver()
+        thinkers, all_think = [], self.tick % THINKING_TICKS == 0
         for agent in agents:
+            if all_think or not agent.coasts or agent.state.events:
+                agent.coasts = False
+                thinkers.append(agent)
+        for agent in thinkers:
             agent.sense()
-        for agent in agents:
+        for agent in thinkers:
             agent.decide()
-        intents = {agent: agent.intent() for agent in agents}
+        intents = {agent: agent.intent() for agent in thinkers}
         if avoidance:
             avoidance.bend(intents, self.tick, self.frame)
-        for agent, intent in intents.items():
-            agent.move(intent)
+        for agent in agents:
+            if agent.coasts:
+                agent.coast()
+            else:
+                agent.move(intents[agent])
         if avoidance:
             avoidance.separate(agents, self.frame + TICK * self._fps)
         for agent in agents:
@@ -98,6 +106,7 @@ class Simulation:
         """Lets an agent whose take was over go on: it has stood there since."""
         agent.is_over = False
         while self.joins[agent] + agent.state.tick < self.tick:
+            agent.coasts = False
             agent.decide()
             agent.move(agent.intent())
             agent.record()

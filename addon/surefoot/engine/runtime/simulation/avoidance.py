@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...clock import TICK
+from ...clock import THINKING_TICKS, TICK
 from ...maths.arrays import TINY, Array
 from ...maths.neighbours import close_pairs, ranks_within
 from ..agent import Agent
@@ -19,8 +19,6 @@ from .contacts import Contacts
 from .orca import NO_BOUND, best_velocities, dot, escape, time_to_contact
 from .walls import WALLS, Walls
 
-PLAN_TICKS = 6
-"""Ticks from one look about to the next."""
 HORIZON, STANDING_HORIZON, SHORTEST_HORIZON = 2.0, 1.3, 0.3
 """Seconds for which an agent looks ahead: on the move, standing, and just before it stops."""
 RIGHT_OF_WAY = 0.25
@@ -84,7 +82,7 @@ class Avoidance:
 
     def bend(self, intents: dict[Agent, Intent], tick: int, frame: float) -> None:
         """Changes the intents of those who have to, and of nobody else."""
-        if tick % PLAN_TICKS == 0:
+        if tick % THINKING_TICKS == 0:
             self._plan(intents, frame)
         for agent, swerve in self._swerves.items():
             if agent in intents and _can_swerve(agent, intents[agent]):
@@ -103,13 +101,15 @@ class Avoidance:
         for agent in self._agents:
             agent.throng = throng
         slowed = np.clip(1.0 - dot(velocities, wishes) / (dot(wishes, wishes) + TINY), 0.0, 1.0)
-        self._ease += (1.0 - PRESSING * slowed * (wishes != 0.0) - self._ease) * PLAN_TICKS * TICK / FRETTING
+        self._ease += (
+            (1.0 - PRESSING * slowed * (wishes != 0.0) - self._ease) * THINKING_TICKS * TICK / FRETTING
+        )
         room = bodies.radii + self._spaces * self._ease
         sight = room + np.maximum(speeds, self._walk_speeds * bodies.avoids) * HORIZON
         first, second = close_pairs(places, float(np.partition(sight, -2)[-2:].sum()))
         offsets = places[second] - places[first] + TINY * (second - first)
         gaps = np.abs(offsets) - room[first] - room[second]
-        sweep = (2.0 * speeds + self._walk_speeds * bodies.avoids) * PLAN_TICKS * TICK
+        sweep = (2.0 * speeds + self._walk_speeds * bodies.avoids) * THINKING_TICKS * TICK
         near = bodies.may_meet(first, second, levels)
         touching = near & (first < second) & (gaps < sweep[first] + sweep[second])
         self._contacts.watch(first[touching], second[touching], places)

@@ -51,7 +51,7 @@ def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ArmatureOutput:
     session, frames = simulated.session, simulated.frames
     rig, skeleton, settings = session.rig, session.bound.skeleton, session.bound.character.controller.output
     poses = _mount(session, frames).to_local(simulated.posed.poses)
-    paths = _keyed_paths(session, poses, simulated.record.bake if simulated.record else None)
+    paths = _keyed_paths(simulated, poses)
     action = nla.tag(write_action("Surefoot Bake", rig, skeleton, poses, frames, True, paths), Made.BAKE)
     drafts.append(action)
     carriers = {OBJECT, *skeleton.roots} if settings.travel is Travel.ROOT_BONE else {OBJECT}
@@ -72,9 +72,12 @@ def _mount(session: Session, frames: Array) -> Mount:
     return replace(session.bound.mount, parent=np.array(spaces))
 
 
-def _keyed_paths(session: Session, poses: Poses, old: Action | None) -> set[str]:
+def _keyed_paths(simulated: SimulatedTake, poses: Poses) -> set[str]:
     """The channels to key: the travel, all that a clip or the last bake keys, and all that would change."""
-    rig, skeleton = session.rig, session.bound.skeleton
-    paths = session.bound.keyed | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
+    session, old = simulated.session, simulated.record.bake if simulated.record else None
+    rig, skeleton, paths = session.rig, session.bound.skeleton, session.bound.keyed
+    if simulated.take.background:
+        paths = {extra.path for extra in skeleton.extras}
+    paths = paths | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
     paths |= {c.path for c in transform_channels(skeleton) if c.bone == OBJECT and c.part != "scale"}
     return paths | changed_paths(skeleton, poses, overlays.pose_beneath(rig, skeleton))

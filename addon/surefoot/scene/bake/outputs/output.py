@@ -14,7 +14,7 @@ from ...character.sessions import Session
 from ...data.store import SurefootRecord
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class SimulatedTake:
     """One character's take, simulated and posed: what outputs are prepared from."""
 
@@ -34,6 +34,10 @@ class SimulatedTake:
     @property
     def frames(self) -> Array:
         return self.take.start.frame + self.times * self.session.fps
+
+    def drop_poses(self) -> None:
+        """Once all outputs are prepared. A crowd's would take as much memory as its keys."""
+        self.posed = self.posed._replace(poses=self.posed.poses[[0]])
 
 
 class Output(Protocol):
