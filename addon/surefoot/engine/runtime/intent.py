@@ -1,7 +1,7 @@
 """What input sources ask of an agent, and what they hear back."""
 
 from enum import Enum, auto
-from math import inf
+from math import inf, nan
 from typing import NamedTuple
 
 from ..maths.geometry import Pair
@@ -26,6 +26,8 @@ class Intent(NamedTuple):
     """Avoidance may change it although it is planned."""
     stop: float = inf
     """The distance within which the source means to halt. Whoever is beyond that is not in the way."""
+    goal: complex = nan
+    """Where the source is taking it in the end, as x + iy. Those with one goal queue for it."""
     to_stop: float | None = None
     """The distance at which the source will have it stand, so that a stop clip can be fitted."""
     to_turn: float = 0.0

@@ -45,13 +45,13 @@ class CruiseTask(Task):
     def intent(self, agent: Agent) -> Intent:
         return self.errand.intent(agent) if self.errand else self._intent or Intent()
 
-    def seek(self, agent: Agent, way: complex, speed: float, left: float = math.inf) -> None:
+    def seek(self, agent: Agent, way: complex, speed: float, left: float = math.inf, goal: complex = math.nan) -> None:
         """Goes that way, and slows so as to stop after `left`."""
         settings = agent.motor.settings
         agent.hold_gait(True, 2.0 * speed > settings.walk_speed + settings.run_speed)
         speed = min(speed, math.sqrt(2.0 * BRAKING * agent.character.handling.gentle * left))
         velocity = way * (speed / (abs(way) or 1.0))
-        self._intent = Intent((velocity.real, velocity.imag), cmath.phase(1j * way), stop=left)
+        self._intent = Intent((velocity.real, velocity.imag), cmath.phase(1j * way), stop=left, goal=goal)
 
     def hold(self, agent: Agent, intent: Intent) -> None:
         agent.hold_gait(intent.velocity is not None, False)

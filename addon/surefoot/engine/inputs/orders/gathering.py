@@ -55,6 +55,7 @@ class GatherTask(CruiseTask):
     """It goes as by Go To where the field is no help: if the goal or the level moves, or a jump is needed."""
 
     _gathering: Gathering | None = None
+    _queueing = 0.0
 
     def think(self, agent: Agent) -> None:
         if self.errand:
@@ -83,19 +84,20 @@ class GatherTask(CruiseTask):
             return
         flow = gathering.flow_at(state.motor.soles)
         has_moved = navigator_of(agent) is not gathering.navigator or self.goal(agent) != self._goal
-        waited = state.time - self._best[1] - PATIENCE
-        if flow is None or goal is None or has_moved or (waited > 0.0 and waited > queueing_seconds(agent)):
+        if (waited := state.time - self._best[1]) > PATIENCE:
+            self._queueing = max(self._queueing, queueing_seconds(agent))
+        if flow is None or goal is None or has_moved or waited > PATIENCE + self._queueing:
             self._go_alone()
             return
         if flow.left < self._best[0] - radius:
-            self._best = flow.left, state.time
+            self._best, self._queueing = (flow.left, state.time), 0.0
         offset, is_near = complex(*goal[:2]) - place_of(agent), flow.left < NEAR * radius
         left = (abs(offset) if is_near else flow.left) - self.order.distance
         if left < 0.5 * radius or is_crowded_out(agent, goal):
             self.status = TaskStatus.DONE
             return
         self._way += EASING * ((offset / abs(offset) if is_near else flow.way) - self._way)
-        self.seek(agent, self._way, self._speed, left)
+        self.seek(agent, self._way, self._speed, left, complex(*goal[:2]))
 
     def _go_alone(self) -> None:
         self.errand = GoToTask(replace(self.order, kind=OrderKind.GO_TO), self.key)

@@ -14,7 +14,7 @@ QUEUE, TURN = 20.0, 1.5
 """The radii within which others count as one queue, and the seconds that each may take."""
 HELD, LOPSIDED = 0.2, 2.0
 """One who is slowed to that share of a walk settles for a place this many times as far out."""
-PACKING = 0.68
+PACKING = 0.8
 """So many bodies in a round huddle reach this many widths times the root of their number from its middle."""
 
 

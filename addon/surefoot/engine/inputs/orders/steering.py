@@ -28,6 +28,7 @@ def steer(agent: Agent, course: Course, cruise: float) -> Intent:
     def at(ahead: float) -> complex:
         return complex(*course.at(course.gone + ahead)[:2])
 
+    end = complex(*course.points[-1][:2])
     speed = min(cruise, course.speed_at(course.gone + now * TICK))
     if course.left < radius:
         way = gaze = at(course.left) - here
@@ -35,7 +36,7 @@ def steer(agent: Agent, course: Course, cruise: float) -> Intent:
         if not course.speed_at(course.length):
             speed = min(speed, 0.25 * abs(way) / TICK)
         if abs(way) < 0.5 * radius:
-            return Intent(_scaled(way, speed), stop=course.left)
+            return Intent(_scaled(way, speed), stop=course.left, goal=end)
     else:
         way = at(max(2.0 * LEAD * now, 0.5 * radius)) - at(0.0)
         way = way / (abs(way) or 1.0) + (at(0.0) - here) / max(MENDING * now, radius)
@@ -45,7 +46,7 @@ def steer(agent: Agent, course: Course, cruise: float) -> Intent:
     if agent.character.is_natural and off > SQUARE_ON and settings.turn_speed:
         share = min((off - SQUARE_ON) / (SIDE_ON - SQUARE_ON), 1.0)
         speed = min(speed, speed + (SIDESTEP * settings.walk_speed - speed) * share)
-    return Intent(_scaled(way, speed), facing, stop=course.left)
+    return Intent(_scaled(way, speed), facing, stop=course.left, goal=end)
 
 
 def _scaled(way: complex, speed: float) -> tuple[float, float]:

@@ -30,7 +30,7 @@ LEAST_DUTY = 0.15
 """With a smaller share in avoiding a collision, as when overtaken, an agent leaves that to the other."""
 KEEP_RIGHT, GO_ROUND = math.radians(8.0), math.radians(70.0)
 """All veer to the right, or they would stop face to face; the further, the more that oncomers slow them."""
-ONCOMING, QUEUEING = 0.2, 0.5
+ONCOMING, QUEUEING = 0.2, 0.3
 """The cosine from which another comes against it; and how far it slows, rather than go round any other."""
 HURRY = 1.1
 """Of the speed that it wants."""
@@ -94,7 +94,7 @@ class Avoidance:
     def _plan(self, intents: Mapping[Agent, Intent], frame: float) -> None:
         bodies = self._bodies
         (places, levels), velocities = bodies.places(frame), bodies.velocities(frame)
-        wishes, stops, free = self._wishes(intents, velocities)
+        wishes, stops, goals, free = self._wishes(intents, velocities)
         speeds = np.maximum(np.abs(wishes), np.abs(velocities))
         resting = np.abs(wishes) < HALT * self._walk_speeds
         throng = Throng(self._numbers, places, levels, bodies.radii, resting)
@@ -117,6 +117,8 @@ class Avoidance:
         near &= free[first] & (gaps < (speeds[first] + speeds[second]) * HORIZON + room[first])
         first, second, offsets, gaps = first[near], second[near], offsets[near], gaps[near]
         horizons, shares = self._duties(first, second, offsets, wishes, stops, free)
+        queued = (goals[first] == goals[second]) & (self._priorities[first] == self._priorities[second])
+        shares = np.where(queued, stops[first] > stops[second], shares)  # Whoever is further on goes first.
         outranks = free[second] & (self._priorities[first] > self._priorities[second])
         reach = np.where(outranks, bodies.radii[first] + bodies.radii[second], room[first] + room[second])
         contact = np.minimum(
@@ -147,31 +149,26 @@ class Avoidance:
             normals[:, :WALLS], bounds[:, :WALLS] = self._walls.half_planes(numbers, places, wishes)
             tops = np.maximum(HURRY * np.abs(wishes), self._walk_speeds)[numbers]
             oncoming = dot(wishes[first], wishes[second]) < -ONCOMING * np.abs(wishes[first] * wishes[second])
+            oncoming &= (contact < 2.0 * horizons) & ~queued
             opposed = np.zeros(len(places), bool)
-            opposed[first[((contact < 2.0 * horizons) & oncoming) | (threats & resting[second])]] = True
-            opposed[numbers] &= bounds[:, 0] < -self._walk_speeds[numbers]  # By a wall, they queue.
-            veered = wishes * np.where(
-                opposed,
-                np.exp(-1j * (KEEP_RIGHT + GO_ROUND * slowed)),
-                np.exp(-1j * KEEP_RIGHT) * (1.0 - QUEUEING * slowed),
-            )
-            best = best_velocities(veered[numbers], tops, normals, bounds, WALLS)
+            opposed[first[oncoming | (threats & resting[second])]] = True
+            best = _chosen(wishes[numbers], slowed[numbers], opposed[numbers], tops, normals, bounds)
             chosen = dict(zip(numbers.tolist(), best.tolist(), strict=True))
         self._adopt(chosen, wishes.tolist(), velocities.tolist())
         self._report_waits(first[threats], second[threats], gaps[threats], wishes)
 
-    def _wishes(self, intents: Mapping[Agent, Intent], velocities: Array) -> tuple[Array, Array, Array]:
-        """The velocity that each wants, how far it means to go, and whether it can be steered."""
+    def _wishes(self, intents: Mapping[Agent, Intent], velocities: Array) -> tuple[Array, ...]:
+        """The velocity that each wants, how far it means to go, where to, and whether it can be steered."""
         wishes, stops = velocities.copy(), np.full(len(velocities), np.inf)
-        free = np.zeros(len(velocities), bool)
+        goals, free = np.full(len(velocities), np.nan, complex), np.zeros(len(velocities), bool)
         for number, agent in enumerate(self._agents):
             intent = intents.get(agent)
             if intent is None:
                 free[number] = agent.is_over and agent.avoids and agent.responds and agent.state.health > 0.0
             elif _can_swerve(agent, intent):
                 wishes[number] = complex(*intent.velocity) if intent.velocity else 0j
-                stops[number], free[number] = intent.stop, True
-        return wishes, stops, free
+                stops[number], goals[number], free[number] = intent.stop, intent.goal, True
+        return wishes, stops, goals, free
 
     def _duties(
         self, first: Array, second: Array, offsets: Array, wishes: Array, stops: Array, free: Array
@@ -219,6 +216,14 @@ class Avoidance:
                     swerve.reported, name = True, self._bodies.names[second[own][gaps[own].argmin()]]
                     text = f'"{name}" is in the way, so it waits: move them, or raise its Priority'
                     agent.state.note(LogKind.WARNING, "", text, time=since)
+
+
+def _chosen(wishes: Array, slowed: Array, opposed: Array, tops: Array, normals: Array, bounds: Array) -> Array:
+    """Those who are opposed go round. The rest queue: they slow down, and wait sooner than go astray."""
+    veered = wishes * np.exp(-1j * (KEEP_RIGHT + GO_ROUND * slowed * opposed))
+    best = best_velocities(veered * (1.0 - QUEUEING * slowed * ~opposed), tops, normals, bounds, WALLS)
+    onward = dot(best, wishes) / (np.abs(best * wishes) + TINY)
+    return np.where(opposed | (wishes == 0.0), best, best * np.clip(2.0 * onward, 0.0, 1.0))
 
 
 def _can_swerve(agent: Agent, intent: Intent) -> bool:
