@@ -5,15 +5,23 @@ from typing import Any
 
 import bpy
 
+from ..sample.chase import add_chase, render_chase
 from ..scene.render.contact_sheet import render_strip
 from .console import Console
 from .saving import save_blend
 
 BLEND, STRIP = Path("surefoot-demo.blend"), Path("surefoot-demo.png")
+CHASE, PICTURE = Path("surefoot-demo.chase.blend"), Path("surefoot-demo.chase.png")
 TILES = 12
 
 
 def demo(console: Console) -> None:
+    _jump(console)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    _chase(console)
+
+
+def _jump(console: Console) -> None:
     context: Any = bpy.context
     operators: Any = bpy.ops
     console.progress("Baking and rendering the sample's jump...")
@@ -30,3 +38,11 @@ def demo(console: Console) -> None:
         columns=4,
     )
     console.result(f"Wrote {BLEND} (frames {first} to {last}) and {STRIP}")
+
+
+def _chase(console: Console) -> None:
+    console.progress("Baking and rendering a chase through a crowd...")
+    hero = add_chase()
+    save_blend(CHASE.resolve())
+    render_chase(hero, PICTURE.resolve())
+    console.result(f"Wrote {CHASE} and {PICTURE}")

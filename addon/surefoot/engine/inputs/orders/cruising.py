@@ -45,7 +45,9 @@ class CruiseTask(Task):
     def intent(self, agent: Agent) -> Intent:
         return self.errand.intent(agent) if self.errand else self._intent or Intent()
 
-    def seek(self, agent: Agent, way: complex, speed: float, left: float = math.inf, goal: complex = math.nan) -> None:
+    def seek(
+        self, agent: Agent, way: complex, speed: float, left: float = math.inf, goal: complex = math.nan
+    ) -> None:
         """Goes that way, and slows so as to stop after `left`."""
         settings = agent.motor.settings
         agent.hold_gait(True, 2.0 * speed > settings.walk_speed + settings.run_speed)

@@ -28,10 +28,12 @@ RECOVERY = 0.6
 NEIGHBOURS = 8
 LEAST_DUTY = 0.15
 """With a smaller share in avoiding a collision, as when overtaken, an agent leaves that to the other."""
-KEEP_RIGHT, GO_ROUND = math.radians(8.0), math.radians(70.0)
+KEEP_RIGHT, GO_ROUND = math.radians(9.0), math.radians(75.0)
 """All veer to the right, or they would stop face to face; the further, the more that oncomers slow them."""
-ONCOMING, QUEUEING = 0.2, 0.3
-"""The cosine from which another comes against it; and how far it slows, rather than go round any other."""
+THRONG = 4
+"""Each of up to this many who cross its way adds to the veer, so a crush turns into a roundabout."""
+QUEUEING = 0.3
+"""The share of its speed that one gives up who is held up by others with the same goal."""
 HURRY = 1.1
 """Of the speed that it wants."""
 SMOOTHING = 0.5
@@ -148,11 +150,17 @@ class Avoidance:
             bounds[slots] = dot(velocities[own], ways) + depths * np.where(depths > 0.0, shares[pairs], spare)
             normals[:, :WALLS], bounds[:, :WALLS] = self._walls.half_planes(numbers, places, wishes)
             tops = np.maximum(HURRY * np.abs(wishes), self._walk_speeds)[numbers]
-            oncoming = dot(wishes[first], wishes[second]) < -ONCOMING * np.abs(wishes[first] * wishes[second])
-            oncoming &= (contact < 2.0 * horizons) & ~queued
-            opposed = np.zeros(len(places), bool)
+            oncoming = (dot(wishes[first], wishes[second]) < 0.0) & (contact < 2.0 * horizons) & ~queued
+            opposed, queues = np.zeros((2, len(places)), bool)
+            queues[first[queued & threats]] = True
             opposed[first[oncoming | (threats & resting[second])]] = True
-            best = _chosen(wishes[numbers], slowed[numbers], opposed[numbers], tops, normals, bounds)
+            queues &= ~opposed
+            crossing = (contact < 2.0 * horizons) & ~queued & ~resting[second]
+            thronged = np.bincount(first[crossing], minlength=len(places)).clip(1, THRONG)
+            veered = wishes * np.exp(-1j * np.maximum(KEEP_RIGHT * thronged, GO_ROUND * slowed * opposed))
+            veered *= 1.0 - QUEUEING * slowed * queues
+            best = best_velocities(veered[numbers], tops, normals, bounds, WALLS)
+            best *= np.where(queues[numbers], _onward_share(best, wishes[numbers]), 1.0)
             chosen = dict(zip(numbers.tolist(), best.tolist(), strict=True))
         self._adopt(chosen, wishes.tolist(), velocities.tolist())
         self._report_waits(first[threats], second[threats], gaps[threats], wishes)
@@ -218,12 +226,9 @@ class Avoidance:
                     agent.state.note(LogKind.WARNING, "", text, time=since)
 
 
-def _chosen(wishes: Array, slowed: Array, opposed: Array, tops: Array, normals: Array, bounds: Array) -> Array:
-    """Those who are opposed go round. The rest queue: they slow down, and wait sooner than go astray."""
-    veered = wishes * np.exp(-1j * (KEEP_RIGHT + GO_ROUND * slowed * opposed))
-    best = best_velocities(veered * (1.0 - QUEUEING * slowed * ~opposed), tops, normals, bounds, WALLS)
-    onward = dot(best, wishes) / (np.abs(best * wishes) + TINY)
-    return np.where(opposed | (wishes == 0.0), best, best * np.clip(2.0 * onward, 0.0, 1.0))
+def _onward_share(velocities: Array, wishes: Array) -> Array:
+    """One who queues waits, sooner than go far to the side or back."""
+    return np.clip(2.0 * dot(velocities, wishes) / (np.abs(velocities * wishes) + TINY), 0.0, 1.0)
 
 
 def _can_swerve(agent: Agent, intent: Intent) -> bool:
