@@ -12,7 +12,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from blender_tests.support import corpus, shots
+from blender_tests.support import company, corpus, shots
 
 pytestmark = pytest.mark.spawns
 
@@ -135,3 +135,16 @@ def test_workers_end_with_a_batch_that_is_terminated(tmp_path):
         while worker.read_bytes():
             time.sleep(0.02)
     assert not list(tmp_path.glob("*.blend"))
+
+
+def test_scene_bakes_all_characters_together(tmp_path):
+    rig = shots.ready("sample")
+    for name, y in (("A", 2.0), ("B", -2.0)):
+        company.send(rig, name, (5, y, 0), (5, -y, 0))
+    company.activate(None)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"), copy=True)
+    (report,) = surefoot(tmp_path, "scene", "shot.blend", "--json")
+    bpy.ops.wm.open_mainfile(filepath=report["outputs"][0])
+    rigs = [bpy.data.objects[name] for name in report["characters"]]
+    assert len(rigs) == 2
+    assert company.deepest_overlap(company.tracks(rigs, shots.baked_frames(rigs[0])), rigs[0]) < 0.0

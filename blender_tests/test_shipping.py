@@ -97,6 +97,7 @@ def test_the_wheel_runs_the_demo(site, tmp_path):
     assert "surefoot-demo.png" in done.stdout
     assert_jumps_onto_the_ledge(tmp_path / "surefoot-demo.blend")
     assert min(bpy.data.images.load(str(tmp_path / "surefoot-demo.png")).size) > 900
+    assert bpy.data.images.load(str(tmp_path / "surefoot-demo.chase.png")).size[0] == 600
 
 
 def test_a_demo_that_cannot_write_says_so(site, tmp_path):

@@ -3,6 +3,8 @@
 import bpy
 import numpy as np
 import pytest
+from bpy_extras.object_utils import world_to_camera_view
+from mathutils import Vector
 
 from blender_tests.engine.runtime.plays import move
 from blender_tests.support import paths, readback, shots
@@ -117,3 +119,40 @@ def test_neither_the_order_nor_the_names_of_the_objects_change_the_keys(model):
         found.append([readback.keys_of(current_record(rigs[at]).bake) for at in range(4)])
         bpy.data.batch_remove(rigs.values())
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("other_way", [True, False])
+def test_a_plugged_corridor_is_gone_round_or_reported_and_the_rest_go_on(model, other_way):
+    shots.box("Block", (0.5, -1, 0), (2, 1, 3))
+    shots.box("West", (-60, -1, 0), (-0.5, 1, 3))
+    shots.box("East", (3.2 if other_way else 2, -1, 0), (60, 1, 3))
+    twin(model, "Plug")
+    rigs = [send(model, "Walker", (0, 3, 0), (0, -3, 0)), send(model, "Free", (5, 3, 0), (8, 3, 0))]
+    walker, free = simulated(rigs)[-1]
+    assert free == pytest.approx((8, 3, 0), abs=0.05)
+    assert (np.linalg.norm(walker - (0, -3, 0)) < 0.05) == other_way
+    assert other_way or '"Plug" stands in the way' in " ".join(messages(rigs))
+
+
+def test_those_sent_to_one_point_settle_round_it(model):
+    rigs = [
+        send(model, f"Walker {n}", start, (0, 0, 0), fit_length=False, duration=7.0)
+        for n, start in enumerate(circle(6, 3.0))
+    ]
+    places = simulated(rigs)
+    assert np.linalg.norm(places[-1], axis=1).max() < 1.6
+    assert np.ptp(places[-24:], axis=0).max() < 1e-4
+    assert deepest_overlap(places, model) < 0.01
+
+
+def test_the_camera_keeps_a_partner_in_the_picture(model):
+    rigs = [send(model, "Hero", (0, 0, 0), (0, -3, 0)), send(model, "Friend", (4, 0, 0), (8, -1, 0))]
+    ops.simulate_scene()
+    activate(rigs[0])
+    rigs[0].surefoot.controller.camera.partner = rigs[1]
+    ops.bake_camera()
+    scene = bpy.context.scene
+    for frame in shots.baked_frames(rigs[0])[::4]:
+        points = [Vector(place) + Vector((0, 0, up)) for place in tracks(rigs, [frame])[0] for up in (0, 1.8)]
+        seen = np.array([world_to_camera_view(scene, scene.camera, point) for point in points])
+        assert (np.abs(seen[:, :2] - 0.5) < 0.5).all() and (seen[:, 2] > 0).all()

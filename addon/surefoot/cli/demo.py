@@ -44,5 +44,5 @@ def _chase(console: Console) -> None:
     console.progress("Baking and rendering a chase through a crowd...")
     hero = add_chase()
     save_blend(CHASE.resolve())
-    render_chase(hero, PICTURE.resolve())
+    render_chase(hero, PICTURE.resolve(), percent=60)
     console.result(f"Wrote {CHASE} and {PICTURE}")

@@ -9,10 +9,10 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Vector
 
-from ..scene.crowds.copies import blank_copy, parts_of
 from ..engine.maths.arrays import triple
 from ..engine.model.orders import Order, OrderKind
 from ..engine.model.take import Key, KeyKind, Start, Take
+from ..scene.crowds.copies import blank_copy, parts_of
 from ..scene.data import properties
 from ..scene.data.store import add_record
 from ..scene.render.studio import open_studio
@@ -59,7 +59,7 @@ def add_chase() -> Object:
     return hero
 
 
-def render_chase(hero: Object, path: Path) -> None:
+def render_chase(hero: Object, path: Path, percent: int = 100) -> None:
     """The moment at which the hero is half way across."""
     with open_studio(VIEW, samples=12) as studio:
         for frame in range(1, studio.scene.frame_end, 3):
@@ -70,6 +70,7 @@ def render_chase(hero: Object, path: Path) -> None:
         render = studio.scene.render
         render.resolution_x, render.resolution_y, render.dither_intensity = *PICTURE_SIZE, 0.0
         render.image_settings.color_mode, render.image_settings.compression = "RGB", 100
+        render.resolution_percentage = percent
         studio.render(path)
 
 
