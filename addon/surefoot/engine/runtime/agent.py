@@ -25,6 +25,8 @@ from .trace import Trace
 LONGEST_FALL = 600.0
 """Seconds in the air after which an agent counts as lost."""
 KNOCKBACK_SECONDS = 0.35
+NUDGE = 0.05
+"""Of the walk speed. A slower push leaves no momentum, or a huddle would keep itself creeping."""
 STEADY = 2e-3
 """A change in one tick that counts as none: in radians, walk speeds and cycles a second."""
 
@@ -245,6 +247,8 @@ class Agent:
         command = self._command._replace(velocity=(x, y), yaw=after.yaw, exact=True, launch=launch)
         self.coasts = False
         state.motor, state.disturbed = self.motor.step(before, command, state.time, TICK), state.time
+        if state.motor.grounded and math.hypot(x, y) < NUDGE * self.character.handling.walk_speed:
+            state.motor = state.motor._replace(velocity=ZERO)
 
     def record(self) -> None:
         """Ends the tick: adds it to the trace, and moves the clocks of the running skills on."""

@@ -44,6 +44,8 @@ SHUFFLE = 0.5
 """Of the walk speed: a step aside that is slower does not turn the body all the way."""
 COURTESY = 3.0
 """Equals differ in how readily they give way, by up to e to this power, or a ring of them would lock."""
+TIE = 0.1
+"""Radii: in a queue, courtesy decides between those who are about this level."""
 GOLDEN = 0.5 * (math.sqrt(5.0) - 1.0)
 FRETTING, PRESSING = 0.8, 0.7
 """Within those seconds, one who is held up drops this share of its personal space and of its horizon."""
@@ -120,7 +122,8 @@ class Avoidance:
         first, second, offsets, gaps = first[near], second[near], offsets[near], gaps[near]
         horizons, shares = self._duties(first, second, offsets, wishes, stops, free)
         queued = (goals[first] == goals[second]) & (self._priorities[first] == self._priorities[second])
-        shares = np.where(queued, stops[first] > stops[second], shares)  # Whoever is further on goes first.
+        turns = stops + TIE * bodies.radii * np.log(self._courtesy)
+        shares = np.where(queued, turns[first] > turns[second], shares)  # Whoever is further on goes first.
         outranks = free[second] & (self._priorities[first] > self._priorities[second])
         reach = np.where(outranks, bodies.radii[first] + bodies.radii[second], room[first] + room[second])
         contact = np.minimum(
