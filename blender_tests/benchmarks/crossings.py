@@ -87,7 +87,8 @@ def level(count=30):
     corpus.load("level-zdm2/zdm2.glb")
     company.activate(rig)
     pairs = json.loads(corpus.path("navigation/zdm2.routes.json").read_text())["pairs"]
-    pairs = [pair for pair in pairs if pair["reachable"] and (pair["length_xy"] or 99.0) < 45.0][:count]
+    pairs = [pair for pair in pairs if pair["reachable"] and (pair["length_xy"] or 99.0) < 45.0]
+    pairs = [*pairs, *({**pair, "start": pair["goal"], "goal": pair["start"]} for pair in pairs)][:count]
     starts, goals = (np.array([pair[end] for pair in pairs]) for end in ("start", "goal"))
     name = f"{len(pairs)} cross level-zdm2"
     seconds = yield from crossing(name, starts, goals, OrderKind.GO_TO, _at(goals))
