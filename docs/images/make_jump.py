@@ -9,7 +9,7 @@ from mathutils import Vector
 
 import surefoot
 from surefoot.sample import palette
-from surefoot.scene.render.studio import Studio, studio
+from surefoot.scene.render.studio import Studio, open_studio
 
 RUN_UP = 2.2
 """The mannequin starts this much farther from the ledge, so that its poses stand apart."""
@@ -37,7 +37,7 @@ def telling_frames(stage: Studio, rig: bpy.types.Object) -> list[int]:
         ahead.append(-posed.matrix_world.translation.y)
         crouch.append(posed.pose.bones["hips"].head.z)
     progress = (np.array(ahead) - ahead[0]) / (ahead[-1] - ahead[0])
-    launch, *flight, landing = np.searchsorted(progress.round(4), [0.001, 0.2, 0.47, 0.76, 1.0])
+    launch, *flight, landing = np.searchsorted(progress.round(4), [0.001, 0.13, 0.46, 0.78, 1.0])
     moments = [np.argmin(crouch[:launch]), *flight, landing + np.argmin(crouch[landing:])]
     return [first + int(moment) for moment in moments]
 
@@ -45,12 +45,12 @@ def telling_frames(stage: Studio, rig: bpy.types.Object) -> list[int]:
 def add_statue(stage: Studio, body: bpy.types.Object, frame: int) -> None:
     stage.scene.frame_set(frame)
     posed = stage.evaluated(body)
-    stage.add(stage.keep(bpy.data.meshes.new_from_object(posed))).matrix_world = posed.matrix_world.copy()
+    stage.add(stage.own(bpy.data.meshes.new_from_object(posed))).matrix_world = posed.matrix_world.copy()
 
 
 def render(rig: bpy.types.Object, path: Path) -> None:
     (body,) = rig.children
-    with studio(VIEW, samples=12) as stage:
+    with open_studio(VIEW, samples=12) as stage:
         for frame in telling_frames(stage, rig):
             add_statue(stage, body, frame)
         for found in rig.users_collection[0].objects:

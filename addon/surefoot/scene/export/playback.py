@@ -15,17 +15,17 @@ from ..actions.slots import assign
 from ..character.bound import BoundCharacter
 from ..evaluation.frames import sample_frames
 from ..evaluation.scratch import ScratchScene
-from ..nla import Made, made_as, playing_actions, polish_layers, strips_of
+from ..nla import OVERLAYS, Made, made_as, playing_actions, polish_layers, strips_of
 from ..rig.mount import mount_moves, parent_space
 from ..rig.posing import Poser
 
 
 def played(bound: BoundCharacter, bake: Action, frames: Array) -> tuple[Poses, Joints]:
-    """In the world. Polish and pins belong to the timeline, so a bake that is not on it gets none."""
+    """In the world. Polish and overlays belong to the timeline, so a bake that is not on it gets none."""
     rig, skeleton = bound.rig, bound.skeleton
     poses = sample_action(bake, rig, skeleton, frames, read_pose(rig, skeleton))
     playing = playing_actions(rig)
-    layered = polish_layers(rig) or any(made_as(action) == Made.PINS for action in playing)
+    layered = polish_layers(rig) or any(made_as(action) in OVERLAYS for action in playing)
     # Blender's IK can bend a straight knee either way, so constraints are read where the user sees them.
     if bake in playing and (layered or mount_moves(rig) or any(bone.constrained for bone in skeleton.bones)):
         shown, spaces, bones = _stepped_through(bound, bake, frames)
