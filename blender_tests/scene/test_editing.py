@@ -59,6 +59,21 @@ def test_a_new_skill_in_a_new_state_plays_and_comes_back():
     assert shots.states(rig) == ["IDLE", "STATE", "IDLE"]
 
 
+def test_the_manuals_new_state_is_entered_each_time_that_its_input_is_added_to_the_take():
+    rig = shots.ready("sample")
+    controller = rig.surefoot.controller
+    skill, body = edit(controller, "skills"), controller.machines["Body"]
+    skill.name, skill.clip = "greet", controller.skills["attack"].clip
+    state = edit(body, "states")
+    state.name, state.skill = "GREET", "greet"
+    editing.add_transition(body, "IDLE", "GREET")
+    ops.add_cue(kind="STOP")
+    for frame in (10, 130):
+        bpy.context.scene.frame_set(frame)
+        ops.add_cue(input="greet")
+    assert shots.states(rig) == ["IDLE", "GREET", "IDLE", "GREET", "IDLE"]
+
+
 def test_removing_says_what_uses_it_and_a_state_takes_its_transitions_along():
     rig = shots.ready("sample")
     controller = rig.surefoot.controller

@@ -60,7 +60,7 @@ def play(user):
 
 def tutorial(user, rig):
     scene = bpy.context.scene
-    yield from user.move(870, 600)
+    yield from user.move(965, 600)
     with user.in_viewport():
         bpy.ops.wm.call_menu(name="SUREFOOT_MT_add_key")
     yield from keep(user, "tutorial_menu")

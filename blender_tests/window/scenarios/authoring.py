@@ -59,7 +59,9 @@ def the_bake_updates_by_itself(user):
     yield from user.wait(0.8)
     assert not watch.stale
     before = keys()
-    bpy.context.scene.timeline_markers[0].frame += 10
+    yield from user.point_at("bpy.ops.surefoot.move_key(")
+    bpy.context.scene.frame_set(11)
+    yield from user.click()
     yield from user.until(lambda: watch.stale, "the bake to be out of date")
     yield from user.screenshot("stale")
     assert keys() == before

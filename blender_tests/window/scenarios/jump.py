@@ -4,9 +4,9 @@ import bpy
 import numpy as np
 from mathutils import Euler
 
-from blender_tests.support import readback
+from blender_tests.support import paths, readback
 from surefoot.scene.data.store import current_record
-from surefoot.ui.viewport.overlay import GOOD, overlay
+from surefoot.ui.viewport.overlay import BAD, GOOD, overlay
 
 
 def scenario(user):
@@ -18,6 +18,7 @@ def scenario(user):
     yield from the_preview_follows_a_dragged_target(user)
     yield from nothing_is_simulated_while_nothing_changes(user)
     yield from jump_adjust_and_undo(user)
+    yield from a_blocked_path_shows_the_place(user)
 
 
 def rig():
@@ -120,3 +121,11 @@ def jump_adjust_and_undo(user):
     assert rig().animation_data.action.name == "Idle"
     assert not bpy.context.scene.timeline_markers
     yield from user.until(peaks_at(1.25), "a preview after the undo")
+
+
+def a_blocked_path_shows_the_place(user):
+    bpy.context.window_manager.surefoot_overlay = False
+    with user.in_viewport():
+        bpy.ops.surefoot.follow_path(path=paths.curve([(0, 0, 0), (0, -5, 0)]).name)
+    pixels = yield from user.screenshot("blocked", "WINDOW")
+    assert (np.abs(pixels[..., :3] - BAD[:3]).max(axis=-1) < 0.1).sum() > 200

@@ -48,7 +48,7 @@ def scenario(user):
     assert not sidebar_panels() - drawn_panels, f"Never drawn: {sidebar_panels() - drawn_panels}"
 
     bpy.data.batch_remove([*bpy.data.actions, *(found for found in bpy.data.objects if found != rig)])
-    for tab in each_selection(rig):
+    for tab in tabs():
         yield from show(user, tab)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..model.conditions import Subject
-from ..model.controller import BUILT_IN_INPUTS, Controller
+from ..model.controller import BUILT_IN_INPUTS, Controller, InputKind
 from ..model.skills import SkillKind, resolve_skills
 from ..model.take import Key, KeyKind
 from .moves import held_inputs
@@ -45,6 +45,13 @@ def moves_of(controller: Controller) -> list[Move]:
         moves.append(Move(skill.name, label, held.get(skill.name, skill.input), skill.name in held))
         taken.add(skill.clip)
     return moves
+
+
+def input_keys(controller: Controller, name: str) -> tuple[Key, ...]:
+    """They turn an input on, and a button off again so that it can be pressed anew."""
+    if controller.input_kinds[name] is not InputKind.BUTTON:
+        return (Key(name=name, value=1.0),)
+    return Key(name=name, value=1.0), Key(HELD_SECONDS, name=name)
 
 
 def other_inputs(controller: Controller, read: set[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Object, Scene
 
-from ...engine.authoring.shot_list import moves_of
+from ...engine.authoring import shot_list
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
 from ...engine.model.take import Key
@@ -22,10 +22,17 @@ from .takes import current_report, require_record, show_markers
 
 
 def move_keys(session: Session, skill: str) -> tuple[Key, ...]:
-    moves = {move.skill: move for move in moves_of(session.bound.character.controller)}
+    moves = {move.skill: move for move in shot_list.moves_of(session.bound.character.controller)}
     if skill not in moves:
         raise SurefootError(f'There is no move called "{skill}". Known: {", ".join(moves) or "none"}')
     return moves[skill].keys
+
+
+def input_keys(session: Session, name: str) -> tuple[Key, ...]:
+    controller = session.bound.character.controller
+    if name not in controller.input_kinds:
+        raise SurefootError(f'There is no input called "{name}". Known: {", ".join(controller.input_kinds)}')
+    return shot_list.input_keys(controller, name)
 
 
 def cue(session: Session, first: Key, *later: Key) -> Job[Report]:

@@ -28,6 +28,11 @@ class SUREFOOT_OT_add_cue(JobOperator):
             description="The skill to play, in place of an order",
             options={"SKIP_SAVE", "HIDDEN"},
         ),
+        "input": props.StringProperty(
+            name="Input",
+            description="The input to set",
+            options={"SKIP_SAVE", "HIDDEN"},
+        ),
         **{
             entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
             for entry in settings_of(Order)
@@ -36,15 +41,17 @@ class SUREFOOT_OT_add_cue(JobOperator):
 
     if TYPE_CHECKING:
         move: str
+        input: str
 
     def work(self, context: Any) -> Job[list[str]]:
         order = Key(kind=KeyKind.ORDER, order=properties.read(self.properties, Order))
         with self.session(context) as session:
             keys = cues.move_keys(session, self.move) if self.move else (order,)
+            keys = cues.input_keys(session, self.input) if self.input else keys
             return (yield from cues.cue(session, *keys)).messages
 
     def draw(self, context: Any) -> None:
-        if not self.move:
+        if not (self.move or self.input):
             draw_order(form(self.layout), self.properties, context.scene)
 
 

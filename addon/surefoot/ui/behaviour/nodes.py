@@ -88,8 +88,9 @@ class BehaviourEditorNode(Node):
                     stored, name, store_of(stored.id_data).controller.behaviour, "trees", text=""
                 )
             else:
-                is_named = stored.bl_rna.properties[name].type in ("BOOLEAN", "INT", "FLOAT")
-                layout.prop(stored, name, **({} if is_named else {"text": ""}))
+                field = stored.bl_rna.properties[name]
+                unnamed = {"text": "", "placeholder": translated(field.name)}
+                layout.prop(stored, name, **({} if field.type in ("BOOLEAN", "INT", "FLOAT") else unnamed))
 
     def _draw_variable(self, layout: Any, holder: Any) -> None:
         """A subtree with parameters offers those, and any other the blackboard's variables."""

@@ -101,8 +101,7 @@ class SUREFOOT_MT_add_key(Menu):
             column.label(text=str(error), icon="ERROR", translate=False)
             return
         for name in inputs:
-            button = column.operator("surefoot.add_key", text=name, icon="RADIOBUT_ON", translate=False)
-            button.name, button.value = name, 1.0
+            column.operator("surefoot.add_cue", text=name, icon="RADIOBUT_ON", translate=False).input = name
         for number, move in enumerate(moves):
             column = column if number % COLUMN else row.column()
             button = column.operator(
