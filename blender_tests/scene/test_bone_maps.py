@@ -105,6 +105,7 @@ def test_rigify_is_keyed_on_its_controls(scene):
     expected |= {"shoulder.L": "shoulder.L", "shin.R": "shin_fk.R", "toe.L": "toe_fk.L"}
     expected |= {"hand.L": "hand_fk.L", "ring2.L": "f_ring.02.L", "thumb1.R": "thumb.01.R"}
     assert expected.items() <= controls.items()
+    assert {"DEF-spine.001", "DEF-spine.005"} <= mapped(rig, source).keys()
     assert all(pair.source.startswith("DEF-") for pair in mapped(source, rig).values())
 
 

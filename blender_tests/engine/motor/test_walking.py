@@ -89,6 +89,25 @@ def test_standing_at_a_ledge_is_steady(overhang):
     assert actor.state.soles[0] == approx(overhang)
 
 
+@pytest.mark.parametrize("below", [-3.0, None])
+def test_a_start_just_past_a_ledge_is_still(below):
+    low = {"low": profile((-9, below), (9, below))} if below else {}
+    actor = Actor(world(ledge=box((-5, -5, -3), (0, 5, 0)), **low), (0.15, 0, 0))
+    actor.run(1)
+    assert grounded(actor.states)
+    assert soles(actor.states)[:, 2] == approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("push", [(2, 0.3), (1, 1), (0.6, 2), (5, 1)])
+def test_sliding_along_turned_flush_boxes_keeps_its_speed(push):
+    turn = np.array([[cos(0.4), -sin(0.4), 0], [sin(0.4), cos(0.4), 0], [0, 0, 1]])
+    walls = {f"wall{i}": box((i, 1, 0), (i + 1, 2, 3)) for i in range(12)}
+    walls = {name: (np.array(corners) @ turn.T, faces) for name, (corners, faces) in walls.items()}
+    actor = Actor(world(floor=FLOOR, **walls), tuple(turn @ (0.5, 0.65, 0)))
+    states = actor.run(2, go(*(turn @ (*push, 0))[:2]))[40:]
+    assert np.diff((positions(states) @ turn)[:, 0]) / DT == approx(push[0], rel=0.005)
+
+
 def test_beyond_the_ground_check_radius_it_falls():
     actor = Actor(world(ledge=box((-5, -5, -3), (0, 5, 0)), low=profile((-9, -3), (9, -3))), (-0.77, 0, 0))
     actor.run(1, go(1))

@@ -75,7 +75,7 @@ def _place(
     snap = settings.snap_distance if abs(up_speed) < 0.5 * settings.height else settings.skin_width
     sunk = max(settings.step_height, capsule.stride)
     wanted = standing(capsule, along(soles, UP, sunk), sunk + snap + capsule.tolerance, time)
-    wanted = wanted or along(soles, UP, capsule.radius)
+    wanted = wanted or _on_ledge(capsule, soles, time) or along(soles, UP, capsule.radius)
     pierced = capsule.world.raycast(wanted, UP, capsule.length, time)
     if pierced is not None and pierced.distance > 0.0:
         return pierced.name
@@ -95,6 +95,17 @@ def _place(
         walked = walk(capsule, foot, Footing(ground.point, UP, True, ground.name, STILL), (0.0, 0.0), time)
         return walked.foot, walked.footing
     return foot, None
+
+
+def _on_ledge(capsule: Capsule, soles: Triple, time: float) -> Triple | None:
+    """The foot of a capsule that stands past the edge of ground which is level with `soles`."""
+    foot = along(soles, UP, capsule.radius)
+    rest = drop(capsule, foot, soles[2], foot[2], time)
+    if rest is None or not rest.settled:
+        return None
+    rested = (foot[0], foot[1], rest.height)
+    footing = _footing(capsule, rested, time)
+    return rested if footing and abs(footing.point[2] - soles[2]) <= capsule.settings.skin_width else None
 
 
 def _footing(capsule: Capsule, foot: Triple, time: float) -> Footing | None:

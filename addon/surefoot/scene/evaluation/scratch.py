@@ -1,5 +1,7 @@
 """A throwaway scene, for evaluating things without touching the user's."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import bpy
@@ -42,6 +44,18 @@ class ScratchScene:
     def evaluated(self, found: Object) -> Any:
         """One of the scene's objects as of the last update or change of frame."""
         return found.evaluated_get(self.scene.view_layers[0].depsgraph)
+
+    @contextmanager
+    def editing(self, found: Object) -> Iterator[None]:
+        """One of the scene's objects is in Edit Mode inside the `with`. The user's mode stays as it is."""
+        self.view_layer.objects.active = found
+        context: Any = bpy.context
+        with context.temp_override(scene=self.scene, view_layer=self.view_layer, active_object=found, object=found):
+            bpy.ops.object.mode_set(mode="EDIT")
+            try:
+                yield
+            finally:
+                bpy.ops.object.mode_set(mode="OBJECT")
 
     def close(self) -> None:
         bpy.data.batch_remove(self._owned)

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Armature, Object, PoseBone
 
 from ...engine.pose.skeleton import Skeleton
+from ..evaluation.scratch import ScratchScene
 from .armature import pose_bones
 
 _BONE_IN_PATH = re.compile(r'bones\["((?:[^"\\]|\\.)*)"\]')
@@ -25,11 +26,14 @@ def indirect_bones(rig: Object, skeleton: Skeleton) -> set[int]:
 def depended_on(rig: Object, bones: Iterable[str]) -> frozenset[str]:
     """The bones, and all others that have a say in where they are."""
     sources: dict[str, set[str]] = defaultdict(set)
+    curved = _followed_curves(rig)
     for bone in pose_bones(rig):
-        sources[bone.name].update(_sources(bone))
+        sources[bone.name].update(_sources(bone, bone.name in curved))
         for moved in _solved_with(bone):
             sources[moved.name].add(bone.name)
     for driver in (*_drivers(rig), *_drivers(rig.data)):
+        if _bends_in_vain(driver, curved):
+            continue
         for target in _targets(driver):
             # What drives no bone in particular, under the name "", may drive any.
             for name in _named(driver.data_path) or [""]:
@@ -42,12 +46,12 @@ def depended_on(rig: Object, bones: Iterable[str]) -> frozenset[str]:
     return frozenset(found & {bone.name for bone in pose_bones(rig)})
 
 
-def detach_data(copy: Any, rig: Object) -> Armature | None:
-    """Gives a copy of the rig armature data of its own, if that has drivers. Returns it.
+def detach_data(copy: Any, rig: Object, always: bool = False) -> Armature | None:
+    """Gives a copy of the rig armature data of its own, `always` or if that has drivers. Returns it.
 
     They read the rig itself, so evaluating the copy would pose the rig too, at another frame.
     """
-    if not _drivers(rig.data):
+    if not (always or _drivers(rig.data)):
         return None
     data = copy.data = copy.data.copy()
     for driver in _drivers(data):
@@ -57,20 +61,39 @@ def detach_data(copy: Any, rig: Object) -> Armature | None:
     return data
 
 
-def keep_only(copy: Any, bones: frozenset[str]) -> None:
-    """Takes the constraints and drivers off all other bones."""
-    for driver in _drivers(copy):
-        if not bones.issuperset(_named(driver.data_path)):
-            copy.animation_data.drivers.remove(driver)
+def keep_only(copy: Any, bones: frozenset[str], scratch: ScratchScene) -> None:
+    """Deletes all other bones, with their drivers, from a copy that has armature data of its own."""
+    curved = _followed_curves(copy)
+    for owner in (copy, copy.data):
+        if owner.override_library:
+            owner.make_local()
+        for driver in _drivers(owner):
+            if not bones.issuperset(_named(driver.data_path)) or _bends_in_vain(driver, curved):
+                owner.animation_data.drivers.remove(driver)
     for bone in pose_bones(copy):
         bone.custom_shape = None
-        for constraint in () if bone.name in bones else list(bone.constraints):
-            bone.constraints.remove(constraint)
+    with scratch.editing(copy):
+        for bone in list(copy.data.edit_bones):
+            if bone.name not in bones:
+                copy.data.edit_bones.remove(bone)
+            elif bone.name not in curved:
+                bone.bbone_segments = 1
 
 
-def _sources(bone: Any) -> Iterator[str]:
+def _followed_curves(rig: Object) -> set[str]:
+    """The bones whose bendy shape a constraint reads. That of any other moves no joint."""
+    constraints: list[Any] = [constraint for bone in pose_bones(rig) for constraint in bone.constraints]
+    names = {one.subtarget for one in constraints if getattr(one, "use_bbone_shape", False)}
+    return names | {target.subtarget for one in constraints for target in getattr(one, "targets", ())}
+
+
+def _bends_in_vain(driver: Any, curved: set[str]) -> bool:
+    return ".bbone_" in driver.data_path and curved.isdisjoint(_named(driver.data_path))
+
+
+def _sources(bone: Any, is_curved: bool) -> Iterator[str]:
     others = [bone.parent]
-    if bone.bone.bbone_segments > 1:
+    if is_curved and bone.bone.bbone_segments > 1:
         others += [bone.bbone_custom_handle_start, bone.bbone_custom_handle_end, *bone.bone.children]
     yield from (other.name for other in others if other)
     for constraint in bone.constraints:

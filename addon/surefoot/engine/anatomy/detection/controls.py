@@ -30,7 +30,7 @@ def turning_control(wiring: Wiring, joint: int) -> int:
     return leader if leader != joint and wiring.is_free(leader) else OBJECT
 
 
-def joint_control(figure: StickFigure, wiring: Wiring, joint: int) -> int:
+def joint_control(figure: StickFigure, wiring: Wiring, joint: int, twist_only: bool = False) -> int:
     """The free bone that turns a joint about its head: often the joint itself; the object if none does."""
     parent = wiring.skeleton.bones[joint].parent
     is_rider = parent != OBJECT and parent not in figure.members and figure.coincide(parent, joint)
@@ -43,7 +43,7 @@ def joint_control(figure: StickFigure, wiring: Wiring, joint: int) -> int:
     aims = [tie.target for bone in followed for tie in wiring.ties_of[bone] if Pull.AIM in tie.pull]
     usable = (
         bone
-        for bone in (wiring.carriers(aims[0]) if aims else followed)
+        for bone in (wiring.carriers(aims[0]) if aims and not twist_only else followed)
         if wiring.is_free(bone) and figure.coincide(bone, joint) and not _is_machinery(figure, bone)
     )
     return next(usable, OBJECT)

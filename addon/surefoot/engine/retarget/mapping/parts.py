@@ -158,7 +158,11 @@ class Parts:
 
     def control(self, joint: int) -> int:
         """The bone to key in order to turn the joint: often itself; the object if there is none."""
-        return self._known_controls.get(joint) or joint_control(self.figure, self.wiring, joint)
+        found = self._known_controls.get(joint) or joint_control(self.figure, self.wiring, joint)
+        if not found and joint in (*self.spine, *self.neck):
+            # A vertebra that aims at the next can still be twisted by its tweak.
+            return joint_control(self.figure, self.wiring, joint, twist_only=True)
+        return found
 
     @cached_property
     def _known_controls(self) -> dict[int, int]:
