@@ -100,7 +100,9 @@ def test_a_longer_spine_is_spread_and_twists_and_props_follow(scene):
 
 def test_rigify_is_keyed_on_its_controls(scene):
     source, rig = rigs.biped(bones=rigs.BIPED + HAND), rigs.rigify_human()
-    controls = {pair.source: pair.control for pair in mapped(rig, source).values()}
+    controls = {
+        pair.source: pair.control for pair in mapped(rig, source).values() if "tweak" not in pair.control
+    }
     expected = {"hips": "torso", "chest": "spine_fk.003", "neck": "neck", "head": "head"}
     expected |= {"shoulder.L": "shoulder.L", "shin.R": "shin_fk.R", "toe.L": "toe_fk.L"}
     expected |= {"hand.L": "hand_fk.L", "ring2.L": "f_ring.02.L", "thumb1.R": "thumb.01.R"}

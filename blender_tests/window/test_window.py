@@ -35,6 +35,10 @@ def test_a_behaviour_that_is_made_with_the_mouse_runs(tmp_path):
     play(SCENARIOS / "behaviour.py", tmp_path)
 
 
+def test_the_body_is_shown_and_turned_round(tmp_path):
+    play(SCENARIOS / "body.py", tmp_path)
+
+
 def test_live_play(tmp_path):
     play(SCENARIOS / "play.py", tmp_path)
 

@@ -86,8 +86,15 @@ def feet_reparented(rig, body, chance):
     bpy.data.batch_remove(fitting_actions(rig))
     with rigs.editing(rig) as bones:
         for leg in (leg for leg in body.legs if leg.lower and leg.end):
-            bones[leg.end].use_connect = False
-            bones[leg.end].parent = bones[body.root] if body.root != body.hips else None
+            # On a leg that stands on its toes, the end bone is the hock and the foot comes after it.
+            end = bones[leg.end]
+            is_hock = (
+                end.children
+                and (end.children[0].head - end.head).length > 0.6 * (end.head - bones[leg.lower].head).length
+            )
+            foot = end.children[0] if is_hock else end
+            foot.use_connect = False
+            foot.parent = bones[body.root] if body.root != body.hips else None
     for bone in rig.pose.bones:
         bone.matrix_basis = Matrix()
 
@@ -115,7 +122,7 @@ def found(rig):
     return front, space[:3, 3] @ up, height, body
 
 
-@pytest.mark.parametrize("seed", range(len(NAMES)))
+@pytest.mark.parametrize("seed", [*range(len(NAMES)), 20, 22, 31])
 def test_a_disguise_changes_neither_front_nor_floor_nor_legs(seed):
     chance, rig = random.Random(seed), skins.imported(NAMES[seed % len(NAMES)])
     front, floor, height, body = found(rig)

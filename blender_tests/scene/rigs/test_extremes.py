@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
-from blender_tests.support import editing, layering, readback, shots
+from blender_tests.support import corpus, editing, layering, readback, shots
+from surefoot.engine.maths.arrays import unit
 from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.bake.preview import Previewer
 from surefoot.scene.data.store import current_record, read_controller
@@ -91,3 +93,14 @@ def test_far_into_a_take_the_preview_goes_on_from_the_bake_and_sees_an_edit():
     assert previewer.preview(rig, context.scene, context.view_layer).arc[-1, 2] == pytest.approx(
         -0.5, abs=0.01
     )
+
+
+def test_a_head_faces_its_target_on_a_rig_whose_object_is_the_hips():
+    rig = corpus.character("ozz")
+    assign(rig, None)
+    rest = np.array(rig.matrix_world @ rig.data.bones["Head"].matrix_local)[:3, :3]
+    target = shots.empty("Ball", (1.0, -3.0, 1.6))
+    ops.look_at(target="Ball", start=1, end=30)
+    head = readback.matrices(rig, ["Head"], [15])[0, 0]
+    gaze, way = head[:3, :3] @ np.linalg.solve(rest, (0.0, -1.0, 0.0)), target.location[:] - head[:3, 3]
+    assert unit(gaze) @ unit(way) > np.cos(np.radians(1.0))

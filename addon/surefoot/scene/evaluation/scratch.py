@@ -50,7 +50,9 @@ class ScratchScene:
         """One of the scene's objects is in Edit Mode inside the `with`. The user's mode stays as it is."""
         self.view_layer.objects.active = found
         context: Any = bpy.context
-        with context.temp_override(scene=self.scene, view_layer=self.view_layer, active_object=found, object=found):
+        with context.temp_override(
+            scene=self.scene, view_layer=self.view_layer, active_object=found, object=found
+        ):
             bpy.ops.object.mode_set(mode="EDIT")
             try:
                 yield

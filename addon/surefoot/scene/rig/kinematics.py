@@ -11,7 +11,6 @@ from ...engine.pose.kinematics import Joints, forward
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.changed import changed_paths
-from ..actions.channels import transform_channels
 from ..actions.slots import assign, resolves
 from ..actions.write import write_action
 from ..evaluation.scratch import ScratchScene
@@ -51,7 +50,9 @@ class RigKinematics:
         kept = everything = frozenset(bone.name for bone in self._skeleton.bones[1:])
         if frames * len(everything) > WORTH_TRIMMING:
             if needed not in self._sources:
-                self._sources[needed] = depended_on(self._rig, (self._skeleton.bones[n].name for n in needed[1:]))
+                self._sources[needed] = depended_on(
+                    self._rig, (self._skeleton.bones[n].name for n in needed[1:])
+                )
             kept = self._sources[needed]
         smallest = min((bones for bones in (*self._copies, everything) if bones >= kept), key=len)
         chosen = kept if frames * (len(smallest) - len(kept)) > WORTH_TRIMMING else smallest
@@ -83,7 +84,9 @@ class _EvaluationCopy:
         if is_trimmed:
             keep_only(self._copy, kept, self.scratch)
         self._extras = [
-            number for number, extra in enumerate(skeleton.extras) if not extra.owner and resolves(self._copy, extra.path)
+            number
+            for number, extra in enumerate(skeleton.extras)
+            if not extra.owner and resolves(self._copy, extra.path)
         ]
         own = read_skeleton(self._copy, tuple(skeleton.extras[number] for number in self._extras))
         self._bones = [skeleton.index.get(bone.name, OBJECT) for bone in own.bones]

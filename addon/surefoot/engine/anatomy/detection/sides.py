@@ -143,7 +143,8 @@ def _leg_vote(flesh: Flesh, leg: LimbChain, axes: Axes) -> float:
         foot = _GUESSED_TOES / _TOES * unit(figure.far_end(leg.end) - figure.heads[leg.end])
     knee = float(cross(thigh, shin) @ axes.left) + _posed_knee(figure, leg, axes)
     toes = float(cross(foot, shin) @ axes.left)
-    if leg.end in (OBJECT, leg.bones[-1]) and len(skin := flesh.below(leg.upper, leg.loose)):
+    is_toeless = not leg.end or all(map(flesh.is_bare, figure.children(leg.end)))
+    if is_toeless and len(skin := flesh.below(leg.upper, leg.loose)):
         toes = _jutting(skin, leg, axes)
     return _TOES * toes + _KNEES * float(np.clip(3.0 * knee, -1.0, 1.0))
 

@@ -67,7 +67,10 @@ def _match_spine(target: Parts, ours: list[int], source: Parts, theirs: list[int
 
 def _match_neck(target: Parts, source: Parts) -> Iterator[Match]:
     """The head is the last bone of this chain. With no neck to follow, a neck lies between chest and head."""
-    neck = [bone for bone in target.neck if target.control(bone)]
+    neck = [bone for bone in target.neck if not target.only_twists(bone)]
+    for bone in target.neck if source.head else ():
+        if bone not in neck:
+            yield Match(bone, [*source.spine, *source.neck][-1], Follow.ROTATION, source.head, 0.5)
     if len(neck) == len(source.neck):
         yield from map(Match, neck, source.neck)
     elif source.head:

@@ -158,11 +158,13 @@ class Parts:
 
     def control(self, joint: int) -> int:
         """The bone to key in order to turn the joint: often itself; the object if there is none."""
-        found = self._known_controls.get(joint) or joint_control(self.figure, self.wiring, joint)
-        if not found and joint in (*self.spine, *self.neck):
-            # A vertebra that aims at the next can still be twisted by its tweak.
-            return joint_control(self.figure, self.wiring, joint, twist_only=True)
-        return found
+        return self._known_controls.get(joint) or joint_control(
+            self.figure, self.wiring, joint, self.only_twists(joint)
+        )
+
+    def only_twists(self, joint: int) -> bool:
+        """Whether it is a vertebra that aims at the next, so that a tweak can twist it but no more."""
+        return joint in (*self.spine, *self.neck) and not joint_control(self.figure, self.wiring, joint)
 
     @cached_property
     def _known_controls(self) -> dict[int, int]:

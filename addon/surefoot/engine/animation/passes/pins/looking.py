@@ -22,6 +22,7 @@ BEHIND = np.radians(125.0)
 SWING_SECONDS = 0.3
 SPINE_SHARE, NECK_SHARE, HEAD_SHARE = 0.3, 0.3, 0.4
 SQUARE = np.cos(np.radians(28.0))
+LEVEL = np.cos(np.radians(0.5))
 PASSES = 3
 """Turning moves the head, which then sees the target from somewhere else."""
 
@@ -87,7 +88,9 @@ def _head_at_rest(rig: Rig) -> Array:
         seen = [at_rest(bone, direction) for bone in (rig.number(rig.body.head), rig.hips)]
         return next((np.round(way) for way in seen if np.abs(way).max() > SQUARE), seen[0])
 
-    return _facing(squared(FORWARD), squared(UP))
+    # An object that is itself the hips leans with them, and its axes say nothing.
+    ahead, up = (unit(np.linalg.solve(rig.standing[OBJECT][0, :3, :3], way)) for way in (FORWARD, UP))
+    return _facing(ahead, up) if np.abs(up).max() < LEVEL else _facing(squared(FORWARD), squared(UP))
 
 
 def _pointing_at_rest(rig: Rig, bone: int) -> Array:
