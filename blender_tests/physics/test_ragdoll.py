@@ -17,6 +17,8 @@ FPS, START = 30, 46
 
 def runner(name, seconds=6.5):
     rig = shots.ready(name, FPS)
+    if name == "sinbad":
+        rig.location.z -= lowest_skin(rig, 1)
     shots.floor(400 * shots.leg_length(rig))
     rig.surefoot.controller.motor.gravity_scale = shots.leg_length(rig) / 0.85
     shots.take([(0, {"move": [0, 1], "run": True})], seconds)
@@ -79,7 +81,7 @@ def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
     assert np.linalg.norm(speeds[3] - speeds[2]) < 0.05 * np.linalg.norm(speeds[2])
     assert (masses.shares @ points)[-1, 2] < 0.5 * leg
     assert np.ptp(points[-10:], axis=0).max() < 1e-3 * leg
-    assert min(lowest_skin(rig, frame) for frame in (START + 15, START + 30, end)) > -0.03 * leg
+    assert min(lowest_skin(rig, frame) for frame in (START + 15, START + 30, end)) > -0.02 / 0.85 * leg
     assert past_limits(rig, range(START, end, 2)) < 5.0
 
 
@@ -151,3 +153,21 @@ def test_a_backward_range_is_refused():
     shots.ready("sample")
     with pytest.raises(RuntimeError, match="end it later"):
         bpy.ops.surefoot.ragdoll(start=20, end=10)
+
+
+def test_rigifys_limbs_keep_their_lengths():
+    rig = runner("rigify", 3.0)
+    bpy.ops.surefoot.ragdoll(start=START)
+    body = read_controller(rig).body
+    for limb in (*body.legs, *body.arms):
+        points = readback.heads(rig, [limb.upper, limb.lower, limb.end], range(START, 90, 8))
+        lengths = np.linalg.norm(np.diff(points, axis=1), axis=-1)
+        assert lengths / lengths[0] == pytest.approx(1.0, abs=0.04)
+    assert points[-1, 0, 2] < 0.5 * points[0, 0, 2]
+
+
+def test_a_body_that_starts_in_the_level_is_refused():
+    shots.ready("sinbad", FPS)
+    shots.floor()  # His origin is at his hips.
+    with pytest.raises(RuntimeError, match="clear of it"):
+        bpy.ops.surefoot.ragdoll(start=2, end=20)

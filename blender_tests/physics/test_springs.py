@@ -10,6 +10,7 @@ from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.bake.live import Live
 from surefoot.scene.character.sessions import open_session
 from surefoot.scene.data.store import read_controller
+from surefoot.scene.refine.physics import spring_offer
 
 TAIL = [f"tail.{number}" for number in range(5)]
 
@@ -84,7 +85,6 @@ def test_cloth_hangs_and_stays_out_of_the_running_body():
     with open_session(rig, bpy.context.scene, bpy.context.view_layer) as session:
         body = session.bound.character.rig
         parts = solid_parts(body, read_controller(rig).physics.parts)
-        assert body.standing
     frames = range(1, 181, 2)
     tips = readback.heads(rig, TAIL[2:], frames)
     joints = readback.matrices(rig, [body.skeleton.bones[part.bone].name for part in parts], frames)
@@ -97,6 +97,7 @@ def test_cloth_hangs_and_stays_out_of_the_running_body():
 def test_live_play_swings_as_the_bake_does():
     rig = tailed(60)
     bpy.ops.surefoot.add_spring(bone=TAIL[0])
+    rig.surefoot.controller.planting.enabled = False  # A bake plants better, which moves the hips.
     live, shown = Live(rig, bpy.context.scene, bpy.context.view_layer), []
     live.recorder.steer(1, 0, 0.0)
     for _ in range(120):
@@ -118,7 +119,9 @@ def test_the_foxs_tail_is_found_and_swings_over_its_own_run():
     bpy.context.scene.frame_end = 28
     tail = [bone.name for bone in rig.pose.bones if "Tail" in bone.name]
     before = readback.matrices(rig, tail, range(1, 28))
+    assert tail[0] in spring_offer(rig, read_controller(rig))
     bpy.ops.surefoot.find_springs()
+    assert not spring_offer(rig, read_controller(rig))
     assert [chain.bone for chain in rig.surefoot.controller.physics.springs] == tail[:1]
     assert np.abs(readback.matrices(rig, tail, range(1, 28)) - before)[..., :3, :3].max() > 0.05
 

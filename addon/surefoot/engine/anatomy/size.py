@@ -10,6 +10,8 @@ from ..pose.skeleton import OBJECT
 from .rig import Rig
 from .stance import outline
 
+HUMAN_LEG = 0.85
+"""Metres. Presets and physics are tuned for a leg of this length."""
 NEAR_FOOT = 0.15
 """Of the height; what is further from a foot is a cape or a sword."""
 ON_PLANE = (0.025, 0.15)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..anatomy.masses import ARM, HEAD, LEG, TRUNK
 from ..anatomy.rig import LimbBones, Rig
+from ..anatomy.skin import NO_SKIN, Skin
 from ..ik.limbs import knee_direction
 from ..maths import rotations
 from ..maths.arrays import TINY, UP, Array, any_normal, cross, dot, length, rejection, transform, triple, unit
@@ -16,16 +17,15 @@ from ..model.physics import RagdollPart
 from ..pose.kinematics import Joints, head
 from ..pose.skeleton import OBJECT
 
-HUMAN_LEG, HUMAN_MASS = 0.85, 75.0
+HUMAN_MASS = 75.0
 LIGHTEST = 2.5
 """Per cent. A solver cannot hold a joint between masses that differ too much."""
 TRUNK_RADIUS, HEAD_RADIUS, LEG_RADII, ARM_RADII = 0.15, 0.11, (0.085, 0.06, 0.04), (0.05, 0.04)
 """In legs, where there is no skin to measure."""
-WIDEST = 2.2
-"""Radii: skin that is further from a part than this, such as a sword or a cape, does not collide."""
 HAND, SHORTEST = 0.3, 0.05
 """Of the forearm, and of the leg."""
-MOST_POINTS = 6000
+SHORTEST_APPENDAGE, MOST_APPENDAGES = 0.45, 4
+"""In legs: a tail, a wing or a cape that is this long gets parts of its own."""
 
 Degrees = tuple[tuple[float, float, float], tuple[float, float, float]]
 WAIST: Degrees = (-20, -25, -20), (45, 25, 20)
@@ -34,9 +34,11 @@ HIP: Degrees = (-105, -20, -15), (25, 20, 40)
 BEAST_HIP: Degrees = (-55, -15, -15), (55, 15, 35)
 SHOULDER: Degrees = (-45, -45, -15), (130, 45, 100)
 ANKLE: Degrees = (-20, -8, -12), (35, 8, 12)
-FOLDED = 135.0
+APPENDAGE: Degrees = (-50, -15, -50), (50, 15, 50)
 """Limits are bend, twist and sway. A limb's sway is outward."""
-DIRECTIONS = unit(np.array([way for way in product((-1.0, -0.4, 0.4, 1.0), repeat=3) if 1.0 in np.abs(way)]))
+FOLDED, SHARPEST_THIGH = 135.0, 70.0
+"""The bend of a knee, and the angle between the thigh and the line from hip to ankle."""
+DIRECTIONS = unit(np.array([way for way in product(range(-5, 6, 2), repeat=3) if 5 in np.abs(way)], float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,9 @@ class SolidPart:
     """[(lowest, highest), axis] in radians."""
     hull: Array | None = None
     """[point, 3] on its skin."""
+    skin: Skin = NO_SKIN
+    swelling: float = 1.0
+    """How many times as thick as its skin the user has made it."""
 
     @property
     def middle(self) -> Array:
@@ -65,26 +70,42 @@ class SolidPart:
     def outline(self) -> Array:
         """The points whose convex hull collides."""
         if self.hull is not None:
-            return self.hull
+            axis = nearest_on(self.start, self.end, self.hull)
+            return axis + (self.hull - axis) * self.swelling
         ends = np.where((DIRECTIONS @ (self.end - self.start) > 0.0)[:, None], self.end, self.start)
         points = ends + self.radius * DIRECTIONS
         return np.column_stack([points[:, :2], np.maximum(points[:, 2], 0.0)])
+
+    def fitted(self, points: Array) -> "SolidPart":
+        """With the hull of its skin, which is at `points`. A core keeps it from being flat."""
+        points = np.vstack([points, replace(self, radius=0.5 * self.radius, hull=None).outline])
+        return replace(self, hull=points[np.unique((points @ DIRECTIONS.T).argmax(axis=0))])
+
+    def in_pose(self, rig: Rig, joints: Joints) -> "SolidPart":
+        """With the shape that it has in one pose, in which hands and spine may be bent."""
+        if not len(self.skin):
+            return self
+        back = rig.standing[self.bone][0] @ np.linalg.inv(joints[self.bone][0])
+        return self.fitted(transform(back, self.skin.posed(rig.skeleton, joints)[0]))
 
     def carried(self, rig: Rig, joints: Joints, points: Array) -> Array:
         """[frame, point, 3]: where the part takes points of the standing pose."""
         return transform((joints[self.bone] @ np.linalg.inv(rig.standing[self.bone]))[:, None], points)
 
 
-def solid_parts(rig: Rig, stored: Sequence[RagdollPart] = (), skin: Array | None = None) -> list[SolidPart]:
-    """Parents first. `skin` is the standing pose's vertices, and `stored` the user's corrections."""
+def solid_parts(rig: Rig, stored: Sequence[RagdollPart] = (), skin: Skin = NO_SKIN) -> list[SolidPart]:
+    """Parents first. `stored` are the user's corrections."""
     parts = _trunk(rig)
     trunk = [part.bone for part in parts]
     for limb in (*rig.legs, *rig.arms):
         is_front = limb in rig.arms or (len(rig.legs) > 2 and trunk[-1] in rig.skeleton.lineage(limb.upper))
         parts += _limb(rig, limb, len(trunk) - 1 if is_front else 0, len(parts))
     parts += _head(rig, len(trunk) - 1, {part.bone for part in parts})
-    if skin is not None and len(skin):
-        parts = _fitted(parts, skin[:: len(skin) // MOST_POINTS + 1])
+    if len(skin):
+        points = skin.posed(rig.skeleton, rig.standing)[0]
+        parts += _appendages(rig, parts, points, skin.owners)
+        wearers = _wearers(rig, parts, points, skin.owners)
+        parts = [_dressed(one, skin[wearers == at], points[wearers == at]) for at, one in enumerate(parts)]
     by_bone = {one.bone: one for one in stored}
     return [_corrected(part, by_bone.get(rig.skeleton.bones[part.bone].name)) for part in parts]
 
@@ -180,7 +201,10 @@ def _limb(rig: Rig, limb: LimbBones, parent: int, number: int) -> list[SolidPart
     bent = float(
         np.degrees(np.arctan2(dot(cross(knee - top, end - knee), side), dot(knee - top, end - knee)))
     )
-    hinge = (min(-bent, 0.0), 0.0, 0.0), (max(FOLDED - bent, 0.0), 0.0, 0.0)
+    hinge = (
+        (min(-bent, 0.0), 0.0, 0.0),
+        (max(_deepest_fold(length(knee - top), length(end - knee)) - bent, 0.0), 0.0, 0.0),
+    )
     tip = end if is_leg else end + HAND * (end - knee)
     parts.append(_part(rig, limb.lower, number, (knee, tip), radii[1], shares[1].human, hinge, side))
     if is_leg and end[2] > TINY:
@@ -191,31 +215,67 @@ def _limb(rig: Rig, limb: LimbBones, parent: int, number: int) -> list[SolidPart
     return parts
 
 
-def _fitted(parts: list[SolidPart], skin: Array) -> list[SolidPart]:
-    """Each vertex goes to the part whose surface is nearest, which is known better on each round."""
-    gaps = np.array([length(skin - nearest_on(part.start, part.end, skin)) for part in parts])
-    radii = np.array([part.radius for part in parts])
-    for _ in range(3):
-        owners = (gaps - radii[:, None]).argmin(axis=0)
-        for number in np.unique(owners):
-            radii[number] = np.median(gaps[number, owners == number])
-    fitted = []
-    for number, (part, radius) in enumerate(zip(parts, np.maximum(radii, TINY).tolist(), strict=True)):
-        own = skin[(owners == number) & (gaps[number] < WIDEST * radius)]
-        core = replace(part, radius=0.5 * radius).outline
-        points = np.vstack([own, core])
-        fitted.append(
-            replace(part, radius=radius, hull=points[np.unique((points @ DIRECTIONS.T).argmax(axis=0))])
-        )
-    return fitted
+def _deepest_fold(upper: Array, lower: Array) -> float:
+    """Degrees. A long shin folds less, or the foot would pass the hip, where a rig's IK flips the knee."""
+    sine = min(upper / lower * np.sin(np.radians(SHARPEST_THIGH)), 1.0)
+    return min(FOLDED, SHARPEST_THIGH + float(np.degrees(np.arcsin(sine))))
+
+
+def _appendages(rig: Rig, parts: list[SolidPart], points: Array, owners: Array) -> list[SolidPart]:
+    """Two parts for each of the longest chains that hang from the trunk and lead to no other part."""
+    skeleton, numbers = rig.skeleton, {part.bone: number for number, part in enumerate(parts)}
+    carriers = set(skeleton.with_ancestors(numbers))
+    trunk = set(numbers) - {bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones}
+    chains = []
+    for bone in (child for carrier in sorted(carriers) for child in skeleton.children[carrier]):
+        branch, above = skeleton.branch(bone), _part_bone(rig, bone, numbers)
+        own = np.flatnonzero(np.isin(owners, branch))
+        if bone in carriers or above not in trunk or not len(own):
+            continue
+        furthest = own[length(points[own] - _point(rig, bone)).argmax()]
+        line = [one for one in branch if one in skeleton.lineage(int(owners[furthest]))]
+        reach = float(length(points[furthest] - _point(rig, bone)))
+        if len(line) > 1 and reach > SHORTEST_APPENDAGE * rig.leg and _part_bone(rig, line[-1], numbers):
+            chains.append((reach, numbers[above], line, points[furthest]))
+    found: list[SolidPart] = []
+    for _, parent, line, tip in sorted(chains, key=lambda chain: -chain[0])[:MOST_APPENDAGES]:
+        top = _point(rig, line[0])
+        bend = min(line[1:], key=lambda bone: length(_point(rig, bone) - 0.5 * (top + tip)))
+        middle, number = _point(rig, bend), len(parts) + len(found)
+        found.append(_part(rig, line[0], parent, (top, middle), ARM_RADII[0], LIGHTEST, APPENDAGE))
+        found.append(_part(rig, bend, number, (middle, tip), ARM_RADII[1], LIGHTEST, APPENDAGE))
+    return found
+
+
+def _part_bone(rig: Rig, bone: int, numbers: dict[int, int]) -> int:
+    """The part's bone that a bone is fixed to; the object if there is none, or a constraint comes between."""
+    while bone != OBJECT and bone not in numbers:
+        bone = OBJECT if rig.skeleton.bones[bone].constrained else rig.skeleton.bones[bone].parent
+    return bone
+
+
+def _wearers(rig: Rig, parts: list[SolidPart], points: Array, owners: Array) -> Array:
+    """Each vertex's part: the one that its bone is fixed to, or else the one nearest to that bone's skin."""
+    numbers, wearers = {part.bone: number for number, part in enumerate(parts)}, np.empty(len(points), int)
+    for bone in np.unique(owners).tolist():
+        own, wearer = owners == bone, numbers.get(_part_bone(rig, bone, numbers))
+        wearers[own] = _nearest_part(parts, points[own]) if wearer is None else wearer
+    return wearers
+
+
+def _nearest_part(parts: list[SolidPart], points: Array) -> int:
+    gaps = [length(points - nearest_on(part.start, part.end, points)).mean() - part.radius for part in parts]
+    return int(np.argmin(gaps))
+
+
+def _dressed(part: SolidPart, skin: Skin, points: Array) -> SolidPart:
+    gaps = length(points - nearest_on(part.start, part.end, points))
+    radius = max(float(np.median(gaps)), TINY) if len(points) else 0.5 * part.radius
+    return replace(part, radius=radius, skin=skin).fitted(points)
 
 
 def _corrected(part: SolidPart, stored: RagdollPart | None) -> SolidPart:
     if stored is None:
         return part
-    hull = part.hull
-    if hull is not None:
-        axis = nearest_on(part.start, part.end, hull)
-        hull = axis + (hull - axis) * (stored.radius / part.radius)
-    limits = np.sort(np.array([stored.lowest, stored.highest]), axis=0)
-    return replace(part, radius=stored.radius, mass=stored.mass, limits=limits, hull=hull)
+    limits, swelling = np.sort(np.array([stored.lowest, stored.highest]), axis=0), stored.radius / part.radius
+    return replace(part, radius=stored.radius, mass=stored.mass, limits=limits, swelling=swelling)

@@ -1,62 +1,33 @@
 """Hands a posed body over to a rigid-body solver, and reads the result back as poses."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from ..anatomy.rig import Rig
+from ..anatomy.size import HUMAN_LEG
 from ..collision.shapes import Collider
 from ..collision.world import World
-from ..ik.limbs import turn_limb, wrist_of
+from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, length, transform
-from ..pose.editing import move_bone, turn_bone
-from ..pose.kinematics import Joints, head, orientation
+from ..maths.arrays import TINY, UP, Array, ease, length, transform
+from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
-from ..pose.skeleton import OBJECT
-from .parts import HUMAN_LEG, SolidPart, nearest_on
+from .body import RagdollBody, pose_parts
+from .parts import DIRECTIONS, SolidPart
 from .rigid import Obstacle, RigidBody, RigidJoint, RigidScene, RigidSolver, RigidTrack
 
 FULL_STRENGTH = 70.0
 """Radians a second: how fast a part swings back to the animation."""
+FIRM = 0.75
+TORN = 0.1
+"""Metres, on a person, by which a joint may part."""
 TUMBLING_ROOM = 25.0
 """Legs; the level further away than this, and than the body can fly, is left out."""
 FLIGHT_SECONDS = 3.0
-TOUCHING = 1.25
-"""Parts that start nearer to each other than this many times their radii pass through each other."""
+TOUCHING = 0.01
+"""Legs."""
 CLEAR = 0.006
 """Legs that the parts start above the ground, which would otherwise throw them."""
-
-
-@dataclass(frozen=True, eq=False)
-class RagdollBody:
-    """A character as physics sees it, in its level."""
-
-    rig: Rig
-    parts: list[SolidPart]
-    world: World
-    gravity: float
-    fps: float
-
-    def joints(self, poses: Poses) -> Joints:
-        limbs = (bone for limb in (*self.rig.legs, *self.rig.arms) for bone in limb.bones)
-        return self.rig.kinematics(poses, [self.rig.hips_mover, *(part.bone for part in self.parts), *limbs])
-
-    def turns(self, joints: Joints) -> list[Array]:
-        """How each part is turned from the standing pose."""
-        standing = self.rig.standing
-        return [
-            rotations.multiply(
-                orientation(joints, part.bone), rotations.inverse(orientation(standing, part.bone))
-            )
-            for part in self.parts
-        ]
-
-    def ground(self, points: Array, times: Array) -> Array:
-        """The height of the ground under points of the body; nan where there is none near."""
-        above = points + 0.5 * self.rig.leg * UP
-        return self.world.ground_below(above, 4.0 * self.rig.leg, times)[0]
 
 
 def tumbled(
@@ -75,6 +46,8 @@ def tumbled(
     middles = [part.carried(rig, joints, part.middle[None])[:, 0] for part in body.parts]
     pivots = [head(joints, part.bone)[1] for part in body.parts]
     heights = np.array([part.middle[2] for part in body.parts])
+    now = rig.kinematics(played[1:2], range(len(rig.skeleton)))
+    outlines = [_above_ground(body, part.in_pose(rig, now), now, times[1]) for part in body.parts]
     bodies, links = list[RigidBody](), list[RigidJoint]()
     for number, part in enumerate(body.parts):
         turn, middle = turns[number], middles[number]
@@ -91,7 +64,7 @@ def tumbled(
             links.append(
                 RigidJoint(above, number, pivot, part.axes, _limits(part, turns[above][seen], turn[seen]))
             )
-        hull = scale * _local(turn[1], _above_ground(body, part, joints, times[1]) - middle[1])
+        hull = scale * _local(turn[1], outlines[number] - middle[1])
         bodies.append(
             RigidBody(
                 hull,
@@ -105,15 +78,26 @@ def tumbled(
     speed = float(length(middles[0][1] - middles[0][0]) * body.fps + length(push))
     room = TUMBLING_ROOM * rig.leg + speed * FLIGHT_SECONDS
     obstacles = _obstacles(body.world, times, origin, scale, room)
-    scene = RigidScene(
-        bodies, links, _overlapping(body, joints), obstacles, body.gravity * scale, body.fps, len(played) - 1
-    )
-    tracks = solve(scene)
+    overlapping = _overlapping(body, outlines)
+    scene = RigidScene(bodies, links, overlapping, obstacles, body.gravity * scale, body.fps, len(played) - 1)
+    solved = solve(scene)
+    if scene.widest_gap(solved) > TORN:
+        raise SurefootError("The level tears the ragdoll apart: start it where the body is clear of it")
+    tracks = [_firmed(track, made.track, strength) for track, made in zip(solved, bodies, strict=True)]
     # A limp body keeps its fingers and collar bones as they were; the animation goes on only in a strong one.
     poses = played[1:].copy() if strength or not all(free) else played[1:2].repeated(len(played) - 1)
     root = tracks[0].positions / scale + origin
-    _pose(body, poses, [track.rotations for track in tracks], root, free)
+    pose_parts(body, poses, [track.rotations for track in tracks], root, free)
     return poses
+
+
+def _firmed(solved: RigidTrack, played: RigidTrack, strength: float) -> RigidTrack:
+    """No spring holds a foot against the ground, so the last of the strength blends to the animation."""
+    share = ease(np.array([(strength - FIRM) / (1.0 - FIRM)]))
+    return RigidTrack(
+        solved.positions + share * (played.positions[1:] - solved.positions),
+        rotations.mix(solved.rotations, played.rotations[1:], share),
+    )
 
 
 def _local(turn: Array, vectors: Array) -> Array:
@@ -122,7 +106,7 @@ def _local(turn: Array, vectors: Array) -> Array:
 
 def _above_ground(body: RagdollBody, part: SolidPart, joints: Joints, time: float) -> Array:
     """The part's outline at the hand-over, without what is in the ground."""
-    points = part.carried(body.rig, {part.bone: joints[part.bone][1:2]}, part.outline)[0]
+    points = part.carried(body.rig, joints, part.outline)[0]
     lowest = body.ground(points, np.full(len(points), time)) + CLEAR * body.rig.leg
     is_sunk = (points[:, 2] < lowest) & (lowest - points[:, 2] < part.radius)
     points[is_sunk, 2] = lowest[is_sunk]
@@ -154,15 +138,14 @@ def _springs(body: RagdollBody, number: int, strength: float) -> tuple[float, fl
     return mass * (0.5 * HUMAN_LEG * rate) ** 2, 0.0 if number else mass * rate**2, 1.0 / rate
 
 
-def _overlapping(body: RagdollBody, joints: Joints) -> list[tuple[int, int]]:
-    now = {part.bone: joints[part.bone][1:2] for part in body.parts}
-    lines = [part.carried(body.rig, now, np.linspace(part.start, part.end, 7))[0] for part in body.parts]
+def _overlapping(body: RagdollBody, outlines: list[Array]) -> list[tuple[int, int]]:
+    """Parts that start in each other would be thrown apart, so they pass through each other."""
+    extents = [outline @ DIRECTIONS.T for outline in outlines]
     return [
         (a, b)
-        for (a, first), (b, second) in combinations(enumerate(body.parts), 2)
-        if second.parent != a
-        and length(lines[a] - nearest_on(lines[b][0], lines[b][-1], lines[a])).min()
-        < TOUCHING * (first.radius + second.radius)
+        for a, b in combinations(range(len(outlines)), 2)
+        if body.parts[b].parent != a
+        and (extents[a].min(axis=0) - extents[b].max(axis=0)).max() < TOUCHING * body.rig.leg
     ]
 
 
@@ -190,47 +173,3 @@ def _obstacles(world: World, times: Array, origin: Array, scale: float, room: fl
 
 def _matrix(collider: Collider) -> Array:
     return np.vstack([np.reshape(collider.to_world, (3, 4)), (0.0, 0.0, 0.0, 1.0)])
-
-
-def _pose(body: RagdollBody, poses: Poses, wanted: list[Array], root: Array, free: list[bool]) -> None:
-    """Turns each free part as the solver has it, through whichever controls the rig has."""
-    rig, numbers = body.rig, {part.bone: number for number, part in enumerate(body.parts)}
-    before = body.joints(poses)
-
-    def missing(joints: Joints, bone: int) -> Array:
-        standing = orientation(rig.standing, bone)
-        return rotations.multiply(
-            rotations.multiply(wanted[numbers[bone]], standing), rotations.inverse(orientation(joints, bone))
-        )
-
-    if free[0]:
-        turn_bone(poses, before, rig.hips_mover, missing(before, rig.hips))
-        joints, pelvis = rig.kinematics(poses, [rig.hips, rig.hips_mover]), body.parts[0]
-        move_bone(
-            rig.skeleton,
-            poses,
-            joints,
-            rig.hips_mover,
-            root - pelvis.carried(rig, joints, pelvis.middle[None])[:, 0],
-        )
-    limbs = [limb for limb in (*rig.legs, *rig.arms) if limb.upper in numbers]
-    in_limbs = {bone for limb in limbs for bone in (limb.upper, limb.lower, limb.end)}
-    for bone in (
-        part.bone for part in body.parts[1:] if part.bone not in in_limbs and free[numbers[part.bone]]
-    ):
-        is_head = bone == rig.number(rig.body.head) and rig.number(rig.body.head_control) != OBJECT
-        control = rig.number(rig.body.head_control) if is_head else bone
-        joints = rig.kinematics(poses, [bone, control])
-        turn_bone(poses, joints, control, missing(joints, bone))
-    joints = body.joints(poses)
-    for limb in (limb for limb in limbs if free[numbers[limb.upper]]):
-        upper = missing(joints, limb.upper)
-        lower = missing(joints, limb.lower) if limb.lower in numbers else upper
-        top, knee, wrist = head(joints, limb.upper), head(joints, limb.lower), wrist_of(limb, before, joints)
-        target = top + rotations.rotate(upper, knee - top) + rotations.rotate(lower, wrist - knee)
-        end = (
-            rotations.multiply(missing(joints, limb.end), orientation(joints, limb.end))
-            if limb.end in numbers
-            else None
-        )
-        turn_limb(rig, poses, limb, joints, wrist, target, (upper, lower), end)

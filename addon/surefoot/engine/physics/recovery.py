@@ -10,7 +10,7 @@ from ..pose.editing import move_object_alone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
-from .ragdoll import RagdollBody
+from .body import RagdollBody
 
 FLINCH_SECONDS, RISING_SECONDS, CLIP_FADE = 0.3, 1.0, 0.4
 """The blend back from a flinch; from the ground with no clip; and into and out of a get-up clip."""

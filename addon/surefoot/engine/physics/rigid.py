@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..maths.arrays import Array
+from ..maths import rotations
+from ..maths.arrays import Array, length
 
 
 class RigidTrack(NamedTuple):
@@ -62,6 +63,16 @@ class RigidScene(NamedTuple):
         """Whether bodies that have come to rest will stay so."""
         driven = any(not body.free or body.pull for body in self.bodies)
         return not driven and not any(obstacle.track for obstacle in self.obstacles)
+
+    def widest_gap(self, tracks: list[RigidTrack]) -> float:
+        """How far the two sides of any joint come apart."""
+
+        def side(body: int, joint: RigidJoint) -> Array:
+            lever = joint.position - self.bodies[body].neutral
+            return tracks[body].positions + rotations.rotate(tracks[body].rotations, lever)
+
+        gaps = (length(side(joint.parent, joint) - side(joint.child, joint)).max() for joint in self.joints)
+        return float(max(gaps, default=0.0))
 
 
 RigidSolver = Callable[[RigidScene], list[RigidTrack]]

@@ -7,6 +7,7 @@ from math import sqrt
 import numpy as np
 
 from ..anatomy.rig import Rig
+from ..anatomy.size import HUMAN_LEG
 from ..errors import SurefootError
 from ..maths import rotations
 from ..maths.arrays import TINY, Array, dot, length, transform, unit
@@ -14,13 +15,15 @@ from ..model.physics import RagdollPart, SpringChain
 from ..pose.editing import turn_bone
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
-from .parts import HUMAN_LEG, SolidPart, nearest_on, solid_parts
+from .parts import SolidPart, nearest_on, solid_parts
 
 STEP = 1.0 / 60.0
 SETTLING_STEPS = 90
 TELEPORT = 1.0
 """Legs in one step; a chain that is carried further than this starts again at rest."""
 MOST_BONES = 2000
+GLANCE = 8
+"""Steps for which one look decides which parts are within a tip's reach."""
 PUSHES = 4
 """Tries at getting a tip out of colliders that overlap."""
 ALIGNED = 0.5
@@ -28,8 +31,8 @@ ALIGNED = 0.5
 
 Swing = tuple[float, float, float, float, float, float]
 """Where a bone's tip is, and where it was a step before."""
-Capsule = tuple[float, ...]
-"""Its start, the way to its end, and its radius."""
+Capsule = tuple[list[list[float]], float]
+"""On each step its start, the way to its end and one over that's square; and its radius."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,14 @@ class SpringTracks:
         self.points = points
         self.heads, self.tips = points[:, :bones], points[:, bones : 2 * bones]
         self.starts, self.ends = points[:, 2 * bones :: 2], points[:, 2 * bones + 1 :: 2]
+        self._axes: dict[int, list[list[float]]] = {}
+
+    def axis(self, part: int) -> list[list[float]]:
+        """A part's axis as a `Capsule` has it. All bones share it."""
+        if part not in self._axes:
+            starts, ways = self.starts[:, part], self.ends[:, part] - self.starts[:, part]
+            self._axes[part] = np.column_stack([starts, ways, 1.0 / (dot(ways, ways) + TINY**2)]).tolist()
+        return self._axes[part]
 
     def changed(self, points: Array) -> "SpringTracks":
         return SpringTracks(points, self.heads.shape[1])
@@ -113,7 +124,7 @@ class Springs:
                 step * self._size
             )
             tips, self.swings[number] = _swung(
-                np.column_stack([at, pull, reach]).tolist(),
+                np.vstack([at.T, pull.T, reach]).tolist(),
                 posed,
                 self.swings[number],
                 1.0 - one.settings.drag,
@@ -170,38 +181,31 @@ def _clearance(part: SolidPart, tip: Array, hit_radius: float) -> float:
     return min(part.radius + hit_radius, float(length(tip - nearest_on(part.start, part.end, tip))))
 
 
-def _within_reach(
-    bone: SpringBone, heads: Array, reach: Array, tracks: SpringTracks
-) -> dict[int, list[Capsule]]:
-    """By step, the parts that the bone's tip could touch."""
-    found: dict[int, list[Capsule]] = {}
-    starts, ends = tracks.starts, tracks.ends
-    # The body hardly changes shape between steps that are this close, so most parts are ruled out on a few.
-    some = slice(None, None, 8)
-    gaps = length(heads[some, None] - nearest_on(starts[some], ends[some], heads[some, None])).min(axis=0)
-    for part in np.flatnonzero((gaps < 2.0 * (reach.max() + bone.radii)) & (bone.radii > 0.0)).tolist():
-        start, end, radius = starts[:, part], ends[:, part], float(bone.radii[part])
-        near = np.flatnonzero(length(heads - nearest_on(start, end, heads)) < reach + radius)
-        for step, row in zip(
-            near.tolist(), np.hstack([start[near], end[near] - start[near]]).tolist(), strict=True
-        ):
-            found.setdefault(step, []).append((*row, radius))
+def _within_reach(bone: SpringBone, heads: Array, reach: Array, tracks: SpringTracks) -> list[list[Capsule]]:
+    """For each glance, the parts that the bone's tip could touch before the next."""
+    some = np.minimum(np.arange(0, len(heads) + GLANCE, GLANCE), len(heads) - 1)
+    gaps = length(heads[some, None] - nearest_on(tracks.starts[some], tracks.ends[some], heads[some, None]))
+    near = (np.minimum(gaps[:-1], gaps[1:]) < reach.max() + bone.radii) & (bone.radii > 0.0)
+    found: list[list[Capsule]] = [[] for _ in near]
+    radii = bone.radii.tolist()
+    for glance, part in np.argwhere(near).tolist():
+        found[glance].append((tracks.axis(part), radii[part]))
     return found
 
 
 def _swung(
-    rows: list[list[float]],
+    columns: list[list[float]],
     posed: Array,
     swing: Swing | None,
     keep: float,
     restarts: set[int],
-    capsules: dict[int, list[Capsule]],
+    capsules: list[list[Capsule]],
 ) -> tuple[Array, Swing]:
-    """One tip through all steps, on plain floats. Each row is the bone's head, its pull and its length."""
+    """One tip through all steps, on plain floats. `columns` are the bone's head, its pull and its length."""
     x, y, z, px, py, pz = swing or (0.0,) * 6
     restarts = restarts if swing else restarts | {0}
     tips: list[float] = []
-    for step, (hx, hy, hz, fx, fy, fz, reach) in enumerate(rows):
+    for step, (hx, hy, hz, fx, fy, fz, reach) in enumerate(zip(*columns, strict=True)):
         if step in restarts:
             x, y, z = px, py, pz = (posed[step] + (hx, hy, hz)).tolist()
         dx, dy, dz = (
@@ -212,28 +216,19 @@ def _swung(
         px, py, pz = x, y, z
         scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
         x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
-        if step in capsules:
-            x, y, z = _pushed_out(x, y, z, hx, hy, hz, reach, capsules[step])
+        pushes = PUSHES if (near := capsules[step // GLANCE]) else 0
+        while pushes:
+            left, pushes = pushes - 1, 0
+            for axis, radius in near:
+                sx, sy, sz, ax, ay, az, inverse = axis[step]
+                dx, dy, dz = x - sx, y - sy, z - sz
+                share = (dx * ax + dy * ay + dz * az) * inverse
+                share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+                dx, dy, dz = dx - ax * share, dy - ay * share, dz - az * share
+                if 0.0 < (square := dx * dx + dy * dy + dz * dz) < 0.998 * radius * radius:
+                    out, pushes = radius / sqrt(square) - 1.0, left
+                    dx, dy, dz = x + dx * out - hx, y + dy * out - hy, z + dz * out - hz
+                    scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
+                    x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
         tips += x, y, z
     return np.array(tips).reshape(-1, 3), (x, y, z, px, py, pz)
-
-
-def _pushed_out(
-    x: float, y: float, z: float, hx: float, hy: float, hz: float, reach: float, capsules: list[Capsule]
-) -> tuple[float, float, float]:
-    for _ in range(PUSHES):
-        is_free = True
-        for sx, sy, sz, ax, ay, az, radius in capsules:
-            dx, dy, dz = x - sx, y - sy, z - sz
-            share = (dx * ax + dy * ay + dz * az) / (ax * ax + ay * ay + az * az or 1.0)
-            share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
-            dx, dy, dz = dx - ax * share, dy - ay * share, dz - az * share
-            square = dx * dx + dy * dy + dz * dz
-            if 0.0 < square < 0.998 * radius * radius:
-                out, is_free = radius / sqrt(square) - 1.0, False
-                dx, dy, dz = x + dx * out - hx, y + dy * out - hy, z + dz * out - hz
-                scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
-                x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
-        if is_free:
-            break
-    return x, y, z

@@ -12,6 +12,7 @@ from ..anatomy.stance import OVER_ORIGIN
 from ..animation.passes.planting.footwork import Footwork
 from ..animation.passes.planting.whole_take import measure_slide, plant_feet
 from ..clips.in_place import LEVEL
+from ..ik.swivels import Swivel
 from ..maths import rotations
 from ..maths.arrays import UP, Array, dot, length, unit
 from ..model.retargeting import Follow, Pair, Retargeting
@@ -26,7 +27,7 @@ from .footfalls import Footfalls, find_footfalls, lead_in
 from .lying import find_posture, lying_rise, trunk_top
 from .mapping.twins import find_twins
 from .neutral import stood_by_motion
-from .transfer import BoneLink, Swivel
+from .transfer import BoneLink
 from .travel import Feet, fitted_centre, gentler_roll, gentler_sway, steadied
 
 FLAT = 0.015

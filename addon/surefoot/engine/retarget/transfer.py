@@ -8,6 +8,7 @@ import numpy as np
 
 from ..anatomy.rig import LimbBones, Rig
 from ..errors import SurefootError
+from ..ik.swivels import Swivel
 from ..maths import rotations
 from ..maths.arrays import Array, dot, length, unit
 from ..model.retargeting import Follow, Pair
@@ -29,13 +30,6 @@ class BoneLink(NamedTuple):
     toward: int
     target: int
     control: int
-
-
-class Swivel(NamedTuple):
-    """The bones that tell an IK limb where its knee or elbow goes."""
-
-    aim: int | None = None
-    pole: int | None = None
 
 
 def link_up(source: Rig, target: Rig, pairs: Sequence[Pair]) -> list[BoneLink]:

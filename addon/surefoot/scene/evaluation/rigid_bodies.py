@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...engine.maths import rotations
-from ...engine.maths.arrays import Array, length
+from ...engine.maths.arrays import Array
 from ...engine.physics.rigid import RigidBody, RigidJoint, RigidScene, RigidTrack
 from ..actions.slots import CurveMaker, assign
 from ..actions.write import write_keys
@@ -19,8 +19,10 @@ NEUTRAL_FRAMES = 4
 HAND_OVER = NEUTRAL_FRAMES + 3
 """A kinematic body keeps the velocity of its last frame, so two frames lead in."""
 FRICTION, ANGULAR_DAMPING, MARGIN = 0.8, 0.6, 0.003
-AT_REST, REST_SECONDS = 0.03, 0.4
-"""Metres a second, and for how long."""
+GRIP_SECONDS = 0.1
+"""Friction sets in over this long, or a planted foot would jolt the body at the hand-over."""
+AT_REST, REST_SECONDS = 0.012, 0.4
+"""Metres within which all bodies stay, and for how long."""
 BODY_GROUP, GHOST_GROUP = 0, 1
 
 
@@ -37,19 +39,17 @@ def solve_rigid(rigid: RigidScene) -> list[RigidTrack]:
 
 def _run(scratch: ScratchScene, bodies: list[Any], rigid: RigidScene) -> Array:
     """[frame, body, 4, 4]. Bodies that have come to rest are held there, so that they never twitch."""
-    matrices, still, can_rest = np.empty((rigid.frames, len(bodies), 4, 4)), 0, rigid.can_rest
-    corner = np.array([0.15, 0.15, 0.15, 1.0])
+    matrices, window = np.empty((rigid.frames, len(bodies), 4, 4)), math.ceil(REST_SECONDS * rigid.fps)
+    corner = np.array([0.1, 0.1, 0.1, 1.0])
     for frame in range(1, HAND_OVER + rigid.frames):
         scratch.scene.frame_set(frame)
         if (number := frame - HAND_OVER) < 0:
             continue
         matrices[number] = [scratch.evaluated(body).matrix_world for body in bodies]
-        if number and can_rest:
-            speed = length((matrices[number] - matrices[number - 1]) @ corner).max() * rigid.fps
-            still = still + 1 if speed < AT_REST else 0
-            if still > REST_SECONDS * rigid.fps:
-                matrices[number:] = matrices[number]
-                break
+        recent = matrices[max(number - window, 0) : number + 1] @ corner
+        if number > 2 * window and rigid.can_rest and np.ptp(recent, axis=0).max() < AT_REST:
+            matrices[number - window :] = matrices[number - window]
+            break
     return matrices
 
 
@@ -120,6 +120,8 @@ class _Builder:
         if body.free:
             frames = np.array([HAND_OVER, HAND_OVER + 1.0])
             write_keys(maker.new("rigid_body.kinematic", 0, ""), frames, np.array([1.0, 0.0]), stepped=True)
+            frames = HAND_OVER + np.array([1.0, 1.0 + GRIP_SECONDS * self._rigid.fps])
+            write_keys(maker.new("rigid_body.friction", 0, ""), frames, np.array([0.0, FRICTION]))
         return made
 
     def _follow(self, body: RigidBody, made: Any) -> None:

@@ -3,15 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-from ...engine.authoring.spring_chains import spring_preset_for
+from bpy.types import Object
+
+from ...engine.authoring.spring_chains import find_spring_chains, spring_preset_for
 from ...engine.errors import SurefootError
+from ...engine.model.controller import Controller
 from ...engine.model.physics import SPRING_PRESETS, Physics, RagdollRange, SpringPreset
 from ...engine.physics.springs import Springs
+from ...engine.pose.skeleton import Skeleton
 from ...engine.runtime.character import Character
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import store_of
 from ..nla import Made
+from ..rig.armature import read_skeleton
 from .layering import remake
 from .ragdolls import check_range, with_parts
 
@@ -50,6 +55,27 @@ def add_springs(session: Session, bones: list[str], preset: SpringPreset | None)
     return warnings + set_physics(session, replace(physics, springs=springs), Made.SPRINGS)
 
 
+def spring_offer(rig: Object, controller: Controller) -> str:
+    """What Set Up Character says of the chains that could swing; nothing if there are none."""
+    if not (bones := _loose_chains(read_skeleton(rig), controller)):
+        return ""
+    more = f" and {len(bones) - 1} more" if len(bones) > 1 else ""
+    return f'"{bones[0]}"{more} can swing: press Tools > Springs > Find Springs'
+
+
+def _loose_chains(skeleton: Skeleton, controller: Controller) -> list[str]:
+    have = {chain.bone for chain in controller.physics.springs}
+    return [bone for bone in find_spring_chains(skeleton, controller.body) if bone not in have]
+
+
+def add_found_springs(session: Session) -> list[str]:
+    if not (bones := _loose_chains(session.bound.skeleton, session.bound.character.controller)):
+        raise SurefootError(
+            "No more chains were found: make the first bone of one active, and press Add Spring"
+        )
+    return add_springs(session, bones, None)
+
+
 def remove_physics(session: Session, name: str, index: int) -> list[str]:
     """Removes an item of "ragdolls" or "springs"."""
     physics = _physics(session)
@@ -67,7 +93,7 @@ def update_physics(session: Session) -> list[str]:
 
 def set_physics(session: Session, physics: Physics, lowest: Made) -> list[str]:
     """Stores the settings, and remakes the overlays from `lowest` up. If that fails, nothing changes."""
-    character = session.bound.character
+    character, physics = session.bound.character, properties.as_stored(physics)
     changed = Character(replace(character.controller, physics=physics), character.library)
     session = replace(session, bound=replace(session.bound, character=changed))
 

@@ -14,8 +14,9 @@ from ...engine.maths.arrays import Array, triple
 from ...engine.model.controller import Controller
 from ...engine.model.physics import Physics, RagdollRange
 from ...engine.model.skills import resolve_skills
+from ...engine.physics.body import RagdollBody
 from ...engine.physics.parts import SolidPart, part_settings, solid_parts
-from ...engine.physics.ragdoll import RagdollBody, tumbled
+from ...engine.physics.ragdoll import tumbled
 from ...engine.physics.recovery import lay_in
 from ...engine.pose.poses import Poses
 from ...engine.runtime.report import report_from_text
@@ -23,13 +24,18 @@ from ..character.sessions import Session
 from ..data.store import store_of
 from ..evaluation.rigid_bodies import solve_rigid
 from ..nla import playing_actions
-from ..rig.measuring import posed_skin
+from ..rig.skin import read_skin
+from ..rig.swivels import read_swivels
 from ..timeline import frame_rate
 from ..world.query import open_query
 from .played import frames_between, overlay_action, played_poses
 
 RECOVERY_SECONDS = 1.5
 """Kept free after a ragdoll's end, besides the get-up clip."""
+SKIN_POINTS = 16_000
+FLOOR_SAMPLES = 30
+GLIMPSE = 11
+"""Frames between looks at an animation that is hidden."""
 
 
 def has_ragdolls(rig: Object) -> bool:
@@ -39,13 +45,15 @@ def has_ragdolls(rig: Object) -> bool:
 
 def with_parts(session: Session, physics: Physics) -> Physics:
     """With the body's parts measured on its skin, unless they have been."""
-    rig = session.bound.character.rig
     if physics.parts:
         return physics
-    return replace(
-        physics,
-        parts=part_settings(rig, solid_parts(rig, (), posed_skin(session.rig, rig, session.view_layer))),
-    )
+    return replace(physics, parts=part_settings(session.bound.character.rig, _solid_parts(session, physics)))
+
+
+def _solid_parts(session: Session, physics: Physics) -> list[SolidPart]:
+    rig = session.bound.character.rig
+    skin = read_skin(session.rig, rig.skeleton, SKIN_POINTS)
+    return solid_parts(rig, physics.parts, skin)
 
 
 def check_range(session: Session, span: RagdollRange) -> None:
@@ -100,17 +108,15 @@ def ragdoll_action(session: Session, messages: list[str]) -> Action | None:
         ranges[0].start - 1,
         ranges[-1].end if ranges[-1].end >= scene.frame_end else max(scene.frame_end, recovered),
     )
-    played, spaces = played_poses(session, frames)
-    poses, times = played.copy(), (frames - frames[0]) / fps
-    parts = solid_parts(
-        character.rig, controller.physics.parts, posed_skin(session.rig, character.rig, session.view_layer)
-    )
+    poses, played, spaces = _beneath(session, frames, ranges[-1])
+    times = (frames - frames[0]) / fps
+    parts = _solid_parts(session, controller.physics)
     with open_query(
         session.rig, scene, session.view_layer, controller.motor.colliders, frames[0], ()
     ) as query:
-        body = RagdollBody(
-            character.rig, parts, query.world, query.gravity * controller.motor.gravity_scale, fps
-        )
+        gravity = query.gravity * controller.motor.gravity_scale
+        swivels = read_swivels(session.rig, character.rig)
+        body = RagdollBody(character.rig, parts, query.world, gravity, fps, swivels)
         body = replace(body, world=_with_floor(body, played))
         for span in ranges:
             start, end = span.start - int(frames[0]), span.end - int(frames[0])
@@ -128,6 +134,21 @@ def ragdoll_action(session: Session, messages: list[str]) -> Action | None:
     return overlay_action(session, "Ragdoll", frames[1:], poses[1:], played[1:], spaces[1:])
 
 
+def _beneath(session: Session, frames: Array, last: RagdollRange) -> tuple[Poses, Poses, Array]:
+    """The poses to work on, those that play, and the parent's space.
+
+    A body that stays limp to the end never sees the rest of the animation. A few of its frames are enough
+    to tell which channels the ragdoll has to override.
+    """
+    rows = np.arange(len(frames))
+    is_hidden = last.end >= frames[-1] and not (last.strength or last.layer or session.rig.parent)
+    shown = min(last.start - int(frames[0]), rows[-1]) if is_hidden else rows[-1]
+    read = np.union1d(rows[: shown + 1], rows[::GLIMPSE])
+    played, spaces = played_poses(session, frames[read])
+    nearest = np.searchsorted(read, rows, "right") - 1
+    return played[np.minimum(rows, shown)].copy(), played[nearest], spaces[nearest]
+
+
 def _slack(session: Session, parts: list[SolidPart], span: RagdollRange) -> list[bool]:
     """Whether physics takes each part. It takes all that hangs from one that it has."""
     character = session.bound.character
@@ -140,10 +161,10 @@ def _slack(session: Session, parts: list[SolidPart], span: RagdollRange) -> list
 
 def _with_floor(body: RagdollBody, played: Poses) -> World:
     """With nothing under the character, there is an endless floor at the lowest that its soles get."""
-    joints = body.joints(played)
+    joints = body.joints(played[:: len(played) // FLOOR_SAMPLES + 1])
     points: Array = np.concatenate(
         [part.carried(body.rig, joints, part.outline) for part in body.parts], axis=1
     )
-    if body.world.raycast(triple(points[1].mean(axis=0)), (0.0, 0.0, -1.0), math.inf):
+    if body.world.raycast(triple(points[0].mean(axis=0)), (0.0, 0.0, -1.0), math.inf):
         return body.world
     return body.world.view(floor=float(np.quantile(points[..., 2].min(axis=1), 0.1)))

@@ -4,26 +4,20 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 from bpy.types import Action, Object, ViewLayer
 
-from ...engine.anatomy.rig import Rig
 from ...engine.maths.placement import Placement
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.retarget.calibration import calibrate
 from ...engine.retarget.pipeline import RetargetRig
-from ...engine.retarget.transfer import Swivel
 from ..actions.channels import read_pose
 from ..actions.slots import curves_for
 from ..data.store import pose_from_text, pose_to_text, read_controller, readable_store
-from ..rig.armature import pose_bones
 from ..rig.measuring import character_meshes
 from ..rig.mount import Mount, level_axes
 from ..rig.opening import open_rig
-
-SAME_JOINT = 0.05
-"""In shin lengths: a bone whose head is this near the knee bends the knee."""
+from ..rig.swivels import read_swivels
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +46,7 @@ def open_retarget_rig(
         turn = read_controller(rig).stance.turn if readable_store(rig).format else 0.0
         skinned = bool(character_meshes(rig, view_layer))
         figure, home = calibrate(opened.rig_map, standing, level_axes(standing, mount), turn, skinned)
-        calibrated = RetargetRig(figure, skinned, _swivels(rig, figure))
+        calibrated = RetargetRig(figure, skinned, read_swivels(rig, figure))
         yield BoundRetargetRig(rig, calibrated, mount, home, shown)
 
 
@@ -67,21 +61,3 @@ def _first_seen(rig: Object, skeleton: Skeleton) -> Poses:
         if not any(path.startswith(part) for path in animated):
             getattr(shown, part)[:, OBJECT] = getattr(now, part)[:, OBJECT]
     return shown
-
-
-def _swivels(rig: Object, figure: Rig) -> dict[int, Swivel]:
-    """From the IK constraints that bend each limb's knee or elbow."""
-    skeleton = figure.skeleton
-    swivels: dict[int, Swivel] = {}
-    solvers = [
-        (bone, c) for bone in pose_bones(rig) for c in bone.constraints if c.type == "IK" and bone.parent
-    ]
-    for limb in (limb for limb in (*figure.legs, *figure.arms) if limb.goal):
-        knee = skeleton.bones[limb.lower]
-        for bone, constraint in solvers:
-            owner = skeleton.bones[skeleton.index[bone.name]]
-            if np.linalg.norm(owner.rest[:3, 3] - knee.rest[:3, 3]) < SAME_JOINT * knee.length:
-                aim = None if skeleton.bones[owner.parent].constrained else owner.parent
-                pole = skeleton.index.get(getattr(constraint, "pole_subtarget", ""))
-                swivels[limb.upper] = Swivel(aim, pole or swivels.get(limb.upper, Swivel()).pole)
-    return swivels

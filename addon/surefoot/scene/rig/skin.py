@@ -69,13 +69,13 @@ def _state(mesh: Any) -> object:
     )
 
 
-def read_skin(rig: Object, skeleton: Skeleton) -> Skin:
+def read_skin(rig: Object, skeleton: Skeleton, most: int = MOST_POINTS) -> Skin:
     """From its visible meshes as they are evaluated, so with their modifiers, and taken back to rest."""
     view_layer: Any = bpy.context.view_layer
     evaluated = _evaluated_meshes(rig)
     if not evaluated:
         return NO_SKIN
-    share = MOST_POINTS / max(sum(len(mesh.data.vertices) for mesh in evaluated), 1)
+    share = most / max(sum(len(mesh.data.vertices) for mesh in evaluated), 1)
     parts = [_sample(rig, skeleton, mesh, share) for mesh in evaluated]
     points, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
 

@@ -5,6 +5,7 @@ from typing import Any
 from ...sample import add_sample
 from ...scene.character.findings import set_up_findings
 from ...scene.character.setup import set_up, summary
+from ...scene.refine.physics import spring_offer
 from ...scene.rig.parts import rig_parts, top_of_parts
 from .base import RigOperator, SurefootOperator
 
@@ -25,7 +26,8 @@ class SUREFOOT_OT_setup_character(RigOperator):
         if top := top_of_parts(context.view_layer.objects.active):
             self.report({"INFO"}, rig_parts(top, context.view_layer).message)
         rig = self.rig(context)
-        self.report({"INFO"}, summary(set_up(rig, context.scene, context.view_layer)))
+        controller = set_up(rig, context.scene, context.view_layer)
+        self.report({"INFO"}, ". ".join(filter(None, (summary(controller), spring_offer(rig, controller)))))
         self.warn(set_up_findings(rig))
 
 

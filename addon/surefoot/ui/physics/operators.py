@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from bpy import props
 
-from ...engine.authoring.spring_chains import find_spring_chains
-from ...engine.errors import SurefootError
 from ...engine.model.physics import RagdollRange, SpringPreset
 from ...engine.schema import settings_of
 from ...scene.data import properties
@@ -86,19 +84,7 @@ class SUREFOOT_OT_find_springs(RigOperator):
 
     def act(self, context: Any) -> None:
         with self.session(context) as session:
-            character = session.bound.character
-            have = {chain.bone for chain in character.controller.physics.springs}
-            if not (
-                bones := [
-                    one
-                    for one in find_spring_chains(character.rig.skeleton, character.rig.body)
-                    if one not in have
-                ]
-            ):
-                raise SurefootError(
-                    "No more chains were found: make the first bone of one active, and press Add Spring"
-                )
-            self.warn(physics.add_springs(session, bones, None))
+            self.warn(physics.add_found_springs(session))
 
 
 class SUREFOOT_OT_update_physics(RigOperator):

@@ -5,13 +5,12 @@ from dataclasses import replace
 from math import tau
 from typing import NamedTuple
 
+from ...anatomy.size import HUMAN_LEG
 from ...model.behaviour.choices import Comparison, NodeType, Sense, ValueType
 from ...model.behaviour.graph import Behaviour, BehaviourTree, Senses, Variable
 from ...schema import Choice, resized
 from .drafts import Draft, draft_tree
 
-HUMAN_LEG = 0.85
-"""Distances here are for a leg of this length."""
 SEARCH = "Search"
 N = NodeType
 
