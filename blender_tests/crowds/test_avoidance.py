@@ -13,11 +13,13 @@ from blender_tests.support.company import (
     circle,
     deepest_overlap,
     give_take,
+    order,
     send,
     skates,
     tracks,
     twin,
 )
+from surefoot.engine.model.orders import OrderKind
 from surefoot.scene.data.store import current_record
 
 ops = bpy.ops.surefoot
@@ -63,11 +65,23 @@ def test_one_on_a_bridge_and_one_under_it_do_not_swerve(model):
     assert np.abs(simulated(rigs)[..., 0]).max() < 1e-3
 
 
-def test_the_higher_priority_keeps_its_line(model):
+@pytest.mark.parametrize("by_priority", [True, False])
+def test_the_higher_priority_keeps_its_line_and_an_extra_makes_way(model, by_priority):
     rigs = [send(model, "King", (0, 3, 0), (0, -3, 0)), send(model, "Page", (0, -3, 0), (0, 3, 0))]
-    rigs[0].surefoot.controller.company.priority = 1
+    rigs[0].surefoot.controller.company.priority = int(by_priority)
+    current_record(rigs[1]).take.background = not by_priority
     king, page = np.abs(simulated(rigs)[..., 0]).max(axis=0)
     assert king < 0.05 and page > 0.5
+
+
+def test_a_follower_walks_up_stairs_to_one_who_stands_and_does_not_creep(model):
+    shots.stairs(count=10)
+    give_take(twin(model, "Leader"), at=(0, -5.2, 2), duration=7.0)
+    give_take(follower := twin(model, "Follower"), [order(OrderKind.FOLLOW, target="Leader")], duration=7.0)
+    way = -simulated([follower])[:, 0, 1]
+    assert way[-1] == pytest.approx(5.2 - 2 * shots.leg_length(model), abs=0.2)
+    on_the_way = (way > 1.0) & (way < way[-1] - 0.25)
+    assert (np.gradient(way) * bpy.context.scene.render.fps)[on_the_way].min() > 0.55
 
 
 def test_simulating_one_again_leaves_the_others_keys_and_avoids_them(model):

@@ -43,7 +43,6 @@ def add_chase() -> Object:
     crowd: Any = bpy.data.collections["Crowd"]
     for body in (one for one in crowd.objects if one.type == "MESH"):
         _dress(body, "Extra")
-        body.parent.surefoot.controller.company.priority = -1  # They step out of a runner's way.
 
     pursuer, body = blank_copy(parts_of(hero))
     pursuer.name, pursuer.location = "Pursuer", (START[0] - HEAD_START, *START[1:])

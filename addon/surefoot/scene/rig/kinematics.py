@@ -94,7 +94,13 @@ class _EvaluationCopy:
 
     def joints(self, poses: Poses, bones: list[int]) -> Joints:
         rows = np.array([self._bones.index(bone) for bone in bones[1:]]) - 1
-        own = Poses(*(array[:, self._bones] for array in poses.arrays[:3]), poses.extras[:, self._extras])
+        kept = self._bones
+        own = Poses(
+            poses.location[:, kept],
+            poses.rotation[:, kept],
+            poses.scale[:, kept],
+            poses.extras[:, self._extras],
+        )
         found = np.empty((len(rows), len(poses), 4, 4))
         for frame in self._show(own):
             found[:, frame] = self._poser.matrices(self.scratch.evaluated(self._copy))[rows]

@@ -11,6 +11,7 @@ from .journey import Journey
 from .planning import TravelPlan, usual_speed
 from .room import is_crowded_out
 from .standing import is_still
+from .steering import ground_speed
 from .task import TaskStatus
 from .travelling import LOOK_EVERY, TravelTask
 
@@ -28,6 +29,8 @@ PERSONAL_SPACE = 2.0
 """Legs that a follower keeps, unless it is told a distance."""
 CATCHING_UP = 1.2
 """Seconds in which a follower means to make up what it is behind."""
+LAST_STEPS = 0.8
+"""Of a walk: the least speed at which a follower comes up to a leader who stands."""
 GLANCE = math.radians(45.0)
 """A follower that stands turns to its leader once that is this far round."""
 
@@ -120,6 +123,8 @@ class FollowTask(TravelTask):
     """Never ends by itself."""
 
     _has_warned = False
+    _behind = 0.0
+    """How much further it is from its leader than it means to be."""
 
     def is_busy(self, agent: Agent) -> bool:
         return False
@@ -132,22 +137,30 @@ class FollowTask(TravelTask):
         if plan and plan.why_not:
             self._warn(agent, plan)
         if plan and journey and self._goal:
-            behind = (
+            behind = self._behind = (
                 journey.left
                 + math.dist(plan.end[:2], self._goal[:2])
                 - (order.distance or PERSONAL_SPACE * leg)
             )
             speed = min(self._goal_speed + behind / CATCHING_UP, fastest)
+            walk = min(settings.walk_speed, fastest)
             # It sets off later than it stops, or it would shuffle.
-            least = (0.1 if moving else 0.3) * min(settings.walk_speed, fastest)
-            goes_on = speed > least or (moving and behind > 0.0)
+            goes_on, slowest = (
+                speed > (0.1 if moving else 0.3) * walk or (moving and behind > 0.0),
+                0.3 * walk,
+            )
+            if moving and not self._goal_speed:
+                # Up to one who stands it walks, and then brakes: a speed that dwindles is a creep.
+                braking = agent.character.handling.braking_distance(ground_speed(agent))
+                goes_on, slowest = behind > braking, LAST_STEPS * walk
             if journey.is_committed or (goes_on and not journey.is_over(agent)):
-                self._cruise = max(speed, 0.3 * min(settings.walk_speed, fastest))
+                self._cruise = max(speed, slowest)
         self._hold_gait(agent)
 
     def intent(self, agent: Agent) -> Intent:
         if self._cruise or self._goal is None or self.plan is None:
-            return super().intent(agent)
+            intent = super().intent(agent)
+            return intent if self._goal_speed else intent._replace(stop=min(intent.stop, self._behind))
         (x, y, _), motor = self._goal, agent.state.motor
         facing = math.atan2(x - motor.soles[0], motor.soles[1] - y)
         turns = agent.state.turn_rate or abs(math.remainder(facing - motor.yaw, math.tau)) > GLANCE

@@ -12,6 +12,7 @@ from ...maths.neighbours import close_pairs, ranks_within
 from ..agent import Agent
 from ..driving import factors
 from ..intent import Intent
+from ..momentum import slope_factor
 from ..presence import Bystanders, Throng
 from ..trace import LogKind
 from .bodies import Bodies
@@ -69,7 +70,9 @@ class Avoidance:
         self._bodies = bodies = Bodies(agents, bystanders)
         others = [0] * len(bystanders.members)
         controllers = [agent.character.controller for agent in agents]
-        self._priorities = np.array([one.company.priority for one in controllers] + others)
+        # Among those of one priority, extras make way for the cast.
+        ranks = [one.character.controller.company.priority - 0.5 * one.take.background for one in agents]
+        self._priorities = np.array(ranks + others)
         self._spaces = bodies.radii * np.array([one.company.personal_space for one in controllers] + others)
         self._walk_speeds = np.array(
             [one.character.handling.walk_speed for one in agents] + [1.0] * len(others)
@@ -177,7 +180,8 @@ class Avoidance:
             if intent is None:
                 free[number] = agent.is_over and agent.avoids and agent.responds and agent.state.health > 0.0
             elif _can_swerve(agent, intent):
-                wishes[number] = complex(*intent.velocity) if intent.velocity else 0j
+                pace = 1.0 if intent.planned else _pace(agent)
+                wishes[number] = pace * complex(*intent.velocity) if intent.velocity else 0j
                 stops[number], goals[number], free[number] = intent.stop, intent.goal, True
         return wishes, stops, goals, free
 
@@ -234,6 +238,11 @@ def _onward_share(velocities: Array, wishes: Array) -> Array:
     return np.clip(2.0 * dot(velocities, wishes) / (np.abs(velocities * wishes) + TINY), 0.0, 1.0)
 
 
+def _pace(agent: Agent) -> float:
+    """The share of an intent's speed that the agent reaches on its slope. Avoidance works in true speeds."""
+    return slope_factor(agent.state.gait.climb) if agent.character.is_natural else 1.0
+
+
 def _can_swerve(agent: Agent, intent: Intent) -> bool:
     state = agent.state
     return (
@@ -260,4 +269,5 @@ def _swerved(agent: Agent, intent: Intent, swerve: Swerve) -> Intent:
     share = min(abs(velocity) / (SHUFFLE * agent.character.handling.walk_speed), 1.0)
     if intent.velocity and abs(turn) > 0.5 * math.pi:
         turn = math.copysign(math.pi, turn) - turn
-    return Intent((velocity.real, velocity.imag), front + share * turn, intent.turn)
+    asked = velocity / _pace(agent)
+    return Intent((asked.real, asked.imag), front + share * turn, intent.turn)
