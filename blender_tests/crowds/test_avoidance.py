@@ -127,8 +127,8 @@ def test_without_avoid_they_pass_through_each_other(model):
 
 def test_neither_the_order_nor_the_names_of_the_objects_change_the_keys(model):
     starts, found = circle(4, 2.0), []
-    for order in ((0, 1, 2, 3), (2, 0, 3, 1)):
-        rigs = {at: send(model, f"Walker {name}", starts[at], -starts[at]) for name, at in enumerate(order)}
+    for numbers in ((0, 1, 2, 3), (2, 0, 3, 1)):
+        rigs = {at: send(model, f"Walker {name}", starts[at], -starts[at]) for name, at in enumerate(numbers)}
         ops.simulate_scene()
         found.append([readback.keys_of(current_record(rigs[at]).bake) for at in range(4)])
         bpy.data.batch_remove(rigs.values())

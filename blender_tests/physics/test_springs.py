@@ -97,7 +97,7 @@ def test_cloth_hangs_and_stays_out_of_the_running_body():
 def test_live_play_swings_as_the_bake_does():
     rig = tailed(60)
     bpy.ops.surefoot.add_spring(bone=TAIL[0])
-    rig.surefoot.controller.planting.enabled = False  # A bake plants better, which moves the hips.
+    rig.surefoot.controller.output.plant_feet = False  # A bake plants better, which moves the hips.
     live, shown = Live(rig, bpy.context.scene, bpy.context.view_layer), []
     live.recorder.steer(1, 0, 0.0)
     for _ in range(120):
@@ -109,7 +109,7 @@ def test_live_play_swings_as_the_bake_does():
     assert degrees_between(own, np.eye(4)) > 0.5
     assert (
         np.median(degrees_between(readback.matrices(rig, TAIL[-1:], range(2, 122))[:, 0], np.array(shown)))
-        < 5
+        < 1
     )
 
 

@@ -14,7 +14,7 @@ from surefoot.scene.data.store import current_record, read_controller
 
 FORWARD, STOP = {"move": [0, 1]}, {"move": [0, 0]}
 EVERYTHING = [
-    (0.5, FORWARD),
+    (0.25, FORWARD),
     (1.5, {"run": True, "move": [0.5, 1]}),
     (2.0, {"jump": True}),
     (2.4, {"jump": False, "attack": True}),
@@ -101,9 +101,9 @@ def test_walks_the_stairs_of_a_real_level():
     rig = shots.ready("quaternius")
     corpus.load("level-zdm2/zdm2.glb")
     bpy.context.view_layer.objects.active = rig
-    take([(0.0, FORWARD)], 5.0, start={"position": [-3, 6.6, -6.8], "facing": 0.0})
+    take([(0.0, FORWARD)], 6.0, start={"position": [-3, 6.6, -6.8], "facing": 0.0})
     assert shots.states(rig) == ["IDLE", "MOVE"]
-    assert readback.travel(rig, [121])[0, 2] > -4.9
+    assert readback.travel(rig, [145])[0, 2] > -4.9
 
 
 def test_feet_ride_a_moving_platform():

@@ -13,46 +13,54 @@ from surefoot.engine.runtime.report import report_from_text
 from surefoot.scene.actions.slots import assign, frame_span
 from surefoot.scene.data.store import current_record, read_controller
 
-_SAMPLES = tempfile.TemporaryDirectory(prefix="surefoot-samples-")
+_FILES = tempfile.TemporaryDirectory(prefix="surefoot-samples-")
 
 
 def character(name, fps=24):
     """A new file with one character: a corpus rig, "rigify", or the "sample" without its course."""
-    if name in corpus.CHARACTERS:
-        return corpus.character(name, fps)
-    if name == "sample":
-        bpy.ops.wm.open_mainfile(filepath=_sample_file(fps), load_ui=False)
-        bpy.context.view_layer.update()
-        return bpy.context.view_layer.objects.active
-    bpy.ops.wm.read_homefile(use_empty=True)
-    bpy.context.scene.render.fps = fps
-    return rigs.rigify_human()
+    return corpus.character(name, fps) if name in corpus.CHARACTERS else _opened(_built, name, fps)
+
+
+def ready(name, fps=24):
+    """Set up, with nothing playing and no loose meshes about."""
+    return _opened(_set_up, name, fps)
+
+
+def _opened(make, name, fps):
+    bpy.ops.wm.open_mainfile(filepath=_saved(make, name, fps), load_ui=False)
+    bpy.context.view_layer.update()
+    return bpy.context.view_layer.objects.active
 
 
 @cache
-def _sample_file(fps):
-    """Building it takes longer than most tests, so each run does that once."""
+def _saved(make, name, fps):
+    """Making a character takes longer than most tests, so each run does that once."""
+    make(name, fps)
+    file = str(Path(_FILES.name) / f"{make.__name__}-{name}-{fps}.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=file, copy=True, compress=False)
+    return file
+
+
+def _built(name, fps):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.scene.render.fps = fps
+    if name != "sample":
+        bpy.context.view_layer.objects.active = rigs.rigify_human()
+        return
     bpy.ops.surefoot.add_sample()
     rig = bpy.context.object
     for found in list(bpy.data.objects):
         if found != rig and found.parent != rig:
             bpy.data.objects.remove(found)
-    file = str(Path(_SAMPLES.name) / f"sample-{fps}.blend")
-    bpy.ops.wm.save_as_mainfile(filepath=file, copy=True)
-    return file
 
 
-def ready(name, fps=24):
-    """Set up, with nothing playing and no loose meshes about."""
+def _set_up(name, fps):
     rig = character(name, fps)
     bpy.ops.surefoot.setup_character()
     for found in list(bpy.data.objects):
         if found.type == "MESH" and not found.parent and not found.find_armature():
             bpy.data.objects.remove(found)
     assign(rig, None)
-    return rig
 
 
 def box(name, low, high):

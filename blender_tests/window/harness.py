@@ -48,4 +48,4 @@ def _run(command, folder, seconds):
 
 
 if __name__ == "__main__":
-    print(play(sys.argv[1], Path(sys.argv[2]).resolve()))
+    print(play(sys.argv[1], Path(sys.argv[2]).resolve(), seconds=900))

@@ -106,7 +106,7 @@ class User:
         yield from self.tap("ESC")
         yield from self.wait()
 
-    def point_at(self, copied, kind="UI"):
+    def point_at(self, copied, kind="UI", across=0.6):
         """Moves down a region to the button for which Ctrl+C gives a text that starts with `copied`.
 
         Python cannot ask where a button is. An operator's copies its call, and a field its value.
@@ -114,15 +114,15 @@ class User:
         region, manager = self.region(kind), bpy.context.window_manager
         manager.clipboard = "-"
         for y in range(region.y + region.height - 2 * ROW, region.y, -ROW):
-            yield from self.move(region.x + 0.6 * region.width, y)
+            yield from self.move(region.x + across * region.width, y)
             yield from self.tap("C", ctrl=True)
             if manager.clipboard.startswith(copied):
                 return
         yield from self.screenshot("failure")
         raise AssertionError(f"No button in the {kind} region copies {copied}")
 
-    def click_operator(self, idname):
-        yield from self.point_at(f"bpy.ops.{idname}(")
+    def click_operator(self, idname, across=0.6):
+        yield from self.point_at(f"bpy.ops.{idname}(", across=across)
         yield from self.click()
 
     def paste(self, value):

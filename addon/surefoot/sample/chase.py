@@ -42,13 +42,13 @@ def add_chase() -> Object:
     )
     crowd: Any = bpy.data.collections["Crowd"]
     for body in (one for one in crowd.objects if one.type == "MESH"):
-        _dress(body, "Extra")
+        palette.dress(body, "Extra")
 
     pursuer, body = blank_copy(parts_of(hero))
     pursuer.name, pursuer.location = "Pursuer", (START[0] - HEAD_START, *START[1:])
     for part in (pursuer, body):
         scene.collection.objects.link(part)
-    _dress(body, "Target")
+    palette.dress(body, "Target")
     run = hero.surefoot.controller.motor.run_speed
     _order(hero, Order(OrderKind.GO_TO, "Exit", speed=0.85 * run, jumps=False))
     _order(pursuer, Order(OrderKind.FOLLOW, hero.name, jumps=False))
@@ -88,9 +88,3 @@ def _add_square() -> None:
         context.object.data.materials.append(palette.material("Floor"))
     bpy.ops.object.empty_add(location=GOAL)
     context.object.name = "Exit"
-
-
-def _dress(body: Any, finish: str) -> None:
-    """The mesh is shared, so the colour goes on the object."""
-    slot = next(one for one in body.material_slots if one.material == palette.material("Shell"))
-    slot.link, slot.material = "OBJECT", palette.material(finish)

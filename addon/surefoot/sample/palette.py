@@ -1,5 +1,7 @@
 """The sample's colours."""
 
+from typing import Any
+
 import bpy
 from bpy.types import Material
 
@@ -27,3 +29,9 @@ def material(finish: str) -> Material:
         found = bpy.data.materials.new(name)
         paint(found, (*colour, 1.0), roughness)
     return found
+
+
+def dress(body: Any, finish: str) -> None:
+    """Gives one mannequin another shell. Its mesh is shared, so the colour goes on the object."""
+    slot = next(one for one in body.material_slots if one.material == material("Shell"))
+    slot.link, slot.material = "OBJECT", material(finish)

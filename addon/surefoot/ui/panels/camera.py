@@ -10,6 +10,7 @@ from ..common.fields import Section, draw_fields, form
 class SUREFOOT_PT_camera(Section):
     bl_label = "Camera"
     bl_parent_id = "SUREFOOT_PT_animate"
+    bl_order = 3
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         camera, column = controller.camera, form(layout)

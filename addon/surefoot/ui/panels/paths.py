@@ -22,6 +22,7 @@ class SUREFOOT_UL_marks(Rows):
 class SUREFOOT_PT_path(Section):
     bl_label = "Path"
     bl_parent_id = "SUREFOOT_PT_animate"
+    bl_order = 1
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         if record := path_record(controller.id_data):

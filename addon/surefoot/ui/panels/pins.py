@@ -19,6 +19,7 @@ def draw_skill_pins(layout: Any, skill: Any, context: Any) -> None:
 class SUREFOOT_PT_pins(RigTool):
     bl_label = "Reach and Look At"
     bl_parent_id = "SUREFOOT_PT_animate"
+    bl_order = 2
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout

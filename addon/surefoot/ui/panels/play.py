@@ -10,6 +10,7 @@ from .settings import jump_of
 class SUREFOOT_PT_practice(Section):
     bl_label = "Practice"
     bl_parent_id = "SUREFOOT_PT_animate"
+    bl_order = 4
 
     def draw_section(self, layout: Any, controller: Any, context: Any) -> None:
         layout.operator("surefoot.play", text="Practice", icon="PLAY").practice = True

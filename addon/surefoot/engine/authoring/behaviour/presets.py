@@ -94,7 +94,7 @@ def _or_else(child: Draft) -> Draft:
 
 
 def _watchful(fit: PresetSetting, routine: Draft) -> Draft:
-    follow = Draft(N.FOLLOW, Place=_sense(Sense.TARGET), Distance=fit.metres(1.3), Run=True)
+    follow = Draft(N.FOLLOW, Place=_sense(Sense.TARGET), Distance=fit.metres(1.1), Run=True)
     chase = _while("Chase", _sense(Sense.SEES), Draft(N.LOOK, Place=_sense(Sense.TARGET)), _or_else(follow))
     last_known = _sense(Sense.LAST_KNOWN)
     search = _while(
