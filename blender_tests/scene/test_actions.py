@@ -16,7 +16,7 @@ from surefoot.scene.actions.slots import CurveMaker, all_curves, assign
 from surefoot.scene.actions.write import fingerprint, write_action, write_keys
 from surefoot.scene.rig.anatomy import find_body
 from surefoot.scene.rig.armature import read_skeleton
-from surefoot.scene.rig.kinematics import WORTH_TRIMMING, RigKinematics
+from surefoot.scene.rig.kinematics import RigKinematics
 
 MODES = ["QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
 SCALE_MODES = ["FULL", "FIX_SHEAR", "ALIGNED", "AVERAGE", "NONE", "NONE_LEGACY"]
@@ -131,17 +131,20 @@ def test_a_fingerprint_notices_a_moved_key(scene):
 
 
 @pytest.mark.parametrize("name", ["rigify", "robot-ik"])
-def test_a_trimmed_copy_finds_the_joints_that_the_whole_rig_does(name):
+def test_a_trimmed_copy_finds_the_joints_that_the_whole_rig_does(name, monkeypatch):
     rig = shots.character(name)
     skeleton, body = read_skeleton(rig), find_body(rig)
-    poses = read_pose(rig, skeleton).repeated(WORTH_TRIMMING)
+    poses = read_pose(rig, skeleton).repeated(15)
     poses.rotation[:] = rotations.normalized(
         poses.rotation + np.random.default_rng(0).normal(0, 0.05, poses.rotation.shape)
     )
-    with closing(RigKinematics(rig, skeleton)) as kinematics:
-        for joint in (body.legs[0].end, body.legs[1].lower, body.arms[0].end, body.head):
-            bone = skeleton.index[joint]
-            assert kinematics(poses, [bone])[bone][:15] == pytest.approx(
-                kinematics(poses[:15], [bone])[bone], abs=1e-4
+    joints = (body.legs[0].end, body.legs[1].lower, body.arms[0].end, body.head)
+    found = []
+    for worth_trimming in (0, np.inf):
+        monkeypatch.setattr("surefoot.scene.rig.kinematics.WORTH_TRIMMING", worth_trimming)
+        with closing(RigKinematics(rig, skeleton)) as kinematics:
+            found.append(
+                np.array([kinematics(poses, [bone])[bone] for bone in map(skeleton.index.get, joints)])
             )
+    assert found[0] == pytest.approx(found[1], abs=1e-4)
     assert not any("Evaluation" in scene.name for scene in bpy.data.scenes)

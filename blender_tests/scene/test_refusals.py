@@ -91,7 +91,20 @@ def reverse_ragdoll(rig):
 
 
 def stray_key(rig):
+    """With its strip grown to fit, as on leaving Tweak Mode."""
     all_curves(current_record(rig).bake)[0].keyframe_points.insert(200_000, 0.0)
+    strips = (strip for track in rig.animation_data.nla_tracks for strip in track.strips)
+    next(strip for strip in strips if strip.action == current_record(rig).bake).action_frame_end = 200_000
+
+
+def stretch_arc(rig):
+    ops.fix_arc()
+    rig.surefoot.arcs.fixes[0].end = 300_000
+
+
+def aim_at_ball(rig):
+    rig.surefoot.controller.navigation.target = bpy.data.objects["Ball"]
+    return rig
 
 
 def tweak_pin_strip(rig):
@@ -126,6 +139,11 @@ REFUSALS = {
     "follow_path": (lose_prop, {"path": "Way"}, 'no bone "Gone"'),
     "go_to": (lose_prop, {"target": "Ball"}, 'no bone "Gone"'),
     "follow": (lose_prop, {"target": "Ball"}, 'no bone "Gone"'),
+    "edit_route": (lambda rig: lose_prop(aim_at_ball(rig)), {}, 'no bone "Gone"'),
+    "add_crowd": (lose_prop, {"count": 2, "area": "Gone", "duration": 0.5}, '"Gone"'),
+    "fix_arc": (tweak_pin_strip, {"start": 1, "end": 8}, "does not leave the ground"),
+    "update_arcs": (stretch_arc, {}, "shorten the range"),
+    "remove_arc": (tweak_pin_strip, {"index": 3}, "no such arc"),
     "bake_camera": (tie_camera, {}, "A constraint"),
     "reach": (tweak_pin_strip, {"bone": "head", "target": "Ball", "spine": True}, "no hand on a spine"),
     "look_at": (tweak_pin_strip, {"target": "Ball", "end": 300_000}, "span more than"),
@@ -174,6 +192,8 @@ JOBS = {
     "follow_path": on_shot(path="Way"),
     "go_to": on_shot(target="Ball"),
     "follow": on_shot(target="Ball"),
+    "edit_route": lambda folder: aim_at_ball(shot()) and {},
+    "add_crowd": on_shot(count=2, duration=0.5, size_variety=0.0),
     "bake_camera": on_shot(),
     "retarget_all": from_fox,
     "retarget_controller": from_fox,
@@ -188,7 +208,7 @@ BAKE_NOTHING = set(
     save_map setup_character start_here toggle_markers
     add_behaviour convert_to_take edit_behaviour edit_behaviour_list make_subtree remove_behaviour
     step_decision
-    correct_body
+    ask_crowd correct_body hide_arc preview_scene show_arc
     bind_key delete_picked move_key show_problem
     """.split()  # noqa: SIM905
 )
@@ -197,7 +217,9 @@ BAKE_NOTHING = set(
 def test_every_operator_that_bakes_is_tested_here():
     assert {*REFUSALS, "play"} == set(dir(ops)) - BAKE_NOTHING
     classes = {name: bpy.types.Operator.bl_rna_get_subclass_py(f"SUREFOOT_OT_{name}") for name in dir(ops)}
-    assert set(JOBS) == {name for name, made in classes.items() if issubclass(made, JobOperator)}
+    assert (
+        set(JOBS) == {name for name, made in classes.items() if issubclass(made, JobOperator)} - BAKE_NOTHING
+    )
 
 
 @pytest.mark.parametrize("name", REFUSALS)

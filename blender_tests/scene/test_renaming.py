@@ -34,7 +34,7 @@ def test_everything_can_be_renamed_and_the_take_bakes_the_same_keys():
 
     items = [*controller.skills, *controller.inputs, *controller.layers, *controller.motions]
     items += [state for machine in controller.machines for state in machine.states]
-    for number, item in enumerate([*items, controller.skills["attack"].events[0]]):
+    for number, item in enumerate([*items, controller.skills["attack"].events["swish"]]):
         setattr(item, "name" if number % 2 else "title", f'新 "{item.name}" {number}')
     assert "attack" not in controller.skills and condition.name != "swish"
     assert controller.camera.shake_events == f"landing, {condition.name}"

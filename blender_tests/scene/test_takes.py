@@ -14,7 +14,7 @@ from surefoot.scene.data.store import current_record, read_controller
 
 FORWARD, STOP = {"move": [0, 1]}, {"move": [0, 0]}
 EVERYTHING = [
-    (0.25, FORWARD),
+    (0.5, FORWARD),
     (1.5, {"run": True, "move": [0.5, 1]}),
     (2.0, {"jump": True}),
     (2.4, {"jump": False, "attack": True}),
@@ -32,6 +32,7 @@ def stored_take(rig):
 @pytest.mark.parametrize("name", ["sample", "quaternius", "knight", "sinbad", "robot", "unreal"])
 def test_walks_runs_jumps_attacks_is_hit_and_dies(name):
     rig = shots.ready(name)
+    rig.surefoot.controller.motor.agility = 4.0  # Each is up to speed by the time that it is measured.
     take(EVERYTHING, 9.0)
     assert shots.states(rig) == ["IDLE", "MOVE", "RUN", "JUMP", "RUN", "IDLE", "HIT", "IDLE", "DEAD"]
     assert shots.states(rig, "Arms") == ["READY", "ATTACK", "READY"]

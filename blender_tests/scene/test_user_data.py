@@ -151,7 +151,8 @@ def test_a_jump_off_the_edge_of_the_world_times_out():
     shots.floor(size=0.5)
     bpy.ops.surefoot.simulate_jump(impulse=(0, 300, 300))
     assert "never landed in 15 s" in shots.report(rig).messages[0]
-    assert current_record(rig).take.duration == pytest.approx(15.4, abs=0.1)
+    launch = (shots.event_frames(rig, "launch")[0] - 1) / 24
+    assert current_record(rig).take.duration == pytest.approx(launch + 15.0, abs=0.1)
 
 
 def test_bone_names_may_hold_anything():

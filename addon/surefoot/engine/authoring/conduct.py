@@ -57,7 +57,8 @@ class Conduct:
 
     def of_unnamed(self) -> frozenset[str]:
         """The meanings that its name would have had; none if it is nothing that a role needs."""
-        if not self._rig.legs or not self.loops:
+        # A skeleton with no skin is a capture, whose clips are wanted as they are.
+        if not (self._rig.legs and len(self._rig.skin) and self.loops):
             return frozenset()
         if self.bearing is not None and self._library.clip(self._name, cyclic=True).step:
             return frozenset({self._gait, self.direction})

@@ -29,12 +29,16 @@ def level_feet(rig: Rig, poses: Poses, levels: Array, rate: float) -> None:
 
 
 def raise_arms(rig: Rig, poses: Poses, soles: Array, rate: float) -> None:
-    """`soles` has the ground's height on each frame."""
-    floor = soles - ARM_SLACK * np.ptp(rig.standing_skin[:, 2])
+    """`soles` has the ground's height on each frame. The wrist turns first, which keeps the arm's line."""
+    skeleton, floor = rig.skeleton, soles - ARM_SLACK * np.ptp(rig.standing_skin[:, 2])
     for arm in rig.arms:
-        own = rig.skin_below([arm.upper])
-        if own.any() and arm.goal is None and arm.controls[0] == arm.upper:
-            swing_up(rig, poses, arm.upper, own, soles, lambda _, frames: floor[frames], round(EASING * rate))
+        if arm.goal is not None or arm.controls[0] != arm.upper:
+            continue
+        # Some rigs have no hand bone, and each finger hangs from the forearm.
+        hand = skeleton.children[arm.lower] if arm.end in skeleton.children[arm.lower] else [arm.end]
+        for bone in (*hand, arm.upper):
+            if (own := rig.skin_below([bone])).any():
+                swing_up(rig, poses, bone, own, soles, lambda _, frames: floor[frames], round(EASING * rate))
 
 
 def _level(rig: Rig, poses: Poses, leg: LimbBones, bone: int, level: Array, radius: int) -> None:

@@ -128,10 +128,12 @@ def retarget_poses(
         rigging.refine(poses)
 
     work = _footwork(feet, falls.rate) if feet and len(theirs) - skip > 1 else None
+    levels = feet.levels if feet and plant and not twins and len(rig.skin) else None
+    if levels is not None:
+        level_feet(rig, poses[skip:], levels, falls.rate)  # It moves the balls, so they are locked after it.
     plants = plant_feet(rig, poses[skip:], work, lock=plant) if work else []
-    if feet and plant and not twins and len(rig.skin):
-        level_feet(rig, poses[skip:], feet.levels, falls.rate)
-        raise_arms(rig, poses[skip:], feet.levels.min(axis=1), falls.rate)
+    if levels is not None:
+        raise_arms(rig, poses[skip:], levels.min(axis=1), falls.rate)
     carried = carry_loose(rig, poses, but=[link.control for link in links if twins])
     keyed |= {(bone, part) for bone in carried for part in ("location", "rotation")}
     joints = rig.kinematics(poses[skip:], [bone for limb in (*rig.arms, *rig.legs) for bone in limb.bones])

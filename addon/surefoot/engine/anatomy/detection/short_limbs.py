@@ -17,8 +17,6 @@ _NEAR_TIP = 0.2
 _FLOATING_FOOT = 0.4
 """The same for a limb that surely has no foot of its own: some stylised feet float below their legs."""
 _LONGEST_FOOT = 0.7
-_STRAY_MARKER = 0.7
-"""Of the last bone's length; a leaf that is further from where its skin ends marks nothing."""
 _LONG_PART = 0.25
 """Of a limb's length; a last bone that is longer is no foot or hand."""
 _MERE_FOOT = 0.3
@@ -71,9 +69,6 @@ def _fitted(flesh: Flesh, chain: LimbChain) -> LimbChain:
     if chain.upper not in bones:
         return chain
     tip, markers = flesh.far_end(bones[-1]), figure.heads[list(chain.bones[len(bones) :][:1])]
-    if flesh.is_known:
-        # An exporter puts a leaf at a bone's tail, which an earlier importer may only have guessed.
-        markers = markers[length(markers - tip) < _STRAY_MARKER * length(tip - figure.heads[bones[-1]])]
     if _may_end_loose(flesh, chain, bones, tip) and (
         loose := _loose_end(flesh, chain, np.array([tip, *markers]))
     ):

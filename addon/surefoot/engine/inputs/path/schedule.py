@@ -56,6 +56,8 @@ class PathSchedule:
         return skill
 
     def wind_up(self, speed: float) -> float:
+        if self._path.haste is Haste.SNAPPY:
+            return self._jumper.timing(self.jump, speed, patience=0.0).launch
         return self._jumper.timing(self.jump, speed).launch
 
     def pace(self, progress: PathState, cruise: float) -> SpeedProfile:
