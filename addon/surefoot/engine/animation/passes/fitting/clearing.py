@@ -11,6 +11,8 @@ from ....maths.arrays import UP, Array, envelope, length
 from ....pose.editing import move_bone
 from ....pose.kinematics import Joints, head, orientation
 from ..contract import Frames, PosePass
+from ..planting.heels import hip_drop
+from ..planting.reaching import longest_reach
 from .swinging import swing_up
 
 LOW = 0.55
@@ -83,8 +85,12 @@ class ClearingPass(PosePass):
         depths = self._depths(frames, skin, rig.kinematics(poses, skin.bones))
         if depths.any():
             before = rig.lower_joints(poses)
-            lift = envelope(depths, self._radius)[:, None] * UP
-            move_bone(rig.skeleton, poses, before, rig.hips_mover, lift)
+            lift = envelope(depths, self._radius)
+            for leg, is_down in zip(rig.legs, frames.contacts.T, strict=True):
+                # No further than a planted foot can stay.
+                hip, reach = head(before, leg.upper) + lift[:, None] * UP, longest_reach(leg, before, True)
+                lift = np.maximum(lift - hip_drop(hip, head(before, leg.end), reach) * is_down, 0.0)
+            move_bone(rig.skeleton, poses, before, rig.hips_mover, lift[:, None] * UP)
             after = rig.lower_joints(poses)
             for leg in rig.legs:
                 self._place(frames, leg, before, after, head(before, leg.end))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....maths.arrays import UP, Array, dot, length
+from ....maths.arrays import UP, Array, dot, length, stretches
 from ....pose.kinematics import Joints, head
 from .footwork import Footwork
 from .heels import HIGHEST_HEEL, hip_drop
@@ -12,6 +12,8 @@ from .reaching import longest_reach
 
 SAG, LUNGE = 0.035, 0.09
 """Legs by which a foot may pull the hips down: while another foot could bear the body, and while none can."""
+QUICKENING = 0.12
+"""Seconds by which a step may be cut short."""
 
 
 def without_lunges(
@@ -27,10 +29,25 @@ def without_lunges(
             down[frames, foot] = True
             sags[frames, foot] = _sags(rig, foot, joints, feet[:, foot], frames, anchors, work)
     strained = (sags > SAG).any(axis=0)
-    return [
+    borne = down.any(axis=1)
+    plants = [
         [_shortened(plant, foot, sags[:, foot], down) for plant in found] if strained[foot] else found
         for foot, found in enumerate(plants)
     ]
+    if len(rig.legs) > 2:
+        return plants  # A bound is natural to it, and a paw that landed sooner would overreach.
+    hops = {
+        last: first
+        for first, last in stretches(~down.any(axis=1))
+        if first and borne[first:last].all() and (last - first) * work.step < QUICKENING
+    }
+    return [[_caught(plant, hops, down[:, foot]) for plant in found] for foot, found in enumerate(plants)]
+
+
+def _caught(plant: Plant, hops: dict[int, int], down: Array) -> Plant:
+    """Where a foot that lifts sooner leaves none down, the next lands sooner. `hops` has their starts by end."""
+    first = hops.get(plant.first, plant.first + 1) - 1
+    return plant if down[max(first - 1, 0) : plant.first].any() else plant._replace(first=first)
 
 
 def _sags(
