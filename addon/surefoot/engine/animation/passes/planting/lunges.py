@@ -45,7 +45,7 @@ def without_lunges(
 
 
 def _caught(plant: Plant, hops: dict[int, int], down: Array) -> Plant:
-    """Where a foot that lifts sooner leaves none down, the next lands sooner. `hops` has their starts by end."""
+    """It lands sooner if it ends one of the `hops`: the spans with no foot down, as starts by ends."""
     first = hops.get(plant.first, plant.first + 1) - 1
     return plant if down[max(first - 1, 0) : plant.first].any() else plant._replace(first=first)
 
