@@ -17,13 +17,19 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--cases", type=int, help="run at most this many cases of each parametrized test")
+    parser.addoption("--tests", type=int, help="run at most this many tests of each file")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """A second Blender needs to see every test, but not every rig again."""
-    if most := config.getoption("cases"):
-        groups = [list(cases) for _, cases in groupby(items, lambda item: (item.path, item.originalname))]
-        items[:] = [case for cases in groups for case in cases[:: math.ceil(len(cases) / most)]]
+    """A second Blender needs to see every feature, but not every rig again."""
+    for option, key in (
+        ("cases", lambda item: (item.path, item.originalname)),
+        ("tests", lambda item: item.path),
+    ):
+        if most := config.getoption(option):
+            groups = [list(group) for _, group in groupby(items, key)]
+            items[:] = [item for group in groups for item in group[:: math.ceil(len(group) / most)]]
 
 
 def _raise(error):

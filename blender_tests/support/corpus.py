@@ -81,17 +81,22 @@ def character(name, fps=24):
     return rig
 
 
+def cached(stamp):
+    """Where this Blender keeps a file that takes long to make, and does not depend on the add-on."""
+    folder = Path(tempfile.gettempdir()) / "surefoot-corpus"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{'-'.join(map(str, (*bpy.app.version, *stamp)))}.blend"
+
+
 def _imported(name, fps):
     """Importing takes seconds, so each Blender keeps the result of its own importer."""
-    stamp = "-".join(map(str, (*bpy.app.version, Path(name).name, fps, path(name).stat().st_size)))
-    file = Path(tempfile.gettempdir()) / "surefoot-corpus" / f"{stamp}.blend"
+    file = cached((Path(name).name, fps, path(name).stat().st_size))
     if not file.exists():
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.context.scene.render.fps = fps
         load(name)
         for action in bpy.data.actions:
             action.use_fake_user = True
-        file.parent.mkdir(exist_ok=True)
         partial = file.with_suffix(f".{os.getpid()}.blend")
         bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True)
         partial.replace(file)

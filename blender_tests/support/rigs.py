@@ -2,17 +2,17 @@
 
 import contextlib
 import math
+import os
 import random
 import subprocess
 import sys
-import tempfile
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import bpy
 from mathutils import Matrix, Vector
 
+from blender_tests.support import corpus
 from surefoot.engine.anatomy.body import Body, Limb, Side
 
 # A prefix; the trunk; an arm; a leg; the words that stand for {} on the left and on the right.
@@ -234,14 +234,16 @@ def rigify_human(basic=False):
 def rigify(metarig):
     """A generated rig, its metarig removed: human, basic_human, basic_quadruped, wolf, cat, horse, bird.
 
-    Each kind is generated once a run, and appended after that.
+    Each kind is generated once, and appended after that.
     """
-    file = Path(_cache_folder().name) / f"{metarig}.blend"
+    file = corpus.cached(("rigify", metarig))
     if not file.exists():
         script = Path(__file__).with_name("generate_rigify.py")
         blender = [bpy.app.binary_path, "-b", "--factory-startup", "--python", script, "--"]
         command = blender if bpy.app.binary_path else [sys.executable, script]
-        subprocess.run([*command, metarig, file], check=True, capture_output=True, timeout=200)
+        partial = file.with_suffix(f".{os.getpid()}.blend")
+        subprocess.run([*command, metarig, partial], check=True, capture_output=True, timeout=200)
+        partial.replace(file)
     with bpy.data.libraries.load(str(file)) as (source, loaded):
         loaded.objects = [name for name in source.objects if not name.startswith("WGT-")]
     rig = next(found for found in loaded.objects if found.type == "ARMATURE")
@@ -250,11 +252,6 @@ def rigify(metarig):
     bpy.context.view_layer.objects.active = rig
     bpy.context.view_layer.update()
     return rig
-
-
-@cache
-def _cache_folder():
-    return tempfile.TemporaryDirectory(prefix="surefoot-rigs-")
 
 
 def body(trunk, legs="", arms=""):
