@@ -111,5 +111,5 @@ def _keep_above_ground(body: RagdollBody, poses: Poses, times: Array) -> None:
     )
     ground = body.ground(points.reshape(-1, 3), np.repeat(times, points.shape[1])).reshape(points.shape[:2])
     depths = np.nan_to_num(ground - points[..., 2]).max(axis=1).clip(0.0)
-    edges = np.minimum(ease((times - times[0]) / 0.1), ease((times[-1] - times) / 0.1))
+    edges = np.minimum(ease((times - times[0]) / 0.1), ease((times[-1] - times) / CLIP_FADE))
     poses.location[:, OBJECT] += (envelope(depths, 1) * edges)[:, None] * UP
