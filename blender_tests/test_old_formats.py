@@ -26,6 +26,9 @@ FROZEN = {
     "format_1.blend": "958d1bc5e2ec6ea696536f094252ac186100e19eb836d30d1e67efb300295a71",
     "format_1.controller.json": "f38744a0757f95f96172b4f3a6d75849d85ae54ed2cc6ace072444829d9eb1d3",
     "format_1.take.json": "9ebe6ad13f3c7ed78493603def31a9a62bd4d4f4206111618f20992ecb8db776",
+    "format_2.blend": "4643462c2d0fd8cdc47f48f0b7ff969afa11d3859a479bdbade5b6744179af36",
+    "format_2.controller.json": "4097bc70e418de10470f7a71c7edde1c3839d6fd8ba503e9c66900e4633fbcef",
+    "format_2.take.json": "7ca44ea1fb73098a71b316863e12a22be12cfa33c14c0a7775e4c6df39ecac74",
 }
 NEXT = FORMAT + 1
 NEW_SETTING = f'    gentle: bool = setting(True, "Gentle", "For a test", since={NEXT}, before=False)\n'
@@ -50,8 +53,9 @@ def test_released_fixtures_are_frozen(name):
 
 
 @pytest.mark.parametrize("take", [0, 1])
-def test_a_released_file_bakes_again_with_no_warning_and_no_spare_action(take):
-    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_1.blend"), load_ui=False)
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_released_file_bakes_again_with_no_warning_and_no_spare_action(number, take):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"format_{number}.blend"), load_ui=False)
     rig, actions = bpy.context.object, sorted(bpy.data.actions.keys())
     rig.surefoot.takes_index = take
     record = rig.surefoot.takes[take]

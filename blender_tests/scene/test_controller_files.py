@@ -151,8 +151,9 @@ def test_a_failed_import_changes_nothing(scene, tmp_path, name, text):
     assert (rig.surefoot.format, len(rig.surefoot.controller.skills)) == (0, 0)
 
 
-def test_files_of_format_1_open_whole_and_bake():
-    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_1.blend"), load_ui=False)
+@pytest.mark.parametrize("stem", ["format_1", "format_2"])
+def test_released_files_open_whole_and_bake(stem):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{stem}.blend"), load_ui=False)
     rig = bpy.context.view_layer.objects.active
     controller, frames = read_controller(rig), shots.baked_frames(rig)
     assert (len(rig.surefoot.takes), controller.jump, controller.motor.air_jumps) == (2, "leap", 1)
@@ -162,8 +163,8 @@ def test_files_of_format_1_open_whole_and_bake():
     assert readback.travel(rig, frames) == pytest.approx(saved, abs=0.01)
 
     rig.surefoot.controller.skills.remove(len(controller.skills) - 1)
-    assert messages(rig, FIXTURES / "format_1.controller.json") == []
+    assert messages(rig, FIXTURES / f"{stem}.controller.json") == []
     assert read_controller(rig) == controller
-    bpy.ops.surefoot.import_take(filepath=str(FIXTURES / "format_1.take.json"))
+    bpy.ops.surefoot.import_take(filepath=str(FIXTURES / f"{stem}.take.json"))
     bpy.ops.surefoot.simulate()
     assert readback.travel(rig, frames) == pytest.approx(saved, abs=0.01)
