@@ -10,7 +10,8 @@ from ..maths.geometry import ZERO, Pair
 from ..model.controller import MOVE, RUN
 from ..model.navigation import Medium
 from ..model.take import Take
-from ..motor.motor import Ground, MoveCommand, start_motor
+from ..motor.motor import Ground, Motor, MoveCommand, start_motor
+from ..motor.state import MotorState
 from .character import Character
 from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
@@ -73,14 +74,7 @@ class Agent:
         """Its take has ended, so it stands where it is while the others go on."""
         self.take, self.query, start = take, query, take.start
         self.sources: list[InputSource] = []
-        self.motor, placed, self.start_messages = start_motor(
-            character.controller.motor,
-            query.world,
-            query.gravity,
-            start.position,
-            start.facing,
-            start.velocity,
-        )
+        self.motor, placed, self.start_messages = self._start_motor(character)
         if character.controller.navigation.medium is not Medium.WALK and not placed.grounded:
             placed = placed._replace(ground=Ground.FLOATING)
         self.work: Job[None] | None = None
@@ -147,15 +141,7 @@ class Agent:
 
     def retune(self, character: Character) -> None:
         """Goes on from where it is with other motor and skill settings."""
-        start, query = self.take.start, self.query
-        self.motor = start_motor(
-            character.controller.motor,
-            query.world,
-            query.gravity,
-            start.position,
-            start.facing,
-            start.velocity,
-        )[0]
+        self.motor = self._start_motor(character)[0]
         self._adopt(character)
 
     def set_input(self, name: str, value: float) -> None:
@@ -309,6 +295,10 @@ class Agent:
         if state.time > since:
             return command
         return MoveCommand(launch=(x, y, (command.launch or state.motor.velocity)[2]))
+
+    def _start_motor(self, character: Character) -> tuple[Motor, MotorState, list[str]]:
+        settings, start, query = character.controller.motor, self.take.start, self.query
+        return start_motor(settings, query.world, query.gravity, start.position, start.facing, start.velocity)
 
     def _adopt(self, character: Character) -> None:
         self.character = character

@@ -129,6 +129,7 @@ def _render_plainly(scene: Any, samples: int) -> None:
     render.resolution_percentage = 100
     render.use_border = render.use_compositing = render.use_sequencer = render.use_motion_blur = False
     render.film_transparent = False
+    render.use_stamp_filename = False  # The picture would carry the .blend's path.
     if hasattr(render.image_settings, "media_type"):
         render.image_settings.media_type = "IMAGE"
     render.image_settings.file_format = "PNG"
