@@ -71,8 +71,9 @@ def test_modifiers_are_noticed():
     modifiers = liveliest(curves_for(bpy.data.actions["Walk"], rig)).modifiers
     assert_noticed(rig, "Walk", lambda: modifiers.new("NOISE"))
     assert_noticed(rig, "Walk", lambda: setattr(modifiers[0], "strength", 0.3))
-    point = modifiers.new("ENVELOPE").control_points.add(5.0)
-    assert_noticed(rig, "Walk", lambda: setattr(point, "max", 3.0))
+    points = modifiers.new("ENVELOPE").control_points
+    points.add(5.0)
+    assert_noticed(rig, "Walk", lambda: points.foreach_set("max", [3.0]))
     assert_noticed(rig, "Walk", lambda: setattr(modifiers[0], "mute", True))
 
 

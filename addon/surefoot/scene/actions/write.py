@@ -117,9 +117,12 @@ def _copy_modifier(modifier: Any, copy: Any) -> None:
     for entry in modifier.bl_rna.properties:
         if not entry.is_readonly:
             setattr(copy, entry.identifier, getattr(modifier, entry.identifier))
-    for point in getattr(modifier, "control_points", ()):
-        added = copy.control_points.add(point.frame)
-        added.min, added.max = point.min, point.max
+    if points := getattr(modifier, "control_points", ()):
+        for point in points:
+            copy.control_points.add(point.frame)
+        # Setting a single point can crash Blender.
+        for side in ("min", "max"):
+            copy.control_points.foreach_set(side, [getattr(point, side) for point in points])
 
 
 def round_arcs(curve: FCurve, in_flight: Array) -> None:
