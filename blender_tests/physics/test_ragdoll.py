@@ -133,6 +133,21 @@ def test_it_tumbles_down_stairs_gets_up_where_it_lies_and_goes_on():
     assert lowest_skin(rig, 205) == pytest.approx(-2.0, abs=0.2)
 
 
+@pytest.mark.parametrize("has_clip", [False, True])
+def test_it_gets_up_through_a_squat_or_through_its_clip(has_clip):
+    rig = shots.ready("sample", FPS)
+    shots.floor()
+    rig.surefoot.controller.physics.get_up = bpy.data.actions["Wave"] if has_clip else None
+    shots.take([], 7.0)
+    bpy.ops.surefoot.ragdoll(start=5, end=80, push=(0, 3, 0))
+    body = read_controller(rig).body
+    joints = readback.heads(rig, [body.hips, body.head, body.legs[0].end], [1, 80, 104, 200])
+    standing, lying, rising, risen = joints[..., 2]
+    assert lying[1] < 0.3 and risen == pytest.approx(standing, abs=0.05)
+    assert rising[2] == pytest.approx(standing[2], abs=0.05) and rising[1] > rising[0] + 0.2
+    assert rising[0] == pytest.approx(standing[0] - (0.0 if has_clip else 0.5), abs=0.1)
+
+
 def test_a_fatal_skill_can_be_a_ragdoll_and_follows_the_take():
     rig = shots.ready("sample", FPS)
     shots.floor()

@@ -1,4 +1,4 @@
-"""Standing and jumping for a rig that has no clips of them, posed with two-bone IK."""
+"""Standing, jumping and getting up for a rig that has no clips of them, posed with two-bone IK."""
 
 from typing import Any, NamedTuple
 
@@ -62,6 +62,9 @@ AIR = (
     TOUCH._replace(time=0.8),
 )
 LANDING = (TOUCH, KeyPose(0.15, crouch=0.32, lean=30, swing=30, reach=0.82), STANDING._replace(time=0.62))
+SQUAT = KeyPose(0.8, crouch=0.6, lean=55, swing=35, reach=0.95)
+GETTING_UP = (SQUAT._replace(time=0.0), SQUAT, STANDING._replace(time=1.4))
+"""A body that lies has until the second pose to gather itself into it."""
 
 
 def made_clip(rig: Rig, shapes: tuple[KeyPose, ...], grounded: bool) -> Clip:

@@ -103,7 +103,7 @@ class Physics:
         (), "Body Parts", "Measured when first needed, and yours to correct"
     )
     get_up: str = setting(
-        "", "Get-Up Clip", "Played when a ragdoll ends. Empty: blend back", link=Link.ACTION
+        "", "Get-Up Clip", "Played when a ragdoll ends. Empty: a plain one is made", link=Link.ACTION
     )
     ragdolls: tuple[RagdollRange, ...] = setting((), "Ragdolls", "The frames in which physics has the body")
     springs: tuple[SpringChain, ...] = setting((), "Springs", "Chains of bones that swing")

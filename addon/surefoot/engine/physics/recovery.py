@@ -1,19 +1,23 @@
 """Lays a ragdoll into an animation: the fall, the way back to its feet, and the rest from where it lay."""
 
+import math
+
 import numpy as np
 
+from ..anatomy.rig import Rig
+from ..clips.made_clips import GETTING_UP, SQUAT, made_clip
 from ..maths import rotations
 from ..maths.arrays import UP, Array, blurred, ease, envelope
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
-from ..pose.editing import move_object_alone
-from ..pose.kinematics import head
+from ..pose.editing import move_bone, move_object_alone
+from ..pose.kinematics import head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from .body import RagdollBody
 
-FLINCH_SECONDS, RISING_SECONDS, CLIP_FADE = 0.3, 1.0, 0.4
-"""The blend back from a flinch; from the ground with no clip; and into and out of a get-up clip."""
+FLINCH_SECONDS, CLIP_FADE = 0.3, 0.4
+"""The blend back from a flinch, and those into and out of a get-up clip."""
 LEVELLING_SECONDS = 0.25
 FALLEN = 0.4
 """Legs; a body whose hips end this far from the animation's has fallen, and has to get up."""
@@ -26,8 +30,9 @@ def lay_in(
     rig, poses, times, last = body.rig, poses[start:], times[start:], len(fall) - 1
     played, fallen = (head(rig.kinematics(one, [rig.hips]), rig.hips) for one in (poses, fall))
     has_fallen = np.linalg.norm(fallen[last] - played[last]) > FALLEN * rig.leg
-    get_up = get_up if has_fallen else None
-    seconds = get_up.duration + CLIP_FADE if get_up else RISING_SECONDS if has_fallen else FLINCH_SECONDS
+    starts_lying = get_up is not None
+    get_up = (get_up or made_clip(rig, GETTING_UP, grounded=True)) if has_fallen else None
+    seconds = get_up.duration + CLIP_FADE if get_up else FLINCH_SECONDS
     since = times[last:] - times[last]
     if has_fallen:
         poses.location[:, OBJECT] += _offsets(
@@ -38,11 +43,15 @@ def lay_in(
     frames, later = slice(len(whole)), slice(last, len(whole))
     _park(body, whole, poses[frames])
     if get_up and len(rising) > 1:
-        clip = _placed(body, get_up, rising, fall[last:], times[last])
+        clip = _placed(body, get_up, rising, fall[last:], times[last], starts_lying)
         _park(body, clip, poses[later])
-        _blend(whole[later], clip, ease(rising / CLIP_FADE))
+        entries = np.full(len(rig.skeleton), CLIP_FADE)
+        if not starts_lying:
+            # The limbs are drawn in before the body rolls onto them, or it would rise like a plank.
+            entries[rig.skeleton.with_ancestors([rig.hips, rig.hips_mover])] = SQUAT.time
+        _blend(rig, whole[later], clip, ease(rising[:, None] / entries))
     fade = CLIP_FADE if get_up else seconds
-    _blend(whole[later], poses[later], ease((rising - seconds) / fade + 1.0))
+    _blend(rig, whole[later], poses[later], ease((rising - seconds) / fade + 1.0)[:, None])
     if has_fallen and len(rising) > 1:
         _keep_above_ground(body, whole[later], times[later])
     for mine, new in zip(poses.arrays, whole.arrays, strict=True):
@@ -72,22 +81,25 @@ def _park(body: RagdollBody, poses: Poses, like: Poses) -> None:
         move_object_alone(body.rig.skeleton, poses, like.location[:, OBJECT], like.rotation[:, OBJECT])
 
 
-def _blend(poses: Poses, toward: Poses, weights: Array) -> None:
+def _blend(rig: Rig, poses: Poses, toward: Poses, weights: Array) -> None:
+    """`weights` are [frame, bone], or [frame, 1] for all bones. The hips go in a straight line."""
+    start, end = (head(rig.kinematics(one, [rig.hips]), rig.hips) for one in (poses, toward))
     # One way round for all frames, or a bone half a turn from its goal would flip on the way.
     goal = rotations.continuous(np.concatenate([poses.rotation[:1], toward.rotation]))[1:]
     poses.rotation[:] = rotations.normalized(
-        poses.rotation + (goal - rotations.continuous(poses.rotation)) * weights[:, None, None]
+        poses.rotation + (goal - rotations.continuous(poses.rotation)) * weights[..., None]
     )
-    for mine, theirs in (
-        (poses.location, toward.location),
-        (poses.scale, toward.scale),
-        (poses.extras, toward.extras),
-    ):
-        mine += (theirs - mine) * weights.reshape(-1, *[1] * (mine.ndim - 1))
+    for mine, theirs in ((poses.location, toward.location), (poses.scale, toward.scale)):
+        mine += (theirs - mine) * weights[..., None]
+    poses.extras[:] += (toward.extras - poses.extras) * weights[:, :1]
+    joints, hips = rig.kinematics(poses, [rig.hips, rig.hips_mover]), start + (end - start) * weights[:, :1]
+    move_bone(rig.skeleton, poses, joints, rig.hips_mover, hips - head(joints, rig.hips))
 
 
-def _placed(body: RagdollBody, clip: Clip, since: Array, lying: Poses, time: float) -> Poses:
-    """The get-up clip, starting with its hips on the body's and its head the same way."""
+def _placed(
+    body: RagdollBody, clip: Clip, since: Array, lying: Poses, time: float, starts_lying: bool
+) -> Poses:
+    """With its hips on the body's. Its head lies the same way, or else the hips have the least to turn."""
     rig = body.rig
     poses = Poses.unpacked(
         clip.sample(np.minimum(since, clip.duration), np.ones(len(since))), len(rig.skeleton)
@@ -95,8 +107,13 @@ def _placed(body: RagdollBody, clip: Clip, since: Array, lying: Poses, time: flo
     rotations.normalize(poses.rotation)
     top = rig.number(rig.body.head, rig.body.chest, rig.body.hips)
     own, real = (rig.kinematics(one, [rig.hips, top]) for one in (poses[:1], lying))
-    yaws = [float(yaw_of(head(one, top) - head(one, rig.hips))[0]) for one in (own, real)]
-    turned = Placement(np.zeros(3), yaws[1] - yaws[0])
+    if starts_lying:
+        ways = [float(yaw_of(head(one, top) - head(one, rig.hips))[0]) for one in (own, real)]
+        yaw = ways[1] - ways[0]
+    else:
+        turn = rotations.multiply(orientation(real, rig.hips), rotations.inverse(orientation(own, rig.hips)))
+        yaw = 2.0 * math.atan2(turn[0, 3], turn[0, 0])
+    turned = Placement(np.zeros(3), yaw)
     hips = head(real, rig.hips)
     spot = hips[0] - turned.points(head(own, rig.hips)[0])
     spot[2] = np.nan_to_num(body.ground(hips, np.array([time]))[0], nan=spot[2])

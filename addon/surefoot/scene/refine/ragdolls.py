@@ -30,7 +30,7 @@ from ..timeline import frame_rate
 from ..world.query import open_query
 from .played import frames_between, overlay_action, played_poses
 
-RECOVERY_SECONDS = 1.5
+RECOVERY_SECONDS = 2.0
 """Kept free after a ragdoll's end, besides the get-up clip."""
 SKIN_POINTS = 16_000
 FLOOR_SAMPLES = 30
