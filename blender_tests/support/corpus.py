@@ -72,13 +72,24 @@ def character(name, fps=24):
     """
     file = path(name)
     if file.suffix != ".blend":
-        file = _imported(name, fps)
+        file = imported(name, fps)
     bpy.ops.wm.open_mainfile(filepath=str(file), load_ui=False)
     bpy.context.scene.render.fps = fps
     rig = min(bpy.data.objects, key=lambda found: (found.type != "ARMATURE", found.type != "EMPTY"))
     bpy.context.view_layer.objects.active = rig
     bpy.context.view_layer.update()
     return rig
+
+
+def append(file):
+    """Brings the objects and actions of an `imported` file into the scene. Returns the objects."""
+    with bpy.data.libraries.load(str(file)) as (source, loaded):
+        loaded.objects, loaded.actions = source.objects, source.actions
+    for found in loaded.objects:
+        if found.name.partition(".")[0] != "Icosphere":  # The glTF importer's hidden shape for bones.
+            bpy.context.scene.collection.objects.link(found)
+    bpy.context.view_layer.update()
+    return loaded.objects
 
 
 def cached(stamp):
@@ -88,7 +99,7 @@ def cached(stamp):
     return folder / f"{'-'.join(map(str, (*bpy.app.version, *stamp)))}.blend"
 
 
-def _imported(name, fps):
+def imported(name, fps):
     """Importing takes seconds, so each Blender keeps the result of its own importer."""
     file = cached((Path(name).name, fps, path(name).stat().st_size))
     if not file.exists():

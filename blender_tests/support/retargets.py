@@ -15,11 +15,14 @@ from surefoot.scene.rig.anatomy import find_body
 
 def pair_up(target, source, clip="", fps=24):
     """The two rigs in one file, with the target active and `clip` playing on the source."""
+    file = corpus.imported(source, fps)
     rig = shots.character(target, fps)
     for action in list(bpy.data.actions):
         action.name = f"Own {action.name}"
     rig.name = "Target"
-    donor = next(found for found in corpus.load(source) if found.type == "ARMATURE")
+    # Blender cannot append from the file that is open.
+    added = corpus.load(source) if source == target else corpus.append(file)
+    donor = next(found for found in added if found.type == "ARMATURE")
     bpy.context.scene.render.fps = fps
     if clip:
         assign(donor, next(a for a in bpy.data.actions if a.name.startswith(clip) and _poses_bones(a)))
