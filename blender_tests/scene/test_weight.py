@@ -64,12 +64,10 @@ def test_a_flip_turns_about_the_centre_of_mass_and_fastest_when_tucked():
     assert np.diff(angles)[len(frames) // 2] > 1.5 * np.diff(angles)[3]
 
 
-@pytest.mark.parametrize(("name", "clips"), [("sample", True), ("quaternius", True), ("cesium", False)])
-def test_starts_stops_and_turns_have_weight(name, clips):
-    rig = manoeuvres.character(name, clips)
-    for way in ("right", "back"):
-        motion = manoeuvres.setting_off(rig, way)
-        assert motion.hip_range < 0.12
+def assert_steps_well(rig):
+    """Returns the greatest range of the hips' height in setting off."""
+    starts = [manoeuvres.setting_off(rig, way) for way in ("right", "back")]
+    for motion in starts:
         assert motion.foot_twist < 60.0
         assert motion.turn_rate < 300.0
         assert motion.acceleration < 4.0
@@ -78,6 +76,33 @@ def test_starts_stops_and_turns_have_weight(name, clips):
     assert max(stop.acceleration, turn.acceleration) < 8.0
     assert max(stop.running_skate, turn.running_skate) < 0.01
     assert 8.0 < turn.lean < 40.0
+    return max(motion.hip_range for motion in starts)
+
+
+@pytest.mark.parametrize(
+    ("name", "clips"),
+    [("sample", True), ("quaternius", True), ("sinbad", True), ("cesium", False), ("knight", False)],
+)
+def test_starts_stops_and_turns_have_weight(name, clips):
+    assert assert_steps_well(manoeuvres.character(name, clips)) < 0.12
+
+
+@pytest.mark.parametrize("name", ["knight", "robot", "fox"])
+def test_so_do_those_of_a_rig_whose_own_walk_bounces_more_than_a_persons(name):
+    assert_steps_well(manoeuvres.character(name))
+
+
+def test_a_walk_that_its_exporter_padded_is_cut_to_its_stride():
+    assert manoeuvres.setting_off(manoeuvres.character("raptor"), "ahead").skate < 0.01
+
+
+def test_the_made_walk_is_no_longer_than_splayed_legs_reach():
+    assert manoeuvres.setting_off(manoeuvres.character("spider", clips=False), "ahead").hip_range < 0.12
+
+
+def test_a_hoof_comes_down_to_the_floor_however_its_hock_dips():
+    motion = manoeuvres.setting_off(manoeuvres.character("horse"), "ahead")
+    assert motion.balls[60:, :, 2].min(axis=0) == pytest.approx(motion.balls[0, :, 2], abs=0.01)
 
 
 def test_a_snappy_character_answers_at_once():

@@ -18,7 +18,11 @@ _FILES = tempfile.TemporaryDirectory(prefix="surefoot-samples-")
 
 def character(name, fps=24):
     """A new file with one character: a corpus rig, "rigify", or the "sample" without its course."""
-    return corpus.character(name, fps) if name in corpus.CHARACTERS else _opened(_built, name, fps)
+    return (
+        corpus.character(name, fps)
+        if name in corpus.CHARACTERS | corpus.STYLISED
+        else _opened(_built, name, fps)
+    )
 
 
 def ready(name, fps=24):

@@ -28,6 +28,8 @@ SPREAD, STRAIGHT = 0.45, 0.9
 """Of an arm's length: how far to the side, and how far from its shoulder, the wrist of a spread arm is."""
 TOE_OF_INSTEP, TOE_OF_LEG = 0.4, 0.1
 """How far the toes reach past the ball: of the instep or, with no toe bone, of the leg."""
+LONG_FOOT, STEEP_FOOT = 0.3, np.sin(np.radians(50.0))
+"""The foot below a hock: its least share of thigh and shin, and the sine of its least slope."""
 
 
 class LimbBones(NamedTuple):
@@ -212,7 +214,22 @@ class Rig(RigMap):
 
     def clearance(self, joints: Joints) -> Array:
         """[frame, leg]: how far the lower of ankle and ball is above its standing height."""
-        return (self.feet(joints)[..., 2] - self.foot_heights).min(axis=-1)
+        return self.clearance_of(self.feet(joints))
+
+    def clearance_of(self, feet: Array) -> Array:
+        """The same from `feet`. A hock may dip as far as the ball stands before it touches the ground."""
+        touching = np.where(self.hocks[:, None], self.foot_heights[:, 1:], self.foot_heights)
+        return (feet[..., 2] - touching).min(axis=-1)
+
+    @cached_property
+    def hocks(self) -> Array:
+        """Flags the legs whose foot is long, and stands on end."""
+        flags = []
+        for leg, flat in zip(self.legs, self.flat_feet, strict=True):
+            foot = (head(self.standing, flat.end) - head(self.standing, flat.ball))[0]
+            is_long = length(foot) > LONG_FOOT * flat.length(self.standing)[0]
+            flags.append(leg.end != leg.goal and is_long and foot[2] > STEEP_FOOT * length(foot))
+        return np.array(flags, dtype=bool)
 
     def toe_tips(self, joints: Joints) -> Array:
         """[frame, leg, 3]: a point of the sole ahead of the ball, which dips first when a foot hangs."""

@@ -25,7 +25,11 @@ STRIKES = (Event(STRIKE, 0.35, hit=HitSettings(enabled=True)),)
 
 
 def default_skills(
-    clips: dict[Role, str], spare: Sequence[str], jump_height: float, held: Collection[Role] = ()
+    clips: dict[Role, str],
+    spare: Sequence[str],
+    jump_height: float,
+    held: Collection[Role] = (),
+    has_legs: bool = True,
 ) -> tuple[Skill, ...]:
     """The clips of the `held` roles are no cycles, so in the air they keep their last pose."""
 
@@ -48,7 +52,9 @@ def default_skills(
     jump = replace(jump, air_loop=air_loop(Role.JUMP_AIR))
     skills = [
         replace(loop, name="idle", types=("idle",), clip=clip(Role.IDLE)),
-        replace(loop, name="walk", types=("walk",), motion=gaits),
+        replace(
+            loop, name="walk", types=("walk",), motion="" if has_legs and Role.WALK not in clips else gaits
+        ),
         replace(loop, name="run", types=("run",), motion=gaits),
         replace(
             in_air, name="jump", types=("jump",), kind=SkillKind.JUMP, input="jump", priority=30, jump=jump

@@ -49,8 +49,8 @@ def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
         return Locomotion((), speed_of(made_gaits.WALK, 1.7), speed_of(made_gaits.RUN, 5.0))
 
     ahead, walk_clip = lines[AHEAD], clips.get(Role.WALK, "")
-    # One clip has to do for both where the other is missing.
-    walk = ahead.get(walk_clip) or 0.5 * min(ahead.values())
+    made = speed_of(made_gaits.WALK, 1.7) if library.rig.legs else math.inf
+    walk = ahead.get(walk_clip) or min(made, 0.5 * min(ahead.values()))
     faster = {
         clip: max(speed, _rounded(SLOWEST_RUN * walk)) for clip, speed in ahead.items() if clip != walk_clip
     }

@@ -21,6 +21,8 @@ SWAY_SECONDS = 0.15
 """Quicker moves of the hips belong to the pose, slower ones to the travel."""
 CYCLE_TRAVEL = 0.4
 """A cycle travels if it moves this share of what another clip has to."""
+FROZEN, PADDING = 1e-3, 0.15
+"""Feet that move less than that many legs, for this share of a cycle, are only waiting for its end."""
 
 
 def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
@@ -62,6 +64,19 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
     else:
         contacts = still_contacts(feet, clearance, step, rig.leg)
     return Clip(poses, duration, contacts, None if cyclic else travel, velocity, turn)
+
+
+def without_padding(rig: Rig, cycle: Clip) -> Clip:
+    """Some exporters hold a stride's last pose until a longer clip has ended. This cuts that off."""
+    if cycle.velocity.any() or not rig.legs:
+        return cycle
+    feet = rig.feet(rig.lower_joints(cycle.poses))
+    (moving,) = (length(feet - feet[-1]).max(axis=(1, 2)) > FROZEN * rig.leg).nonzero()
+    if not len(moving) or moving[-1] > (1.0 - PADDING) * len(feet):
+        return cycle
+    part = cycle.part(0, int(moving[-1]) + 1)
+    stride = make_clip(rig, part.poses.copy(), part.duration, cyclic=True)
+    return stride if stride.velocity.any() else cycle
 
 
 def take_away(rig: Rig, poses: Poses, offset: Array) -> None:

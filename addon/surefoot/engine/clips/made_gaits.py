@@ -6,9 +6,10 @@ import numpy as np
 
 from ..anatomy.body import Side
 from ..anatomy.rig import Rig
-from ..maths.arrays import ease
-from ..maths.placement import FORWARD
+from ..maths.arrays import UP, Array, ease
+from ..maths.placement import FORWARD, LEFT
 from ..pose.clip import Clip
+from ..pose.kinematics import head
 from .made_clips import KeyPose, posed
 
 SAMPLES = 61
@@ -37,7 +38,31 @@ GAITS = {
 }
 
 
+SAG = 0.04
+"""Legs by which the ends of a stance may pull the hips below the gait's crouch."""
+SHORTEST = 0.3
+"""The least share of its stride that a gait keeps."""
+
+
+def _fitted(rig: Rig, gait: MadeGait) -> tuple[MadeGait, Array]:
+    """The gait with no longer a stride than every leg reaches, and how far ahead each foot's stance is.
+
+    Legs that are short, straight or splayed take shorter and quicker steps.
+    """
+    lines = np.array([(head(rig.standing, leg.end) - head(rig.standing, leg.upper))[0] for leg in rig.legs])
+    longest = np.array([leg.length(rig.standing)[0] for leg in rig.legs]) / rig.leg
+    ahead, aside, down = np.array([FORWARD, LEFT, -UP]) @ lines.T / rig.leg
+    down = np.maximum(down - gait.crouch - abs(gait.bounce) - SAG, 0.0)
+    reach = np.sqrt(np.maximum(longest**2 - aside**2 - down**2, 0.0))
+    half = 0.5 * gait.stance * gait.stride
+    share = float(np.clip(reach.min() / half, SHORTEST, 1.0))
+    spare = np.maximum(reach - share * half, 0.0)
+    fitted = gait._replace(stride=gait.stride * share, period=gait.period * share**0.5)
+    return fitted, np.clip(ahead, -spare, spare) - ahead
+
+
 def made_gait(rig: Rig, gait: MadeGait) -> Clip:
+    gait, middles = _fitted(rig, gait)
     cycle = np.linspace(0.0, 1.0, SAMPLES)
     # Left and right take turns, and each pair of legs starts on the other side from the last.
     starts = np.array([0.5 * ((leg.side is Side.RIGHT) + number // 2) for number, leg in enumerate(rig.legs)])
@@ -62,7 +87,7 @@ def made_gait(rig: Rig, gait: MadeGait) -> Clip:
         swing=0.3 * gait.swing + gait.swing * arms[:, None] * np.sin(2.0 * np.pi * cycle),
         reach=np.full(SAMPLES, gait.reach),
         arms=np.ones(SAMPLES),
-        ahead=ahead.T,
+        ahead=(ahead + middles).T,
     )
     velocity = FORWARD * gait.stride * rig.leg / gait.period
     return Clip(posed(rig, shape), gait.period, phases <= gait.stance, None, velocity)

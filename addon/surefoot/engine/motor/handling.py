@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .settings import Feel, MotorSettings
 
-WALKING, RUNNING = 2.9, 5.9
+WALKING, RUNNING = 2.9, 5.5
 """Legs a second squared: how hard a Natural character pushes at a walk, and from about twice that speed."""
 PIVOTING = math.radians(190.0)
 """How far it turns in a second."""

@@ -5,6 +5,7 @@ the steps, follows the speed; so a stop has braking steps, and a turn on the spo
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -52,8 +53,11 @@ GAIT_TYPES = ("walk", "run")
 class Stepper:
     def __init__(self, character: Character, player: BlendSpacePlayer) -> None:
         self._character, self._library, self._player = character, character.library, player
-        skills = character.skills.values()
-        self._walk = next((one for one in skills if "walk" in one.types and self._is_afoot(one)), None)
+        skills = [one for one in character.skills.values() if self._is_afoot(one)]
+        self._walk, self._run = (
+            next((one for one in skills if kind in one.types), None) for kind in GAIT_TYPES
+        )
+        self._walk_is_made = bool(character.rig.legs and self._walk and not self._walk.plays)
         self._sorted: dict[Weights, tuple[Weights, Weights, float]] = {}
 
     def adopt(self, instance: SkillInstance, state: AgentState) -> Weights:
@@ -150,14 +154,22 @@ class Stepper:
         return (*mixed, *((name, weight * (1.0 - share)) for name, weight in stance if share < 1.0))
 
     def _blend(self, instance: SkillInstance, state: AgentState) -> Weights:
-        """What the skill itself plays. The made gaits have no blend space, so they are blended here."""
-        if instance.blend[0][0] not in made_gaits.GAITS or not self._character.rig.legs:
+        """What the skill itself plays. The made walk is in no blend space, so it is blended here."""
+        if not self._walk_is_made or not instance.skill.is_in(GAIT_TYPES):
             return instance.blend
         walk = max(self._character.handling.walk_speed, self._speed_of(made_gaits.WALK))
         slow, fast = (share * walk for share in BREAKING_INTO_A_RUN)
         speed = math.hypot(*state.motor.velocity[:2]) + state.steps.effort
         run = min(max((speed - slow) / (fast - slow), 0.0), 1.0)
-        return tuple(pair for pair in ((made_gaits.WALK, 1.0 - run), (made_gaits.RUN, run)) if pair[1])
+        runs = instance.blend if instance.skill.plays else self._first_run
+        blend = ((made_gaits.WALK, 1.0 - run), *((name, weight * run) for name, weight in runs))
+        return tuple(pair for pair in blend if pair[1])
+
+    @cached_property
+    def _first_run(self) -> Weights:
+        """What the made walk breaks into."""
+        run = self._run or Skill()
+        return self._slowest(run) or ((run.clip or made_gaits.RUN, 1.0),)
 
     def _gait(self, steps: StepState, state: AgentState) -> Weights:
         """For a skill that has none of its own: that of the last walk or run."""

@@ -138,7 +138,11 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
                 ClipNote(actions[lower].name_full, actions[upper].name_full) for lower, upper in partners
             ),
             skills=defaults.default_skills(
-                casting.clips, [actions[name].name_full for name in spare], jump_height, casting.held
+                casting.clips,
+                [actions[name].name_full for name in spare],
+                jump_height,
+                casting.held,
+                bool(base.body.legs),
             ),
         )
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....anatomy.rig import Rig
+from ....clips.contacts import slowest_steps
 from ....maths import rotations
 from ....maths.arrays import UP, Array, ease, envelope, length
 from ....maths.placement import FORWARD
@@ -23,8 +24,12 @@ MOMENTUM_SECONDS = (0.25, 0.08)
 HOVER = 0.07
 """Legs; a locked foot is pulled down onto the ground by at most this."""
 STEP_LIFT = 0.08
+TOE_CLEARANCE, SWEEPING = 0.025, 1.5
+"""Legs by which a foot clears the ground once it moves that many legs a second."""
 FIRM_TWIST, SWIVEL = np.radians(18.0), np.radians(12.0)
 """The hips turn that far over a planted foot. Then it swivels on its ball, and lags by at most this more."""
+MOST_TWIST = np.radians(52.0)
+"""Between a planted foot and the hips' front."""
 
 OFFSET, LEVEL, TWIST, TILT = slice(0, 3), 3, 4, slice(5, 7)
 """Columns of a correction: of the ball; the ground above the floor; the turn; the ground's normal."""
@@ -66,8 +71,7 @@ def foot_path(
     normal = np.column_stack([tilt, np.sqrt(np.maximum(1.0 - (tilt**2).sum(axis=1), 0.1))])
     twist = corrections[:, TWIST]
     if work.natural:
-        held = np.clip(twist, -FIRM_TWIST, FIRM_TWIST)
-        twist = held + SWIVEL * np.tanh((twist - held) / SWIVEL)
+        twist = _swivelled(rig, leg, twist)
     turn = rotations.multiply(rotations.between(UP, normal), rotations.about(UP, twist))
     if work.lean:
         turn = rotations.multiply(turn, rotations.inverse(work.lean.turn))
@@ -75,11 +79,30 @@ def foot_path(
     depth = _depth(rig, foot + shift[:, None], clearance + corrections[:, 2], ground, planted, work)
     # Over a step the lift comes in gently, but the ground that the foot has just left it never enters.
     lift = np.maximum(_lift(depth, planted, work), np.minimum(depth, -clearance - corrections[:, 2]))
+    if work.natural:
+        sweep = _sweep_clearance(ball + shift, rig.leg, work) - clearance - corrections[:, 2]
+        lift = np.maximum(lift, sweep * (work.grounded & ~planted))
     ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
     if work.natural and work.ground:
         sole, ends = ball - rig.foot_heights[leg, 1] * UP, _soles(rig, leg, work.yaws + twist)
         ball = ball + clear_of_risers(sole, ends, planted, rig.leg, work) * (upright * work.begun)[:, None]
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
+
+
+def _swivelled(rig: Rig, leg: int, twist: Array) -> Array:
+    """What is left of the `twist` once the foot has given way. One that stands turned out gives sooner."""
+    flat = rig.flat_feet[leg]
+    x, y, z = (head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0]
+    splay = np.arctan2(abs(x), abs(y)) if np.hypot(x, y) > 0.5 * abs(z) else 0.0
+    firm = np.clip(MOST_TWIST - SWIVEL - splay, 0.25 * FIRM_TWIST, FIRM_TWIST)
+    held = np.clip(twist, -firm, firm)
+    return held + SWIVEL * np.tanh((twist - held) / SWIVEL)
+
+
+def _sweep_clearance(ball: Array, leg: float, work: Footwork) -> Array:
+    """How high a foot has to be not to scuff the ground, as low swings and blends of gaits would."""
+    steps = slowest_steps(work.on_platform(ball[:, None])[:, 0, :2], leg)
+    return TOE_CLEARANCE * leg * ease(steps / (SWEEPING * work.step))
 
 
 def _hover(clearance: Array, plants: list[Plant], most: float, work: Footwork) -> Array:

@@ -2,27 +2,16 @@
 
 import numpy as np
 
-from ....anatomy.rig import LimbBones, Rig
+from ....anatomy.rig import LimbBones
 from ....ik.chains import Goal, Linkage, joint_toward
 from ....ik.fabrik import solve_fabrik
 from ....maths import rotations
 from ....maths.arrays import Array, ease, length
 from ....pose.kinematics import Joints, head
 
-LONG_FOOT = 0.3
-"""Of the two upper segments."""
-STEEP_FOOT = np.sin(np.radians(50.0))
 TAKE_OVER = 0.06
 """The share of the leg's length by which two bones fall short when the third has joined in fully."""
 SWEEPS = 6
-
-
-def has_hock(rig: Rig, leg: LimbBones) -> bool:
-    """Whether its foot is long, and stands on end."""
-    flat = rig.flat_feet[rig.legs.index(leg)]
-    foot = (head(rig.standing, flat.end) - head(rig.standing, flat.ball))[0]
-    is_long = length(foot) > LONG_FOOT * flat.length(rig.standing)[0]
-    return bool(leg.end != leg.goal and is_long and foot[2] > STEEP_FOOT * length(foot))
 
 
 def hock_roll(leg: LimbBones, joints: Joints, ball: Array, instep: Array, longest: Array) -> Array:

@@ -12,7 +12,9 @@ from .reaching import longest_reach
 
 SAG, LUNGE = 0.035, 0.09
 """Legs by which a foot may pull the hips down: while another foot could bear the body, and while none can."""
-QUICKENING = 0.12
+CATCH = 0.15
+"""The same for a foot that is put down early, so that the body does not hop."""
+QUICKENING = 0.18
 """Seconds by which a step may be cut short."""
 
 
@@ -34,20 +36,21 @@ def without_lunges(
         [_shortened(plant, foot, sags[:, foot], down) for plant in found] if strained[foot] else found
         for foot, found in enumerate(plants)
     ]
-    if len(rig.legs) > 2:
-        return plants  # A bound is natural to it, and a paw that landed sooner would overreach.
     hops = {
         last: first
         for first, last in stretches(~down.any(axis=1))
         if first and borne[first:last].all() and (last - first) * work.step < QUICKENING
     }
-    return [[_caught(plant, hops, down[:, foot]) for plant in found] for foot, found in enumerate(plants)]
 
+    def caught(plant: Plant, foot: int) -> Plant:
+        """It lands sooner if it ends a hop, and can reach its place by then."""
+        first = hops.get(plant.first, plant.first + 1) - 1
+        if first == plant.first or down[max(first - 1, 0) : plant.first, foot].any():
+            return plant
+        sag = _sags(rig, foot, joints, feet[:, foot], np.array([first]), np.array([plant.anchor]), work)[0]
+        return plant._replace(first=first) if sag < CATCH else plant
 
-def _caught(plant: Plant, hops: dict[int, int], down: Array) -> Plant:
-    """It lands sooner if it ends one of the `hops`: the spans with no foot down, as starts by ends."""
-    first = hops.get(plant.first, plant.first + 1) - 1
-    return plant if down[max(first - 1, 0) : plant.first].any() else plant._replace(first=first)
+    return [[caught(plant, foot) for plant in found] for foot, found in enumerate(plants)]
 
 
 def _sags(

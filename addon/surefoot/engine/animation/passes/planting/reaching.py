@@ -12,7 +12,7 @@ from ....pose.poses import Poses
 from .foot_paths import FootPath
 from .footwork import SETTLING_SECONDS, Footwork
 from .heels import heel_drop, heel_roll, hip_drop, tiptoe
-from .hocks import has_hock, hock_roll
+from .hocks import hock_roll
 
 SOFTNESS = 0.012
 """The last share of a leg's length, over which it straightens slowly."""
@@ -29,7 +29,7 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
         hip = head(joints, leg.upper)
         instep = rotations.rotate(foot.turn, head(before, leg.end) - head(before, leg.ball))
         rise = np.zeros(len(hip))
-        if has_hock(rig, leg):
+        if rig.hocks[number]:
             roll = hock_roll(leg, joints, foot.ball, instep, reach)
         elif leg.ball == leg.end and work.heels is not None:
             rise, roll = tiptoe(rig, work.heels[:, number], hip, foot, reach, work)

@@ -33,7 +33,7 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
         return []
     joints = rig.lower_joints(poses)
     feet = work.lean.levelled(rig.feet(joints)) if work.lean else rig.feet(joints)
-    clearance = (feet[..., 2] - rig.foot_heights).min(axis=-1) - work.floor[:, None]
+    clearance = rig.clearance_of(feet) - work.floor[:, None]
     upright = ease(((rig.centre(joints)[:, 2] - work.floor) / rig.leg - LYING) / (STANDING - LYING))
     contacts = work.contacts & (work.grounded & (upright > 0.5))[:, None]
     clearance = clearance - sum(heights for heights in (work.levels, work.heels) if heights is not None)
