@@ -1,7 +1,8 @@
 """Long work that reports its progress and can be cancelled."""
 
-from collections.abc import Generator
-from contextlib import closing
+import gc
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,6 +19,18 @@ def scaled(job: Job[T], first: float, last: float) -> Job[T]:
             except StopIteration as finished:
                 return finished.value
             yield first + (last - first) * done
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pauses Python's search for cycles, which would go through every growing trace again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def finish(job: Job[T]) -> T:

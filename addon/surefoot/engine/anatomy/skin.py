@@ -55,11 +55,15 @@ class Skin:
     def posed(self, skeleton: Skeleton, joints: Joints) -> Array:
         """[frame, point, 3], in the space of the joints. The skin has at least one point."""
         unposed = np.linalg.inv([skeleton.bones[bone].rest for bone in self.bones])
-        local = np.einsum("bij,pj->bip", unposed, np.column_stack([self.points, np.ones(len(self))]))
-        local *= self.weights[:, self.bones].T[:, None]
-        rows = np.concatenate([joints[bone][:, :3] for bone in self.bones], axis=-1)
-        moved = rows.reshape(-1, rows.shape[-1]) @ local.reshape(-1, len(self))
+        rows = np.stack([joints[bone][:, :3] for bone in self.bones]) @ unposed[:, None]
+        moved = np.moveaxis(rows, 0, 2).reshape(-1, len(self._shares)) @ self._shares
         return moved.reshape(-1, 3, len(self)).swapaxes(1, 2)
+
+    @cached_property
+    def _shares(self) -> Array:
+        """[bone and (x, y, z, 1), point]: each point times each bone's weight."""
+        points = np.vstack([self.points.T, np.ones(len(self))])
+        return (self.weights[:, self.bones].T[:, None] * points).reshape(-1, len(self))
 
 
 NO_SKIN = Skin(np.empty((0, 3)), np.empty((0, 1)))

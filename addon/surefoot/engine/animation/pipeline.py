@@ -51,6 +51,8 @@ PASSES: tuple[type[PosePass], ...] = (
 class PosedTake(NamedTuple):
     poses: Poses
     """The object's channels are in world space."""
+    path: Placement
+    """Where the motor has put the soles."""
     in_flight: Array
     slide: Slide | None
     weight: Weight
@@ -96,7 +98,7 @@ def evaluate_poses(
     if output.travel is Travel.ROOT_BONE:
         parked = poses[[0]]
         move_object_alone(rig.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
-    return PosedTake(poses, in_flight, slide, weight, frames.messages)
+    return PosedTake(poses, path, in_flight, slide, weight, frames.messages)
 
 
 class LivePoses:

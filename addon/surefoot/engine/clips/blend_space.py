@@ -19,6 +19,8 @@ class BlendSpace:
         self.points = [(sample.x, 0.0 if flat else sample.y) for sample in self.samples]
         self._order = sorted(range(len(self.points)), key=self.points.__getitem__)
         self.triangles = [] if flat else _triangles(self.points)
+        self._abscissas = [self.points[number][0] for number in self._order]
+        self._solvers = [_barycentric([self.points[corner] for corner in one]) for one in self.triangles]
         sides = [
             tuple(sorted(pair)) for corners in self.triangles for pair in pairwise((*corners, corners[0]))
         ]
@@ -29,13 +31,13 @@ class BlendSpace:
         if len(self.points) < 2:
             return [(0, 1.0)] * len(self.points)
         if self.motion.space is Space.LINE:
-            after = bisect_right(self._order, point[0], key=lambda number: self.points[number][0])
-            after = min(max(after, 1), len(self._order) - 1)
+            after = bisect_right(self._abscissas, point[0], 1, len(self._order) - 1)
             return self._along(self._order[after - 1], self._order[after], (point[0], 0.0))[1]
-        for corners in self.triangles:
-            shares = _barycentric(point, [self.points[corner] for corner in corners])
-            if min(shares) > -1e-9:
-                return list(zip(corners, shares, strict=True))
+        x, y = point
+        for corners, (ax, ay, a, bx, by, b) in zip(self.triangles, self._solvers, strict=True):
+            first, second = ax * x + ay * y + a, bx * x + by * y + b
+            if first > -1e-9 and second > -1e-9 and first + second < 1.0 + 1e-9:
+                return list(zip(corners, (first, second, 1.0 - first - second), strict=True))
         return min(self._along(first, second, point) for first, second in self._rim)[1]
 
     def _along(self, first: int, second: int, point: Point) -> tuple[float, list[tuple[int, float]]]:
@@ -48,22 +50,14 @@ class BlendSpace:
 
 def clip_weights(spaces: Mapping[str, BlendSpace], name: str, point_of: Callable[[str], Point]) -> Weights:
     """The clips of a motion, through all the motions that it nests. An empty motion gives the clip ""."""
-    totals: dict[str, float] = {}
-
-    def gather(name: str, weight: float) -> None:
-        space = spaces[name]
-        if not space.samples:
-            totals[""] = totals.get("", 0.0) + weight
-        for number, share in space.weights(point_of(name)):
-            sample = space.samples[number]
-            if share > 1e-6 and sample.motion:
-                gather(sample.motion, weight * share)
-            elif share > 1e-6:
-                totals[sample.clip] = totals.get(sample.clip, 0.0) + weight * share
-
-    gather(name, 1.0)
-    whole = sum(totals.values())
-    return tuple((clip, weight / whole) for clip, weight in totals.items())
+    space, totals, whole = spaces[name], dict[str, float](), 0.0
+    for number, share in space.weights(point_of(name)):
+        if share > 1e-6:
+            sample, whole = space.samples[number], whole + share
+            clips = clip_weights(spaces, sample.motion, point_of) if sample.motion else ((sample.clip, 1.0),)
+            for clip, weight in clips:
+                totals[clip] = totals.get(clip, 0.0) + weight * share
+    return tuple([(clip, weight / whole) for clip, weight in totals.items()]) or (("", 1.0),)
 
 
 def _triangles(points: Sequence[Point]) -> list[tuple[int, ...]]:
@@ -83,7 +77,9 @@ def _area(a: Point, b: Point, c: Point) -> float:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
-def _barycentric(point: Point, corners: Sequence[Point]) -> tuple[float, float, float]:
+def _barycentric(corners: Sequence[Point]) -> list[float]:
+    """For each of the first two corners, its weight at a point as the factors of x, y and 1."""
     a, b, c = corners
     whole = _area(a, b, c)
-    return _area(point, b, c) / whole, _area(a, point, c) / whole, _area(a, b, point) / whole
+    rows = ((p[1] - q[1], q[0] - p[0], p[0] * q[1] - p[1] * q[0]) for p, q in ((b, c), (c, a)))
+    return [factor / whole for row in rows for factor in row]

@@ -4,6 +4,8 @@ Results are laid out with the frames of each part together (order "F"): numpy is
 frames, and slow along three coordinates.
 """
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,11 @@ _CROSS_PRODUCTS = np.cross(np.eye(3)[:, None], np.eye(3))
 
 def triple(vector: Array) -> tuple[float, float, float]:
     return float(vector[0]), float(vector[1]), float(vector[2])
+
+
+def stacked(triples: Sequence[tuple[float, float, float]]) -> Array:
+    """Like `np.array`, and three times as quick."""
+    return np.fromiter(chain.from_iterable(triples), float, 3 * len(triples)).reshape(-1, 3)
 
 
 def parts(vectors: Array) -> list[Array]:

@@ -6,7 +6,7 @@ from ..clips import made_gaits
 from ..clips.blend_space import clip_weights
 from ..clock import TICK
 from ..maths.placement import to_character
-from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Weights, nested
+from ..model.motions import FORWARD, RIGHT, SPEED, VERTICAL, Point, Space, Weights, nested
 from ..model.skills import Skill
 from .character import Character
 from .skill_instance import SkillInstance
@@ -45,7 +45,8 @@ class BlendSpacePlayer:
         """Returns whether the skill's blend has changed."""
         name, weights = instance.skill.motion, instance.blend
         if self._follow(name, state):
-            instance.aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
+            aim = clip_weights(self._spaces, name, state.gait.points.__getitem__)
+            instance.aim = instance.aim if aim == instance.aim else aim
         if weights is instance.aim:
             return False
         instance.blend = _toward(weights, instance.aim, CROSSING * self._within[name][0].smoothing)
@@ -55,7 +56,9 @@ class BlendSpacePlayer:
         """Eases the points of a motion, and those within it, toward their signals. Says if any moved."""
         moved = False
         for motion in self._within[name]:
-            x, y = wanted = self._signal(motion.x, state), self._signal(motion.signals[-1], state)
+            x = self._signal(motion.x, state)
+            y = x if motion.space is Space.LINE else self._signal(motion.y, state)
+            wanted = x, y
             point = state.gait.points.get(motion.name)
             if at_once or point is None:
                 point = wanted

@@ -5,7 +5,7 @@ the steps, follows the speed; so a stop has braking steps, and a turn on the spo
 """
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Stepper:
             next((one for one in skills if kind in one.types), None) for kind in GAIT_TYPES
         )
         self._walk_is_made = bool(character.rig.legs and self._walk and not self._walk.plays)
-        self._sorted: dict[Weights, tuple[Weights, Weights, float]] = {}
+        self._split = lru_cache(maxsize=4)(self._sorted)
 
     def adopt(self, instance: SkillInstance, state: AgentState) -> Weights:
         """The mix with which a skill begins. A walk that a key asks for by name plays as it is."""
@@ -187,20 +187,18 @@ class Stepper:
         moving = [name for name in names if self._speed_of(name)]
         return ((min(moving, key=self._speed_of), 1.0),) if moving else ()
 
-    def _split(self, weights: Weights) -> tuple[Weights, Weights, float]:
+    def _sorted(self, weights: Weights) -> tuple[Weights, Weights, float]:
         """The clips that step and those that stand, each adding up to one; and the share of the first."""
-        if weights not in self._sorted:
-            parts: tuple[list[tuple[str, float]], ...] = [], []
-            for name, weight in weights:
-                if weight:
-                    parts[self._library.clip(name, cyclic=True).step is None].append((name, weight))
-            totals = [sum(weight for _, weight in part) for part in parts]
-            gait, stance = (
-                tuple((name, weight / total) for name, weight in part)
-                for part, total in zip(parts, totals, strict=True)
-            )
-            self._sorted[weights] = gait, stance, totals[0]
-        return self._sorted[weights]
+        stepping = [self._library.clip(name, cyclic=True).step is not None for name, _ in weights]
+        if all(stepping):
+            return weights, (), 1.0
+        if not any(stepping):
+            return (), weights, 0.0
+        gait, stance = (
+            [pair for pair, steps in zip(weights, stepping, strict=True) if pair[1] and steps is wanted]
+            for wanted in (True, False)
+        )
+        return _whole(gait), _whole(stance), sum(weight for _, weight in gait)
 
     def _speed_of(self, clip: str) -> float:
         return float(np.hypot(*self._library.clip(clip, cyclic=True).velocity[:2]))
@@ -224,3 +222,8 @@ class Stepper:
         has_legs = self._character.layers[0].name in (skill.layers or self._character.whole_body)
         loops = skill.kind is SkillKind.CLIP and skill.repeat is Repeat.LOOP
         return loops and has_legs and (self._is_idle(skill) or skill.is_in(GAIT_TYPES))
+
+
+def _whole(part: list[tuple[str, float]]) -> Weights:
+    total = sum(weight for _, weight in part)
+    return tuple((name, weight / total) for name, weight in part)

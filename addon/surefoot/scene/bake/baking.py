@@ -94,7 +94,7 @@ def pose_take(
     messages = [*take_messages(agent, session.fps, new_key), *cautions(session, take, record)]
     weights = layer_weights.keyed_weights(session.rig, take.start.frame + times * session.fps)
     posed = evaluate_poses(agent, times, opening, layer_weights=weights)
-    messages += take_findings(agent, posed.poses, times, take.start.frame + times * session.fps)
+    messages += take_findings(agent, posed, times, take.start.frame + times * session.fps)
     report = make_report(agent.trace, [*messages, *posed.messages], posed.slide, posed.weight)
     return SimulatedTake(
         session,

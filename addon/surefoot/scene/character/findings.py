@@ -4,11 +4,11 @@ import numpy as np
 from bpy.types import Object
 
 from ...engine.anatomy.inspection import Performance, inspect
+from ...engine.animation.pipeline import PosedTake
 from ...engine.clock import TICK
-from ...engine.maths.arrays import Array
+from ...engine.maths.arrays import Array, stacked
 from ...engine.maths.placement import FORWARD, Placement
 from ...engine.model.skills import resolve_skills
-from ...engine.pose.poses import Poses
 from ...engine.runtime.agent import Agent
 from ...engine.schema import Link, linked
 from ..actions.slots import frame_span
@@ -43,14 +43,14 @@ def set_up_findings(rig: Object) -> list[str]:
     return found
 
 
-def take_findings(agent: Agent, poses: Poses, times: Array, frames: Array) -> list[str]:
-    """What is wrong in the world-space `poses` of an agent's take. Its level must still be open."""
+def take_findings(agent: Agent, posed: PosedTake, times: Array, frames: Array) -> list[str]:
+    """What is wrong in the poses of an agent's take. Its level must still be open."""
     rig, path = agent.character.rig, agent.trace.path
     if not len(rig.skin):
         return []
     ticks = np.minimum(np.rint(times / TICK).astype(int), len(path) - 1).tolist()
-    soles, yaws, in_flight = agent.motor.sample_path(path, TICK, times)
-    velocities = np.array([path[tick].velocity for tick in ticks])
+    soles, yaws = posed.path.position, posed.path.yaw
+    velocities = stacked([path[tick].velocity for tick in ticks])
     speeds = velocities[:, 0] * np.sin(yaws) - velocities[:, 1] * np.cos(yaws)
 
     def ground(points: Array, numbers: Array) -> Array:
@@ -60,5 +60,5 @@ def take_findings(agent: Agent, poses: Poses, times: Array, frames: Array) -> li
         # Skin may be inside the step that it is about to climb, but not under the one that it stands on.
         return np.where(points[:, 2] < heights, np.minimum(heights, soles[numbers, 2]), heights)
 
-    grounded = np.array([path[tick].grounded for tick in ticks]) & ~in_flight
-    return inspect(rig, Performance(poses, frames, Placement(soles, yaws), grounded, speeds, ground))
+    grounded = np.array([path[tick].grounded for tick in ticks]) & ~posed.in_flight
+    return inspect(rig, Performance(posed.poses, frames, posed.path, grounded, speeds, ground))

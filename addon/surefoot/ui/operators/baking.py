@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from ...engine.errors import SurefootError
-from ...engine.jobs import Job
+from ...engine.jobs import Job, uncollected
 from ..translations import translated
 from .base import RigOperator
 
@@ -65,6 +65,7 @@ class JobOperator(RigOperator):
         context.workspace.status_text_set(status)
         return {"RUNNING_MODAL"}
 
+    @uncollected()
     def _advance(self, context: Any, seconds: float) -> float | None:
         """Works for about that long. Returns how far it has come, or None once it is done."""
         deadline = time.monotonic() + seconds

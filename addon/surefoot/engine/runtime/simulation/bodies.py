@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...maths.arrays import Array
+from ...maths.arrays import Array, stacked
 from ..agent import Agent
 from ..presence import Bystanders
 
@@ -30,7 +30,7 @@ class Bodies:
 
     def places(self, frame: float) -> tuple[Array, Array]:
         """And the heights of the capsules' bottoms."""
-        points = np.array([agent.state.motor.position for agent in self.agents])
+        points = stacked([agent.state.motor.position for agent in self.agents])
         if self._bystanders.members:
             points = np.concatenate([points, self._bystanders.places(frame)[:, :3]])
         return points[:, 0] + 1j * points[:, 1], points[:, 2]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....clock import TICK
 from ....maths import rotations
-from ....maths.arrays import UP, Array, blurred, ease
+from ....maths.arrays import UP, Array, blurred, ease, stacked
 from ....runtime.agent import Agent
 from ..contract import Frames, PosePass
 from .leading import Backbone, backbone_of
@@ -42,7 +42,7 @@ class BalancePass(PosePass):
         trace, times = self.agent.trace, frames.times
         ticks = np.minimum(np.rint(times / TICK).astype(int), len(trace.path) - 1).tolist()
         states, step = [trace.path[tick] for tick in ticks], float(times[1] - times[0])
-        velocities = np.array([state.velocity for state in states]) * (1.0, 1.0, 0.0)
+        velocities = stacked([state.velocity for state in states]) * (1.0, 1.0, 0.0)
         yaws = np.array([state.yaw - state.carry[3] for state in states])
         afoot = np.array([trace.afoot[tick] for tick in ticks])
         self._let_dead_feet_drag(frames, velocities)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ....clock import TICK
-from ....maths.arrays import Array, length
+from ....maths.arrays import Array, length, stacked
 from ....maths.placement import Placement
 from ....pose.kinematics import Joints
 from ....runtime.agent import Agent
@@ -53,7 +53,7 @@ def _footwork(agent: Agent, frames: Frames) -> Footwork:
     states = [trace.path[tick] for tick in ticks.tolist()]
     # A frame right on the launch still shows the feet on the ground.
     grounded = np.array([state.grounded for state in states]) & (~in_flight | (ticks * TICK - times < 1e-6))
-    still = length(np.array([state.velocity for state in states])) < AT_REST * agent.character.rig.leg
+    still = length(stacked([state.velocity for state in states])) < AT_REST * agent.character.rig.leg
     floor, yaws, at_rest = path.position[:, 2], np.asarray(path.yaw), still & (frames.resting > 0.99)
     return Footwork(
         times,
