@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import readback, rigs, shots
-from surefoot.engine.animation.passes.planting.hocks import has_hock, hock_roll
+from surefoot.engine.animation.passes.planting.hocks import hock_roll
 from surefoot.engine.maths import rotations
 from surefoot.engine.maths.arrays import dot, length, unit
 from surefoot.engine.pose.kinematics import head
@@ -311,4 +311,4 @@ def test_a_hock_opens_only_when_two_bones_cannot_reach():
 def test_only_legs_that_stand_on_their_toes_have_hocks(name, hocks):
     with open_session(shots.character(name), bpy.context.scene, bpy.context.view_layer) as session:
         figure = session.bound.character.rig
-        assert sum(has_hock(figure, leg) for leg in figure.legs) == hocks
+        assert figure.hocks.sum() == hocks
