@@ -58,7 +58,7 @@ def past_limits(rig, frames):
     return np.degrees(worst)
 
 
-@pytest.mark.parametrize("name", ["sample", "quaternius", "fox", "robot-ik"])
+@pytest.mark.parametrize("name", ["sample", "quaternius", "fox", "robot-ik", "cesium"])
 def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
     rig = runner(name)
     leg, end = shots.leg_length(rig), bpy.context.scene.frame_end
@@ -79,7 +79,8 @@ def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
     assert points[:4] == pytest.approx(before, abs=0.006 * leg)
     speeds = np.diff(masses.shares @ points, axis=0)[:, :2]
     assert np.linalg.norm(speeds[3] - speeds[2]) < 0.05 * np.linalg.norm(speeds[2])
-    assert (masses.shares @ points)[-1, 2] < 0.5 * leg
+    # The robot's head is so wide that it holds the trunk off the floor even when it lies on its side.
+    assert (masses.shares @ points)[-1, 2] < (0.7 if name == "robot-ik" else 0.5) * leg
     assert np.ptp(points[-10:], axis=0).max() < 1e-3 * leg
     assert min(lowest_skin(rig, frame) for frame in (START + 15, START + 30, end)) > -0.02 / 0.85 * leg
     assert past_limits(rig, range(START, end, 2)) < 5.0
@@ -131,6 +132,19 @@ def test_it_tumbles_down_stairs_gets_up_where_it_lies_and_goes_on():
     assert np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.25
     assert hips[-1, 1] < hips[129, 1] - 3.0
     assert lowest_skin(rig, 205) == pytest.approx(-2.0, abs=0.2)
+
+
+def test_what_follows_a_fall_stays_out_of_a_wall_that_it_would_have_missed(capfd):
+    rig = shots.ready("sample", FPS)
+    shots.floor()
+    shots.box("Wall", (0.6, -5.5, 0), (9, -5, 3))
+    bpy.context.scene.frame_end = 330
+    shots.take([(0, {"move": [0, 1]})], 11.0)
+    bpy.ops.surefoot.ragdoll(start=20, end=90, push=(5, 0, 0))
+    hips = readback.heads(rig, [read_controller(rig).body.hips], range(90, 330, 5))[:, 0]
+    assert hips[0, 0] > 0.8
+    assert -5.0 < hips[:, 1].min() < -4.5
+    assert "runs into a wall" in capfd.readouterr().out
 
 
 @pytest.mark.parametrize("has_clip", [False, True])

@@ -55,15 +55,11 @@ class Skin:
     def posed(self, skeleton: Skeleton, joints: Joints) -> Array:
         """[frame, point, 3], in the space of the joints. The skin has at least one point."""
         unposed = np.linalg.inv([skeleton.bones[bone].rest for bone in self.bones])
-        rows = np.stack([joints[bone][:, :3] for bone in self.bones]) @ unposed[:, None]
-        moved = np.moveaxis(rows, 0, 2).reshape(-1, len(self._shares)) @ self._shares
-        return moved.reshape(-1, 3, len(self)).swapaxes(1, 2)
-
-    @cached_property
-    def _shares(self) -> Array:
-        """[bone and (x, y, z, 1), point]: each point times each bone's weight."""
-        points = np.vstack([self.points.T, np.ones(len(self))])
-        return (self.weights[:, self.bones].T[:, None] * points).reshape(-1, len(self))
+        moves = np.zeros((self.weights.shape[1], len(joints[self.bones[0]]), 3, 4))
+        moves[self.bones] = np.stack([joints[bone][:, :3] for bone in self.bones]) @ unposed[:, None]
+        blended = (moves.reshape(len(moves), -1).T @ self.weights.T).reshape(-1, 3, 4, len(self))
+        moved = np.einsum("fijp,jp->fip", blended[:, :, :3], self.points.T.copy()) + blended[:, :, 3]
+        return moved.swapaxes(1, 2)
 
 
 NO_SKIN = Skin(np.empty((0, 3)), np.empty((0, 1)))

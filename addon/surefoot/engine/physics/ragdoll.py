@@ -9,9 +9,10 @@ from ..collision.shapes import Collider
 from ..collision.world import World
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, ease, length, transform
+from ..maths.arrays import TINY, UP, Array, ease, envelope, length, transform
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
+from ..pose.skeleton import OBJECT
 from .body import RagdollBody, pose_parts
 from .parts import DIRECTIONS, SolidPart
 from .rigid import Obstacle, RigidBody, RigidJoint, RigidScene, RigidSolver, RigidTrack
@@ -28,6 +29,9 @@ TOUCHING = 0.01
 """Legs."""
 CLEAR = 0.006
 """Legs that the parts start above the ground, which would otherwise throw them."""
+SOFT, IN_A_STEP = 0.01, 0.08
+"""Legs by which skin may be in the ground; deeper than the second, it is beside a step and not under it."""
+LIFTING_SECONDS = 0.2
 
 
 def tumbled(
@@ -47,7 +51,7 @@ def tumbled(
     pivots = [head(joints, part.bone)[1] for part in body.parts]
     heights = np.array([part.middle[2] for part in body.parts])
     now = rig.kinematics(played[1:2], range(len(rig.skeleton)))
-    outlines = [_above_ground(body, part.in_pose(rig, now), now, times[1]) for part in body.parts]
+    outlines = _above_ground(body, [part.in_pose(rig, now) for part in body.parts], now, times[1])
     bodies, links = list[RigidBody](), list[RigidJoint]()
     for number, part in enumerate(body.parts):
         turn, middle = turns[number], middles[number]
@@ -88,7 +92,23 @@ def tumbled(
     poses = played[1:].copy() if strength or not all(free) else played[1:2].repeated(len(played) - 1)
     root = tracks[0].positions / scale + origin
     pose_parts(body, poses, [track.rotations for track in tracks], root, free)
+    if free[0] and strength < FIRM:
+        _lift_skin(body, poses, times[1:])
     return poses
+
+
+def _lift_skin(body: RagdollBody, poses: Poses, times: Array) -> None:
+    """Skin that is shared across a bent joint bulges out of both hulls, so the body lies a little higher."""
+    rig, skin = body.rig, body.rig.skin
+    if not len(skin) or any(bone.constrained for bone in rig.skeleton.bones):
+        return
+    skin = skin.outline
+    points = skin.posed(rig.skeleton, rig.kinematics(poses, skin.bones))
+    lowest = np.take_along_axis(points, points[..., 2].argmin(axis=1)[:, None, None], axis=1)[:, 0]
+    depths = np.nan_to_num(body.ground(lowest, times) - lowest[:, 2]) / rig.leg
+    lifts = np.where(depths < IN_A_STEP, np.maximum(depths - SOFT, 0.0), 0.0) * rig.leg
+    begun = ease((times - times[0]) / LIFTING_SECONDS)
+    poses.location[:, OBJECT, 2] += envelope(lifts, round(0.5 * LIFTING_SECONDS * body.fps)) * begun
 
 
 def _firmed(solved: RigidTrack, played: RigidTrack, strength: float) -> RigidTrack:
@@ -104,13 +124,16 @@ def _local(turn: Array, vectors: Array) -> Array:
     return rotations.rotate(rotations.inverse(turn), vectors)
 
 
-def _above_ground(body: RagdollBody, part: SolidPart, joints: Joints, time: float) -> Array:
-    """The part's outline at the hand-over, without what is in the ground."""
-    points = part.carried(body.rig, joints, part.outline)[0]
+def _above_ground(body: RagdollBody, parts: list[SolidPart], joints: Joints, time: float) -> list[Array]:
+    """The parts' outlines at the hand-over, without what is in the ground."""
+    outlines = [part.carried(body.rig, joints, part.outline)[0] for part in parts]
+    points, counts = np.concatenate(outlines), [len(outline) for outline in outlines]
     lowest = body.ground(points, np.full(len(points), time)) + CLEAR * body.rig.leg
-    is_sunk = (points[:, 2] < lowest) & (lowest - points[:, 2] < part.radius)
+    is_sunk = (points[:, 2] < lowest) & (
+        lowest - points[:, 2] < np.repeat([one.radius for one in parts], counts)
+    )
     points[is_sunk, 2] = lowest[is_sunk]
-    return points
+    return np.split(points, np.cumsum(counts)[:-1])
 
 
 def joint_angles(part: SolidPart, parent_turn: Array, turn: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from ..anatomy.rig import Rig
 from ..clips.made_clips import GETTING_UP, SQUAT, made_clip
 from ..maths import rotations
-from ..maths.arrays import UP, Array, blurred, ease, envelope
+from ..maths.arrays import TINY, UP, Array, blurred, ease, envelope, length, rejection, triple, unit
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
 from ..pose.editing import move_bone, move_object_alone
@@ -21,12 +21,18 @@ FLINCH_SECONDS, CLIP_FADE = 0.3, 0.4
 LEVELLING_SECONDS = 0.25
 FALLEN = 0.4
 """Legs; a body whose hips end this far from the animation's has fallen, and has to get up."""
+ELBOW_ROOM, WALL = 0.35, 0.5
+"""Legs that the hips keep from a wall, whose normal points up or down by less than this."""
+LEVEL = np.array([1.0, 1.0, 0.0])
 
 
 def lay_in(
     body: RagdollBody, poses: Poses, times: Array, start: int, fall: Poses, get_up: Clip | None
-) -> None:
-    """Changes `poses` in place from the frame `start` on, where `fall` begins."""
+) -> int | None:
+    """Changes `poses` in place from the frame `start` on, where `fall` begins.
+
+    Returns the first frame on which a wall holds back the rest of the animation, if one does.
+    """
     rig, poses, times, last = body.rig, poses[start:], times[start:], len(fall) - 1
     played, fallen = (head(rig.kinematics(one, [rig.hips]), rig.hips) for one in (poses, fall))
     has_fallen = np.linalg.norm(fallen[last] - played[last]) > FALLEN * rig.leg
@@ -34,10 +40,10 @@ def lay_in(
     get_up = (get_up or made_clip(rig, GETTING_UP, grounded=True)) if has_fallen else None
     seconds = get_up.duration + CLIP_FADE if get_up else FLINCH_SECONDS
     since = times[last:] - times[last]
+    held = None
     if has_fallen:
-        poses.location[:, OBJECT] += _offsets(
-            body, played, fallen, times, ease((since - seconds) / CLIP_FADE + 1.0)
-        )
+        offsets, held = _offsets(body, played, fallen, times, ease((since - seconds) / CLIP_FADE + 1.0))
+        poses.location[:, OBJECT] += offsets
     rising = since[since < seconds]
     whole = Poses.joined([fall[:last], fall[last:].repeated(len(rising))])
     frames, later = slice(len(whole)), slice(last, len(whole))
@@ -56,10 +62,16 @@ def lay_in(
         _keep_above_ground(body, whole[later], times[later])
     for mine, new in zip(poses.arrays, whole.arrays, strict=True):
         mine[frames] = new
+    return None if held is None else start + held
 
 
-def _offsets(body: RagdollBody, played: Array, fallen: Array, times: Array, going: Array) -> Array:
-    """What takes the animation along with the fall, holds it while the body gets up, and then lets it go."""
+def _offsets(
+    body: RagdollBody, played: Array, fallen: Array, times: Array, going: Array
+) -> tuple[Array, int | None]:
+    """What takes the animation along with the fall, holds it while the body gets up, and then lets it go.
+
+    And the first frame on which a wall is in its way.
+    """
     last = len(fallen) - 1
     steps = np.diff(played[last:], axis=0) * going[1:, None]
     path = np.vstack([fallen, fallen[last] + np.cumsum(steps, axis=0)])
@@ -68,11 +80,33 @@ def _offsets(body: RagdollBody, played: Array, fallen: Array, times: Array, goin
     # The way on is looked for from the height that the animation would have there.
     lying = body.ground(fallen[last:], times[last : last + 1])[0]
     path[last + 1 :, 2] += np.nan_to_num(lying + height - fallen[last, 2])
+    held = _slide_along_walls(body, path, played, times, last + 1)
+    offsets[:, :2] = (path - played)[:, :2]
     rise = body.ground(path, times) - own
     known = np.flatnonzero(np.isfinite(rise))
     rise = np.interp(np.arange(len(rise)), known, rise[known]) if len(known) else np.zeros(len(rise))
     offsets[:, 2] = blurred(rise, round(LEVELLING_SECONDS * body.fps))
-    return offsets
+    return offsets, held
+
+
+def _slide_along_walls(body: RagdollBody, path: Array, played: Array, times: Array, first: int) -> int | None:
+    """Changes the hips' `path` from `first` on, where it meets a wall that the animation itself does not."""
+
+    def wall(point: Array, step: Array, time: float) -> Array | None:
+        reach = float(length(step)) + ELBOW_ROOM * body.rig.leg
+        hit = body.world.raycast(triple(point), triple(step), reach, time)
+        return unit(LEVEL * hit.normal) if hit and abs(hit.normal[2]) < WALL else None
+
+    held = None
+    for frame in range(first, len(path)):
+        step = wanted = (path[frame] - path[frame - 1]) * LEVEL
+        while length(step) > TINY and (normal := wall(path[frame - 1], step, times[frame])) is not None:
+            if wall(played[frame - 1], wanted, times[frame]) is not None:
+                break
+            # In a corner, the way along one wall leads into the other.
+            step, held = rejection(step, normal) * (step is wanted), held or frame
+        path[frame:] += step - wanted
+    return held
 
 
 def _park(body: RagdollBody, poses: Poses, like: Poses) -> None:

@@ -130,7 +130,11 @@ def ragdoll_action(session: Session, messages: list[str]) -> Action | None:
                 np.array(span.push),
                 solve_rigid,
             )
-            lay_in(body, poses, times, start, fall, get_up)
+            if (held := lay_in(body, poses, times, start, fall, get_up)) is not None:
+                messages.append(
+                    f"After the ragdoll it runs into a wall on frame {frames[held]:.0f}, since it goes on "
+                    "from where it lay: start a new take there, or change the fall"
+                )
     return overlay_action(session, "Ragdoll", frames[1:], poses[1:], played[1:], spaces[1:])
 
 
