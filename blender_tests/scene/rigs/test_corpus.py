@@ -54,6 +54,15 @@ def test_it_jumps_walks_and_runs(name):
     assert skins.stretch(rig, standing, np.concatenate([walk, run, jump])) < TORN * height
 
 
+@pytest.mark.parametrize("name", ["soldier", "robot"])
+def test_a_big_head_stays_out_of_the_floor_in_a_death(name):
+    rig = skins.set_up(name)
+    shots.take([(0.3, {"die": True})], 2.5)
+    heights = skins.vertices(rig, range(1, 60, 2))[..., 2]
+    assert heights.min() > -OFF_FLOOR * np.ptp(heights[0])
+    assert shots.report(rig).messages == []
+
+
 @pytest.mark.parametrize("name", BIPEDS)
 def test_it_takes_a_captured_walk(name):
     rig = skins.set_up(name)

@@ -10,6 +10,7 @@ from ....ik.limbs import knee_direction, place_limb, wrist_of
 from ....maths.arrays import UP, Array, envelope, length
 from ....pose.editing import move_bone
 from ....pose.kinematics import Joints, head, orientation
+from ....pose.skeleton import OBJECT
 from ..contract import Frames, PosePass
 from ..planting.heels import hip_drop
 from ..planting.reaching import longest_reach
@@ -17,6 +18,10 @@ from .swinging import swing_up
 
 LOW = 0.55
 """Legs; skin that stands higher than this is out of reach of any crouch."""
+LYING = 0.5
+"""Of the height at which the head stands."""
+LOOSE = 0.1
+"""Legs by which a head has to leave its neck to have come off."""
 SLACK = 0.02
 """Of the skin's height: how deep it may go before anything is done."""
 LONG = 0.35
@@ -41,7 +46,11 @@ class ClearingPass(PosePass):
         is_slow = rig.skin_below(number for number, bone in enumerate(bones) if bone.constrained)
         limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in (limb.upper, limb.end)]
         on_trunk = rig.skin_below([rig.hips_mover]) & ~rig.skin_below([*tails, *limbs])
-        if (belly := on_trunk & ~is_slow & (rig.standing_skin[:, 2] < LOW * rig.leg)).any():
+        is_low = rig.standing_skin[:, 2] < LOW * rig.leg
+        if self._lies_down(frames):
+            self._raise_loose_head(frames)
+            is_low[:] = True
+        if (belly := on_trunk & ~is_slow & is_low).any():
             self._raise_body(frames, rig.skin[belly].outline)
         for top in (*tails, *(arm.upper for arm in rig.arms if arm.goal is None)):
             if (own := rig.skin_below([top]) & ~is_slow).any():
@@ -65,6 +74,15 @@ class ClearingPass(PosePass):
     @cached_property
     def _slack(self) -> float:
         return SLACK * float(np.ptp(self._rig.standing_skin[:, 2]))
+
+    def _lies_down(self, frames: Frames) -> bool:
+        """Whether the head is ever low, so that any part of it or of the trunk may meet the floor."""
+        rig, top = self._rig, self._rig.number(self._rig.body.head, self._rig.body.hips)
+        if any(rig.skeleton.bones[bone].constrained for bone in rig.skeleton.lineage(top)):
+            return False
+        rows = slice(None, None, self._radius)
+        heights = head(rig.kinematics(frames.poses[rows], [top]), top)[:, 2] - frames.path.position[rows, 2]
+        return bool(heights.min() < LYING * head(rig.standing, top)[0, 2])
 
     def _floor(self, frames: Frames, points: Array, numbers: Array | slice = slice(None)) -> Array:
         """How low `points` [frame, point, 3] may go on those frames: to the path, or to lower ground."""
@@ -94,6 +112,17 @@ class ClearingPass(PosePass):
             after = rig.lower_joints(poses)
             for leg in rig.legs:
                 self._place(frames, leg, before, after, head(before, leg.end))
+
+    def _raise_loose_head(self, frames: Frames) -> None:
+        """A head that a clip lets roll away is lifted by itself, or it would hoist the body."""
+        rig, top = self._rig, self._rig.number(self._rig.body.head)
+        if top == OBJECT or not (own := rig.skin_below([top])).any():
+            return
+        skin, neck = rig.skin[own].outline, rig.skeleton.bones[top].parent
+        joints = rig.kinematics(frames.poses, [top, *skin.bones])
+        gaps, usual = (length(head(one, top) - head(one, neck)) for one in (joints, rig.standing))
+        lifts = self._depths(frames, skin, joints) * (gaps - usual > LOOSE * rig.leg)
+        move_bone(rig.skeleton, frames.poses, joints, top, envelope(lifts, 1)[:, None] * UP)
 
     def _raise_foot(self, frames: Frames, leg: LimbBones, skin: Skin) -> None:
         depths = self._depths(frames, skin, self._rig.kinematics(frames.poses, skin.bones))
