@@ -8,7 +8,7 @@ import numpy as np
 from ....anatomy.rig import Rig
 from ....clips.contacts import slowest_steps
 from ....maths import rotations
-from ....maths.arrays import UP, Array, ease, envelope, length
+from ....maths.arrays import TINY, UP, Array, dot, ease, envelope, length
 from ....maths.placement import FORWARD
 from ....pose.kinematics import head
 from .footprints import REACH, Footprints, find_footprints
@@ -28,6 +28,8 @@ TOE_CLEARANCE, SWEEPING = 0.025, 1.5
 """Legs by which a foot clears the ground once it moves that many legs a second."""
 FIRM_TWIST, SWIVEL = np.radians(18.0), np.radians(12.0)
 """The hips turn that far over a planted foot. Then it swivels on its ball, and lags by at most this more."""
+HEEL_UP = 0.4
+"""Of the instep's length: how far the ankle has risen when a foot stands on its ball alone."""
 MOST_TWIST = np.radians(52.0)
 """Between a planted foot and the hips' front."""
 
@@ -68,6 +70,8 @@ def foot_path(
             corrections[plant.last : following.first, 2] += STEP_LIFT * rig.leg * arc
 
     tilt, ground = corrections[:, TILT], work.floor + corrections[:, LEVEL]
+    if work.natural and tilt.any():
+        tilt = _on_the_ball(rig, leg, foot, tilt, work.yaws)
     normal = np.column_stack([tilt, np.sqrt(np.maximum(1.0 - (tilt**2).sum(axis=1), 0.1))])
     twist = corrections[:, TWIST]
     if work.natural:
@@ -87,6 +91,14 @@ def foot_path(
         sole, ends = ball - rig.foot_heights[leg, 1] * UP, _soles(rig, leg, work.yaws + twist)
         ball = ball + clear_of_risers(sole, ends, planted, rig.leg, work) * (upright * work.begun)[:, None]
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
+
+
+def _on_the_ball(rig: Rig, leg: int, foot: Array, tilt: Array, yaws: Array) -> Array:
+    """The ground's `tilt`, less its sideways part as the heel lifts: that would throw the ankle outward."""
+    instep, flat = foot[:, 0] - foot[:, 1], rig.foot_heights[leg, 0] - rig.foot_heights[leg, 1]
+    lifted = ease((instep[:, 2] - flat) / np.maximum(HEEL_UP * length(instep), TINY))
+    side = np.column_stack([np.cos(yaws), np.sin(yaws)])
+    return tilt - side * (dot(tilt, side) * lifted)[:, None]
 
 
 def _swivelled(rig: Rig, leg: int, twist: Array) -> Array:
