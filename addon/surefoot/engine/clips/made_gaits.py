@@ -38,8 +38,8 @@ GAITS = {
 }
 
 
-SAG = 0.04
-"""Legs by which the ends of a stance may pull the hips below the gait's crouch."""
+HEEL = 0.04
+"""Legs that a foot with toes gains by rolling. A paw does not roll."""
 SHORTEST = 0.3
 """The least share of its stride that a gait keeps."""
 
@@ -52,7 +52,8 @@ def _fitted(rig: Rig, gait: MadeGait) -> tuple[MadeGait, Array]:
     lines = np.array([(head(rig.standing, leg.end) - head(rig.standing, leg.upper))[0] for leg in rig.legs])
     longest = np.array([leg.length(rig.standing)[0] for leg in rig.legs]) / rig.leg
     ahead, aside, down = np.array([FORWARD, LEFT, -UP]) @ lines.T / rig.leg
-    down = np.maximum(down - gait.crouch - abs(gait.bounce) - SAG, 0.0)
+    rolls = len(rig.legs) <= 2 and all(leg.ball != leg.end for leg in rig.legs)
+    down = np.maximum(down - gait.crouch - abs(gait.bounce) - HEEL * rolls, 0.0)
     reach = np.sqrt(np.maximum(longest**2 - aside**2 - down**2, 0.0))
     half = 0.5 * gait.stance * gait.stride
     share = float(np.clip(reach.min() / half, SHORTEST, 1.0))
