@@ -76,6 +76,7 @@ def test_many_pass_a_door_on_a_flow_field_and_settle_round_their_goal(square):
     bpy.context.scene.frame_end = 24
     members, places = added(count=8, goal="Goal", size_variety=0.0)
     assert np.linalg.norm(places[-1] - (3, 8, 0), axis=1).max() < 2.3
+    assert np.linalg.norm(places[-1].mean(axis=0) - (3, 8, 0)) < 0.3, "they stand all round it"
     assert deepest_overlap(places, square) < 0.01
     assert not [text for member in members for text in shots.report(member).messages]
 

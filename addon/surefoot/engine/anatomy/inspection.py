@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Array, length, transform
+from ..maths.arrays import GOLDEN, Array, length, transform
 from ..maths.placement import FORWARD, Placement
 from ..pose.kinematics import head
 from ..pose.poses import Poses
@@ -15,8 +15,6 @@ from .rig import Rig
 
 LOOKS, SLOW_LOOKS = 24, 8
 """Frames that are looked at: on a plain rig, and on one that only Blender can pose."""
-UNEVEN = 0.618034
-"""Looks are spread by the golden ratio, so that they do not keep step with a cycle."""
 
 # Shares of the skin's height.
 OFF_FLOOR = 0.05
@@ -59,7 +57,7 @@ def inspect(rig: Rig, shown: Performance, only_lasting: bool = False) -> list[st
         return []
     is_plain = not any(bone.constrained for bone in rig.skeleton.bones)
     looks = np.unique(
-        (np.arange(LOOKS if is_plain else SLOW_LOOKS) * UNEVEN % 1.0 * len(shown.poses)).astype(int)
+        (np.arange(LOOKS if is_plain else SLOW_LOOKS) * GOLDEN % 1.0 * len(shown.poses)).astype(int)
     )
     sight = _Sight(rig, shown, looks)
     return [*sight.floor(only_lasting), *sight.front(), *sight.legs(), *sight.parts()]

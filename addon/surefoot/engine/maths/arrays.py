@@ -15,6 +15,8 @@ Array = NDArray[Any]
 
 UP = np.array([0.0, 0.0, 1.0])
 TINY = 1e-12
+GOLDEN = 0.5 * (5.0**0.5 - 1.0)
+"""Steps of this share of a whole spread evenly, and never fall into a pattern."""
 FEW = 200
 """Up to this many numbers, what takes time is calling numpy, not the arithmetic."""
 _CROSS_PRODUCTS = np.cross(np.eye(3)[:, None], np.eye(3))

@@ -1,18 +1,21 @@
 """The order to gather: many head for one goal on a flow field that they share, and stand round it."""
 
+import cmath
 import math
 from dataclasses import replace
 
 from ...model.navigation import Medium
-from ...model.orders import OrderKind
+from ...model.orders import Order, OrderKind
 from ...navigation.mesh.flow import Flow, FlowField
 from ...navigation.navigator import Navigator, navigator_of
 from ...runtime.agent import Agent
 from ...schema import Triple
 from .cruising import CruiseTask, front_of, place_of
 from .going import GoToTask
+from .huddle import Huddle
 from .planning import usual_speed
-from .room import is_crowded_out, queueing_seconds
+from .room import is_crowded_out, is_up_against_others, queueing_seconds
+from .standing import FaceTask
 from .task import TaskStatus
 
 MOST_TILES = 144
@@ -23,6 +26,8 @@ NEAR = 4.0
 """Radii from the goal at which it heads straight there."""
 PATIENCE = 6.0
 """Seconds without getting any further, after which it looks for a route of its own."""
+SETTLING = 3.0
+"""The same for one who is in the huddle already, and then stays where it is."""
 
 
 class Gathering:
@@ -30,6 +35,7 @@ class Gathering:
 
     def __init__(self, navigator: Navigator, goal: Triple) -> None:
         self.navigator, self.goal = navigator, navigator.nearest(goal)
+        self.huddle = Huddle(navigator, self.goal or goal)
         self._points = [goal]
         self._field: FlowField | None = None
         self._bounds = (math.inf, math.inf, -math.inf, -math.inf)
@@ -55,6 +61,7 @@ class GatherTask(CruiseTask):
     """It goes as by Go To where the field is no help: if the goal or the level moves, or a jump is needed."""
 
     _gathering: Gathering | None = None
+    _place: Triple | None = None
     _queueing = 0.0
 
     def think(self, agent: Agent) -> None:
@@ -76,6 +83,8 @@ class GatherTask(CruiseTask):
         key = Gathering, navigator, self._goal
         self._gathering = agent.commons[key] = agent.commons.get(key) or Gathering(navigator, self._goal)
         self._gathering.join(agent.state.motor.soles)
+        if not self.order.distance:
+            self._gathering.huddle.join(agent)
         agent.hold_gait(True, False)
 
     def _flow(self, agent: Agent, gathering: Gathering) -> None:
@@ -89,15 +98,26 @@ class GatherTask(CruiseTask):
         if flow is None or goal is None or has_moved or waited > PATIENCE + self._queueing:
             self._go_alone()
             return
-        if flow.left < self._best[0] - radius:
-            self._best, self._queueing = (flow.left, state.time), 0.0
-        offset, is_near = complex(*goal[:2]) - place_of(agent), flow.left < NEAR * radius
+        place = None if self.order.distance else gathering.huddle.place_for(agent, flow.left)
+        goal, is_near = place or goal, bool(place) or flow.left < NEAR * radius
+        offset = complex(*goal[:2]) - place_of(agent)
         left = (abs(offset) if is_near else flow.left) - self.order.distance
-        if left < 0.5 * radius or is_crowded_out(agent, goal):
-            self.status = TaskStatus.DONE
+        if left < self._best[0] - radius or place != self._place:
+            self._best, self._queueing, self._place = (left, state.time), 0.0, place
+            waited = 0.0
+        is_stuck = place and waited > SETTLING and is_up_against_others(agent)
+        if left < 0.5 * radius or is_stuck or is_crowded_out(agent, goal):
+            self._settle(agent, None if place in (None, gathering.goal) else gathering.goal)
             return
         self._way += EASING * ((offset / abs(offset) if is_near else flow.way) - self._way)
         self.seek(agent, self._way, self._speed, left, complex(*goal[:2]))
+
+    def _settle(self, agent: Agent, facing: Triple | None) -> None:
+        if facing is None:
+            self.status = TaskStatus.DONE
+            return
+        turn = cmath.phase((complex(*facing[:2]) - place_of(agent)) / front_of(agent))
+        self.errand = FaceTask(Order(OrderKind.FACE, angle=turn))
 
     def _go_alone(self) -> None:
         self.errand = GoToTask(replace(self.order, kind=OrderKind.GO_TO), self.key)

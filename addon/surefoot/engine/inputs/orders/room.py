@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from ...maths.arrays import Array
 from ...navigation.navigator import navigator_of
 from ...runtime.agent import Agent
+from ...runtime.presence import Throng
 from ...schema import Triple
 
 ELBOW_ROOM = 1.25
@@ -23,9 +25,7 @@ def is_crowded_out(agent: Agent, goal: Triple) -> bool:
     throng, (x, y, z), settings = agent.throng, agent.state.motor.position, agent.motor.settings
     if throng is None or not agent.avoids or abs(goal[2] - z) > settings.height:
         return False
-    resting = throng.resting & (np.abs(throng.levels - z) < 0.5 * settings.height)
-    resting[throng.numbers[agent]] = False
-    places, widths = throng.places[resting], throng.radii[resting] + settings.radius
+    places, widths = _standing(agent, throng)
     here, there = complex(x, y), complex(*goal[:2])
     from_goal, distance = np.abs(places - there), abs(here - there)
     inside = from_goal < distance
@@ -36,6 +36,22 @@ def is_crowded_out(agent: Agent, goal: Triple) -> bool:
     return distance < huddle * (LOPSIDED if is_held else 1.0) and navigator_of(agent).is_clear(
         agent.state.motor.soles, goal
     )
+
+
+def is_up_against_others(agent: Agent) -> bool:
+    """Whether it is next to somebody who stands, rather than waits."""
+    if agent.throng is None:
+        return False
+    places, widths = _standing(agent, agent.throng)
+    return bool((np.abs(places - complex(*agent.state.motor.position[:2])) < ELBOW_ROOM**2 * widths).any())
+
+
+def _standing(agent: Agent, throng: Throng) -> tuple[Array, Array]:
+    """Where the others on its floor stand, and each one's radius plus its own."""
+    settings, level = agent.motor.settings, agent.state.motor.position[2]
+    resting = throng.resting & (np.abs(throng.levels - level) < 0.5 * settings.height)
+    resting[throng.numbers[agent]] = False
+    return throng.places[resting], throng.radii[resting] + settings.radius
 
 
 def queueing_seconds(agent: Agent) -> float:

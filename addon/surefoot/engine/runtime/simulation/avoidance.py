@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...clock import THINKING_TICKS, TICK
-from ...maths.arrays import TINY, Array
+from ...maths.arrays import GOLDEN, TINY, Array
 from ...maths.neighbours import close_pairs, ranks_within
 from ..agent import Agent
 from ..driving import factors
@@ -47,7 +47,6 @@ COURTESY = 3.0
 """Equals differ in how readily they give way, by up to e to this power, or a ring of them would lock."""
 TIE = 0.1
 """Radii: in a queue, courtesy decides between those who are about this level."""
-GOLDEN = 0.5 * (math.sqrt(5.0) - 1.0)
 FRETTING, PRESSING = 0.8, 0.7
 """Within those seconds, one who is held up drops this share of its personal space and of its horizon."""
 PATIENCE = 4.0
