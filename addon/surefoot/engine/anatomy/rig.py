@@ -207,6 +207,11 @@ class Rig(RigMap):
         ]
         return np.array(heights).reshape(-1, 2)
 
+    @cached_property
+    def insteps(self) -> list[Array]:
+        """For each leg, the way from the ball of a standing foot to its ankle."""
+        return [(head(self.standing, leg.end) - head(self.standing, leg.ball))[0] for leg in self.flat_feet]
+
     def feet(self, joints: Joints) -> Array:
         """[frame, leg, (ankle, ball), 3]"""
         points = np.array([[head(joints, leg.end), head(joints, leg.ball)] for leg in self.legs])
@@ -225,8 +230,7 @@ class Rig(RigMap):
     def hocks(self) -> Array:
         """Flags the legs whose foot is long, and stands on end."""
         flags = []
-        for leg, flat in zip(self.legs, self.flat_feet, strict=True):
-            foot = (head(self.standing, flat.end) - head(self.standing, flat.ball))[0]
+        for leg, flat, foot in zip(self.legs, self.flat_feet, self.insteps, strict=True):
             is_long = length(foot) > LONG_FOOT * flat.length(self.standing)[0]
             flags.append(leg.end != leg.goal and is_long and foot[2] > STEEP_FOOT * length(foot))
         return np.array(flags, dtype=bool)

@@ -49,8 +49,9 @@ def locomotion(clips: dict[Role, str], library: Library) -> Locomotion:
         return Locomotion((), speed_of(made_gaits.WALK, 1.7), speed_of(made_gaits.RUN, 5.0))
 
     ahead, walk_clip = lines[AHEAD], clips.get(Role.WALK, "")
-    made = speed_of(made_gaits.WALK, 1.7) if library.rig.legs else math.inf
-    walk = ahead.get(walk_clip) or min(made, 0.5 * min(ahead.values()))
+    walk = ahead.get(walk_clip) or 0.5 * min(ahead.values())
+    if not walk_clip and library.rig.legs:
+        walk = min(walk, speed_of(made_gaits.WALK, 1.7))
     faster = {
         clip: max(speed, _rounded(SLOWEST_RUN * walk)) for clip, speed in ahead.items() if clip != walk_clip
     }

@@ -5,7 +5,7 @@ import numpy as np
 from ..anatomy.rig import Rig
 from ..anatomy.stance import OVER_ORIGIN, heading
 from ..maths import rotations
-from ..maths.arrays import UP, Array, blurred, dot, length
+from ..maths.arrays import LEVEL, UP, Array, blurred, dot, length
 from ..pose.clip import Clip
 from ..pose.editing import move_bone, move_object_alone
 from ..pose.kinematics import head, location_axes
@@ -14,7 +14,6 @@ from ..pose.skeleton import OBJECT
 from .contacts import gait_contacts, still_contacts, stride_velocity
 from .turning import find_turn, take_turn_away
 
-LEVEL = np.array([1.0, 1.0, 0.0])
 FOREIGN = 1.5
 """A clip that starts more legs than this from the reference pose was recorded somewhere else."""
 SWAY_SECONDS = 0.15
@@ -25,7 +24,7 @@ FROZEN, PADDING = 1e-3, 0.15
 """Feet that move less than that many legs, for this share of a cycle, are only waiting for its end."""
 
 
-def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
+def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool, cuts_padding: bool = False) -> Clip:
     """From character-space `poses`, which it changes. Their travel and turn are kept apart."""
     step = duration / (len(poses) - 1) if len(poses) > 1 else 1.0
     joints = rig.lower_joints(poses)
@@ -63,14 +62,13 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool) -> Clip:
         contacts = gait_contacts(feet, clearance, velocity, step, rig.leg)
     else:
         contacts = still_contacts(feet, clearance, step, rig.leg)
-    return Clip(poses, duration, contacts, None if cyclic else travel, velocity, turn)
+    clip = Clip(poses, duration, contacts, None if cyclic else travel, velocity, turn)
+    may_be_padded = cuts_padding and cyclic and rig.legs and not velocity.any()
+    return _without_padding(rig, clip, feet) if may_be_padded else clip
 
 
-def without_padding(rig: Rig, cycle: Clip) -> Clip:
+def _without_padding(rig: Rig, cycle: Clip, feet: Array) -> Clip:
     """Some exporters hold a stride's last pose until a longer clip has ended. This cuts that off."""
-    if cycle.velocity.any() or not rig.legs:
-        return cycle
-    feet = rig.feet(rig.lower_joints(cycle.poses))
     (moving,) = (length(feet - feet[-1]).max(axis=(1, 2)) > FROZEN * rig.leg).nonzero()
     if not len(moving) or moving[-1] > (1.0 - PADDING) * len(feet):
         return cycle

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..anatomy.rig import Rig
-from ..maths.arrays import UP, Array, ease
+from ..maths.arrays import LEVEL, UP, Array, ease
 from ..pose.clip import Clip
 from .contacts import CLEAR, SHUFFLING, flights
-from .in_place import LEVEL, take_away
+from .in_place import take_away
 
 CROUCHED = 0.2
 LEAD_IN = 0.13

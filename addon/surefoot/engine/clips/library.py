@@ -13,7 +13,7 @@ from ..model.jump import Jump
 from ..pose.clip import Clip
 from ..pose.poses import Poses
 from . import jump_clips, made_clips
-from .in_place import make_clip, without_padding
+from .in_place import make_clip
 from .jump_clips import JumpClips
 from .made_gaits import GAITS, made_gait
 
@@ -73,9 +73,7 @@ class Library:
         note = self._notes.get(name, ClipNote())
         if note.upper:
             self._pair(poses, duration, self._load(note.upper))
-        clip = make_clip(self.rig, poses, duration, cyclic)
-        if cyclic and not note.own_contacts:
-            return without_padding(self.rig, clip)
+        clip = make_clip(self.rig, poses, duration, cyclic, cuts_padding=not note.own_contacts)
         if note.own_contacts:
             return replace(clip, contacts=_given_contacts(note.contacts, frames, len(self.rig.legs)))
         return clip

@@ -9,10 +9,9 @@ from ..anatomy.rig import Rig
 from ..animation.passes.planting.footwork import Footwork
 from ..animation.passes.planting.whole_take import plant_feet
 from ..clips.contacts import BEARING, loop_contacts, loop_runs, stride_velocity
-from ..clips.in_place import LEVEL
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, length
+from ..maths.arrays import LEVEL, TINY, UP, Array, length
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
 from ..pose.editing import move_bone, turn_bone

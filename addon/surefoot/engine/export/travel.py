@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..anatomy.rig import Rig
-from ..clips.in_place import LEVEL, SWAY_SECONDS
-from ..maths.arrays import blurred
+from ..clips.in_place import SWAY_SECONDS
+from ..maths.arrays import LEVEL, blurred
 from ..maths.placement import FORWARD, Placement, yaw_of
 from ..pose.kinematics import Joints
 from ..pose.skeleton import OBJECT

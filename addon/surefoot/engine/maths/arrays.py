@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 UP = np.array([0.0, 0.0, 1.0])
+LEVEL = np.array([1.0, 1.0, 0.0])
+"""Times a vector, its horizontal part."""
 TINY = 1e-12
 GOLDEN = 0.5 * (5.0**0.5 - 1.0)
 """Steps of this share of a whole spread evenly, and never fall into a pattern."""
@@ -27,7 +29,7 @@ def triple(vector: Array) -> tuple[float, float, float]:
 
 
 def stacked(triples: Sequence[tuple[float, float, float]]) -> Array:
-    """Like `np.array`, and three times as quick."""
+    """Like `np.array`, without its search for the shape and the type."""
     return np.fromiter(chain.from_iterable(triples), float, 3 * len(triples)).reshape(-1, 3)
 
 
@@ -86,6 +88,11 @@ def rejection(vectors: Array, axis: Array) -> Array:
 def transform(matrices: Array, points: Array) -> Array:
     """Points through 4×4 matrices."""
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
+
+
+def lowest_points(points: Array) -> Array:
+    """[frame, 3], of `points` [frame, point, 3]."""
+    return points[np.arange(len(points)), points[..., 2].argmin(axis=1)]
 
 
 def ease(fraction: Array | float) -> Array:

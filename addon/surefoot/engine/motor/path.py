@@ -18,19 +18,16 @@ def sample_path(
     last = len(states) - 1
     ticks = np.clip(np.asarray(times, dtype=np.float64) / dt, 0.0, last)
     first = np.minimum(np.floor(ticks + 1e-9).astype(np.int64), max(last - 1, 0))
-    second, share = np.minimum(first + 1, last), np.clip(ticks - first, 0.0, 1.0)
-    (start, yaw), (end, next_yaw) = (_placed(states, numbers) for numbers in (first, second))
+    starts = [states[index] for index in first.tolist()]
+    ends = [states[index] for index in np.minimum(first + 1, last).tolist()]
+    share = np.clip(ticks - first, 0.0, 1.0)
+    start, end = (stacked([state.soles for state in some]) for some in (starts, ends))
+    yaw, next_yaw = (np.array([state.yaw for state in some]) for some in (starts, ends))
     soles, free = start + (end - start) * share[:, None], np.zeros(len(ticks), dtype=bool)
-    ends = [states[number] for number in second.tolist()]
     if aloft := [row for row, state in enumerate(ends) if state.arc or state.touchdown is not None]:
         flights = [ends[row] for row in aloft]
         soles[aloft], free[aloft] = _flown(start[aloft], end[aloft], flights, share[aloft] * dt, gravity, dt)
     return soles, yaw + (next_yaw - yaw) * share, free
-
-
-def _placed(states: Sequence[MotorState], numbers: Array) -> tuple[Array, Array]:
-    chosen = [states[number] for number in numbers.tolist()]
-    return stacked([state.soles for state in chosen]), np.array([state.yaw for state in chosen])
 
 
 def _flown(

@@ -9,7 +9,7 @@ from ..collision.shapes import Collider
 from ..collision.world import World
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, ease, envelope, length, transform
+from ..maths.arrays import TINY, UP, Array, ease, envelope, length, lowest_points, transform
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -103,8 +103,7 @@ def _lift_skin(body: RagdollBody, poses: Poses, times: Array) -> None:
     if not len(skin) or any(bone.constrained for bone in rig.skeleton.bones):
         return
     skin = skin.outline
-    points = skin.posed(rig.skeleton, rig.kinematics(poses, skin.bones))
-    lowest = np.take_along_axis(points, points[..., 2].argmin(axis=1)[:, None, None], axis=1)[:, 0]
+    lowest = lowest_points(skin.posed(rig.skeleton, rig.kinematics(poses, skin.bones)))
     depths = np.nan_to_num(body.ground(lowest, times) - lowest[:, 2]) / rig.leg
     lifts = np.where(depths < IN_A_STEP, np.maximum(depths - SOFT, 0.0), 0.0) * rig.leg
     begun = ease((times - times[0]) / LIFTING_SECONDS)

@@ -7,7 +7,7 @@ import numpy as np
 from ..anatomy.rig import Rig
 from ..clips.made_clips import GETTING_UP, SQUAT, made_clip
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, blurred, ease, envelope, length, rejection, triple, unit
+from ..maths.arrays import LEVEL, TINY, UP, Array, blurred, ease, envelope, length, rejection, triple, unit
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
 from ..pose.editing import move_bone, move_object_alone
@@ -23,7 +23,6 @@ FALLEN = 0.4
 """Legs; a body whose hips end this far from the animation's has fallen, and has to get up."""
 ELBOW_ROOM, WALL = 0.35, 0.5
 """Legs that the hips keep from a wall, whose normal points up or down by less than this."""
-LEVEL = np.array([1.0, 1.0, 0.0])
 
 
 def lay_in(
@@ -75,37 +74,38 @@ def _offsets(
     last = len(fallen) - 1
     steps = np.diff(played[last:], axis=0) * going[1:, None]
     path = np.vstack([fallen, fallen[last] + np.cumsum(steps, axis=0)])
-    offsets, height = path - played, float(played[0, 2] - body.ground(played[:1], times[:1])[0])
+    height = float(played[0, 2] - body.ground(played[:1], times[:1])[0])
     own = body.ground(played, times)
     # The way on is looked for from the height that the animation would have there.
     lying = body.ground(fallen[last:], times[last : last + 1])[0]
     path[last + 1 :, 2] += np.nan_to_num(lying + height - fallen[last, 2])
     held = _slide_along_walls(body, path, played, times, last + 1)
-    offsets[:, :2] = (path - played)[:, :2]
     rise = body.ground(path, times) - own
     known = np.flatnonzero(np.isfinite(rise))
     rise = np.interp(np.arange(len(rise)), known, rise[known]) if len(known) else np.zeros(len(rise))
-    offsets[:, 2] = blurred(rise, round(LEVELLING_SECONDS * body.fps))
-    return offsets, held
+    return np.column_stack([(path - played)[:, :2], blurred(rise, round(LEVELLING_SECONDS * body.fps))]), held
 
 
 def _slide_along_walls(body: RagdollBody, path: Array, played: Array, times: Array, first: int) -> int | None:
     """Changes the hips' `path` from `first` on, where it meets a wall that the animation itself does not."""
 
     def wall(point: Array, step: Array, time: float) -> Array | None:
+        if length(step) <= TINY:
+            return None
         reach = float(length(step)) + ELBOW_ROOM * body.rig.leg
         hit = body.world.raycast(triple(point), triple(step), reach, time)
         return unit(LEVEL * hit.normal) if hit and abs(hit.normal[2]) < WALL else None
 
     held = None
     for frame in range(first, len(path)):
-        step = wanted = (path[frame] - path[frame - 1]) * LEVEL
-        while length(step) > TINY and (normal := wall(path[frame - 1], step, times[frame])) is not None:
-            if wall(played[frame - 1], wanted, times[frame]) is not None:
-                break
-            # In a corner, the way along one wall leads into the other.
-            step, held = rejection(step, normal) * (step is wanted), held or frame
-        path[frame:] += step - wanted
+        here, time = path[frame - 1], times[frame]
+        wanted = (path[frame] - here) * LEVEL
+        normal = wall(here, wanted, time)
+        if normal is None or wall(played[frame - 1], wanted, time) is not None:
+            continue
+        along, held = rejection(wanted, normal), held or frame
+        is_cornered = wall(here, along, time) is not None
+        path[frame:] += (0.0 if is_cornered else along) - wanted
     return held
 
 

@@ -10,9 +10,8 @@ import numpy as np
 
 from ..anatomy.rig import NO_TRUNK, LimbBones, Rig, RigMap
 from ..anatomy.stance import SQUARE
-from ..clips.in_place import LEVEL
 from ..maths import rotations
-from ..maths.arrays import UP, Array, cross, dot, length, unit
+from ..maths.arrays import LEVEL, UP, Array, cross, dot, length, unit
 from ..maths.placement import Placement, yaw_of
 from ..pose.editing import turn_bone
 from ..pose.kinematics import Joints, forward, head, orientation

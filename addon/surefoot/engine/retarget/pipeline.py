@@ -11,10 +11,9 @@ from ..anatomy.rig import LimbBones, Rig
 from ..anatomy.stance import OVER_ORIGIN
 from ..animation.passes.planting.footwork import Footwork
 from ..animation.passes.planting.whole_take import measure_slide, plant_feet
-from ..clips.in_place import LEVEL
 from ..ik.swivels import Swivel
 from ..maths import rotations
-from ..maths.arrays import UP, Array, dot, length, unit
+from ..maths.arrays import LEVEL, UP, Array, dot, length, unit
 from ..model.retargeting import Follow, Pair, Retargeting
 from ..pose.editing import move_bone
 from ..pose.kinematics import Joints, head

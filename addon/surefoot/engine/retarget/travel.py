@@ -7,10 +7,10 @@ import numpy as np
 
 from ..anatomy.rig import Rig
 from ..clips.contacts import BEARING
-from ..clips.in_place import LEVEL, take_away
+from ..clips.in_place import take_away
 from ..clips.turning import take_turn_away
 from ..maths import rotations
-from ..maths.arrays import UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
+from ..maths.arrays import LEVEL, UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
 from ..model.retargeting import RootMotion
 from ..pose.editing import move_object_alone
 from ..pose.kinematics import Joints, head

@@ -25,11 +25,11 @@ def is_crowded_out(agent: Agent, goal: Triple) -> bool:
     throng, (x, y, z), settings = agent.throng, agent.state.motor.position, agent.motor.settings
     if throng is None or not agent.avoids or abs(goal[2] - z) > settings.height:
         return False
-    places, widths = _standing(agent, throng)
+    places, widths, beside = _standing(agent, throng)
     here, there = complex(x, y), complex(*goal[:2])
     from_goal, distance = np.abs(places - there), abs(here - there)
     inside = from_goal < distance
-    if not ((from_goal < widths).any() and (inside & (np.abs(places - here) < ELBOW_ROOM**2 * widths)).any()):
+    if not ((from_goal < widths).any() and (inside & beside).any()):
         return False
     huddle = ELBOW_ROOM * float(widths[inside].mean()) * (1.0 + PACKING * math.sqrt(inside.sum()))
     is_held = math.hypot(*agent.state.motor.velocity) < HELD * agent.character.handling.walk_speed
@@ -40,18 +40,16 @@ def is_crowded_out(agent: Agent, goal: Triple) -> bool:
 
 def is_up_against_others(agent: Agent) -> bool:
     """Whether it is next to somebody who stands, rather than waits."""
-    if agent.throng is None:
-        return False
-    places, widths = _standing(agent, agent.throng)
-    return bool((np.abs(places - complex(*agent.state.motor.position[:2])) < ELBOW_ROOM**2 * widths).any())
+    return agent.throng is not None and bool(_standing(agent, agent.throng)[2].any())
 
 
-def _standing(agent: Agent, throng: Throng) -> tuple[Array, Array]:
-    """Where the others on its floor stand, and each one's radius plus its own."""
-    settings, level = agent.motor.settings, agent.state.motor.position[2]
+def _standing(agent: Agent, throng: Throng) -> tuple[Array, Array, Array]:
+    """Where the others on its floor stand, each one's radius plus its own, and which are next to it."""
+    settings, (x, y, level) = agent.motor.settings, agent.state.motor.position
     resting = throng.resting & (np.abs(throng.levels - level) < 0.5 * settings.height)
     resting[throng.numbers[agent]] = False
-    return throng.places[resting], throng.radii[resting] + settings.radius
+    places, widths = throng.places[resting], throng.radii[resting] + settings.radius
+    return places, widths, np.abs(places - complex(x, y)) < ELBOW_ROOM**2 * widths
 
 
 def queueing_seconds(agent: Agent) -> float:

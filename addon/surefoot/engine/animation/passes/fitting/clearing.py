@@ -7,7 +7,7 @@ import numpy as np
 from ....anatomy.rig import LimbBones, Rig
 from ....anatomy.skin import Skin
 from ....ik.limbs import knee_direction, place_limb, wrist_of
-from ....maths.arrays import UP, Array, envelope, length
+from ....maths.arrays import UP, Array, envelope, length, lowest_points
 from ....pose.editing import move_bone
 from ....pose.kinematics import Joints, head, orientation
 from ....pose.skeleton import OBJECT
@@ -86,7 +86,7 @@ class ClearingPass(PosePass):
 
     def _floor(self, frames: Frames, points: Array, numbers: Array | slice = slice(None)) -> Array:
         """How low `points` [frame, point, 3] may go on those frames: to the path, or to lower ground."""
-        lowest = points[np.arange(len(points)), points[..., 2].argmin(axis=1)]
+        lowest = lowest_points(points)
         floor, reach = frames.path.position[numbers, 2] - self._slack, SURROUNDINGS * self._rig.leg
         under = np.flatnonzero(lowest[:, 2] < floor)
         above = np.column_stack([lowest[under, :2], floor[under] + reach])

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....clips.in_place import LEVEL
 from ....maths import rotations
-from ....maths.arrays import UP, Array, blurred, cross, envelope, length, unit
+from ....maths.arrays import LEVEL, UP, Array, blurred, cross, envelope, length, unit
 from ....pose.editing import turn_bone
 from ....pose.kinematics import head
 from ....pose.poses import Poses

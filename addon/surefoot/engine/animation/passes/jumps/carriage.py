@@ -8,12 +8,11 @@ from ....anatomy.masses import Masses
 from ....anatomy.rig import Rig, RigMap
 from ....ik.limbs import knee_direction, place_limb, wrist_of
 from ....maths import rotations
-from ....maths.arrays import TINY, UP, Array, cross, dot, ease, length, rejection, unit
+from ....maths.arrays import LEVEL, TINY, UP, Array, cross, dot, ease, length, rejection, unit
 from ....pose.editing import move_rigidly, turn_bone, turning_about
 from ....pose.kinematics import Joints, head, orientation
 from ....pose.poses import Poses
 from ....pose.skeleton import OBJECT
-from .strokes import LEVEL
 
 STRAIGHTEST, HEEL_RISING = 0.99, 0.9
 """Shares of a leg's length: the most that it reaches, and where its heel starts to lift."""

@@ -9,14 +9,14 @@ from ....anatomy.masses import Masses
 from ....anatomy.rig import Rig
 from ....clock import TICK, TIME_SLACK
 from ....jumps.effort import EVEN_DRIVE, USUAL_RISE, Effort, Physique
-from ....maths.arrays import UP, Array, ease
+from ....maths.arrays import LEVEL, UP, Array, ease
 from ....pose.kinematics import head
 from ..contract import Frames
 from ..live_body import LiveBody
 from .carriage import FOLLOWING, STRAIGHTEST, TIPTOE, PosedLegs, carriers
 from .flights import Aloft
 from .planning import LETTING_GO, RISEN, bow, foot_hold, staying
-from .strokes import LANDING, LEVEL, TAKE_OFF, Knot, Stroke, shove_for, tilt_for
+from .strokes import LANDING, TAKE_OFF, Knot, Stroke, shove_for, tilt_for
 
 ARMS_UP = 0.03
 """Legs by which raised arms lift the centre of mass."""

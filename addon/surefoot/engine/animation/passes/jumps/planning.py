@@ -10,12 +10,12 @@ from ....clock import TICK, TIME_SLACK
 from ....jumps.effort import DROPPING, Effort, Physique
 from ....jumps.record import Exertion
 from ....maths import rotations
-from ....maths.arrays import TINY, UP, Array, ease
+from ....maths.arrays import LEVEL, TINY, UP, Array, ease
 from ....maths.placement import Placement
 from ....pose.kinematics import Joints
 from .carriage import FOLLOWING, Carriage, PosedLegs
 from .flights import Aloft
-from .strokes import LANDING, LEVEL, TAKE_OFF, Knot, Stroke, shove_for, sideways, tilt_for, turning_point
+from .strokes import LANDING, TAKE_OFF, Knot, Stroke, shove_for, sideways, tilt_for, turning_point
 
 LONGEST_GATHER = 0.45
 """Seconds before the bottom of its crouch in which a runner may begin to sink."""

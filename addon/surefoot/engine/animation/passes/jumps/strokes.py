@@ -7,12 +7,11 @@ import numpy as np
 from ....anatomy.rig import Rig
 from ....jumps.effort import DROPPING, Effort
 from ....maths import rotations
-from ....maths.arrays import TINY, UP, Array, cross, ease, length, unit
+from ....maths.arrays import LEVEL, TINY, UP, Array, cross, ease, length, unit
 from ....maths.placement import LEFT
 
 TAKE_OFF, LANDING = -1.0, 1.0
 """The way in which time runs from the flight into a stroke."""
-LEVEL = np.array([1.0, 1.0, 0.0])
 FURTHEST_SHOVE = 0.42
 """Legs by which the centre of mass may lead or trail the feet, to gain or lose level speed."""
 SHOVE_PACE, SHOVE_OF_FLIGHT = 2.4, 0.2

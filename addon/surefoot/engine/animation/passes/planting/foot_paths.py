@@ -10,7 +10,6 @@ from ....clips.contacts import slowest_steps
 from ....maths import rotations
 from ....maths.arrays import TINY, UP, Array, dot, ease, envelope, length
 from ....maths.placement import FORWARD
-from ....pose.kinematics import head
 from .footprints import REACH, Footprints, find_footprints
 from .footwork import Footwork
 from .plants import Plant
@@ -95,7 +94,7 @@ def foot_path(
 
 def _on_the_ball(rig: Rig, leg: int, foot: Array, tilt: Array, yaws: Array) -> Array:
     """The ground's `tilt`, less its sideways part as the heel lifts: that would throw the ankle outward."""
-    instep, flat = foot[:, 0] - foot[:, 1], rig.foot_heights[leg, 0] - rig.foot_heights[leg, 1]
+    instep, flat = foot[:, 0] - foot[:, 1], rig.insteps[leg][2]
     lifted = ease((instep[:, 2] - flat) / np.maximum(HEEL_UP * length(instep), TINY))
     side = np.column_stack([np.cos(yaws), np.sin(yaws)])
     return tilt - side * (dot(tilt, side) * lifted)[:, None]
@@ -103,8 +102,7 @@ def _on_the_ball(rig: Rig, leg: int, foot: Array, tilt: Array, yaws: Array) -> A
 
 def _swivelled(rig: Rig, leg: int, twist: Array) -> Array:
     """What is left of the `twist` once the foot has given way. One that stands turned out gives sooner."""
-    flat = rig.flat_feet[leg]
-    x, y, z = (head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0]
+    x, y, z = rig.insteps[leg]
     splay = np.arctan2(abs(x), abs(y)) if np.hypot(x, y) > 0.5 * abs(z) else 0.0
     firm = np.clip(MOST_TWIST - SWIVEL - splay, 0.25 * FIRM_TWIST, FIRM_TWIST)
     held = np.clip(twist, -firm, firm)
@@ -147,7 +145,7 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
 def _soles(rig: Rig, leg: int, yaws: Array) -> Array:
     """[frame, (heel, toe), 3]: level offsets from the ball."""
     flat = rig.flat_feet[leg]
-    instep = length((head(rig.standing, flat.ball) - head(rig.standing, flat.end))[0, :2])
+    instep = length(rig.insteps[leg][:2])
     ahead = rotations.rotate(rotations.about(UP, yaws), FORWARD) * max(instep, 0.08 * rig.leg)
     heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
     return np.stack([heel * ahead, toe * ahead], axis=1)
