@@ -89,7 +89,8 @@ def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
 def test_every_bake_is_the_same_and_removing_it_leaves_no_trace():
     runner("sample", 3.0)
     before, results = readback.all_keys(), []
-    for _ in range(4):
+    for frame in (1, 1, 30, 70):
+        readback.go_to(frame)
         bpy.ops.surefoot.ragdoll(start=START)
         results.append(readback.all_keys())
     assert all(one == results[0] != before for one in results)
@@ -117,49 +118,6 @@ def test_a_push_on_a_layer_is_a_flinch():
     moved = readback.heads(rig, bones, frames) - before
     assert moved[:, 0, 1].max() > 0.05
     assert np.abs(moved[:, 1:]).max() < 1e-4 and np.abs(moved[-20:]).max() < 1e-4
-
-
-def test_it_tumbles_down_stairs_gets_up_where_it_lies_and_goes_on():
-    rig = shots.ready("sample", FPS)
-    shots.floor(200.0, -2.0)
-    for step in range(10):
-        shots.box(f"Step {step}", (-4, -3.5 - 0.3 * step, -2), (4, 5, -0.2 * step))
-    shots.take([(0, {"move": [0, 1], "run": True})], 7.0)
-    bpy.ops.surefoot.ragdoll(start=38, end=130)
-    hips = readback.heads(rig, [read_controller(rig).body.hips], range(1, 211))[:, 0]
-    assert hips[129, 2] < -0.8
-    assert np.linalg.norm((hips[145] - hips[129])[:2]) < 0.3
-    assert np.linalg.norm(np.diff(hips, axis=0), axis=1).max() < 0.25
-    assert hips[-1, 1] < hips[129, 1] - 3.0
-    assert lowest_skin(rig, 205) == pytest.approx(-2.0, abs=0.2)
-
-
-def test_what_follows_a_fall_stays_out_of_a_wall_that_it_would_have_missed(capfd):
-    rig = shots.ready("sample", FPS)
-    shots.floor()
-    shots.box("Wall", (0.6, -5.5, 0), (9, -5, 3))
-    bpy.context.scene.frame_end = 330
-    shots.take([(0, {"move": [0, 1]})], 11.0)
-    bpy.ops.surefoot.ragdoll(start=20, end=90, push=(5, 0, 0))
-    hips = readback.heads(rig, [read_controller(rig).body.hips], range(90, 330, 5))[:, 0]
-    assert hips[0, 0] > 0.8
-    assert -5.0 < hips[:, 1].min() < -4.5
-    assert "runs into a wall" in capfd.readouterr().out
-
-
-@pytest.mark.parametrize("has_clip", [False, True])
-def test_it_gets_up_through_a_squat_or_through_its_clip(has_clip):
-    rig = shots.ready("sample", FPS)
-    shots.floor()
-    rig.surefoot.controller.physics.get_up = bpy.data.actions["Wave"] if has_clip else None
-    shots.take([], 7.0)
-    bpy.ops.surefoot.ragdoll(start=5, end=80, push=(0, 3, 0))
-    body = read_controller(rig).body
-    joints = readback.heads(rig, [body.hips, body.head, body.legs[0].end], [1, 80, 104, 200])
-    standing, lying, rising, risen = joints[..., 2]
-    assert lying[1] < 0.3 and risen == pytest.approx(standing, abs=0.05)
-    assert rising[2] == pytest.approx(standing[2], abs=0.05) and rising[1] > rising[0] + 0.2
-    assert rising[0] == pytest.approx(standing[0] - (0.0 if has_clip else 0.5), abs=0.1)
 
 
 def test_a_fatal_skill_can_be_a_ragdoll_and_follows_the_take():

@@ -17,7 +17,7 @@ from .navigation import NavigationSettings
 from .physics import Physics
 from .skills import Skill
 
-FORMAT = 2
+FORMAT = 3
 """The version of stored controllers and takes, in .blend and JSON files."""
 
 MOVE, TURN, RUN = "move", "turn", "run"

@@ -105,5 +105,22 @@ class Physics:
     get_up: str = setting(
         "", "Get-Up Clip", "Played when a ragdoll ends. Empty: a plain one is made", link=Link.ACTION
     )
+    get_up_time: float = setting(
+        2.4,
+        "Get-Up Time",
+        "How long it takes to get up without a clip",
+        unit=Unit.TIME,
+        low=0.5,
+        high=20.0,
+        since=3,
+        before=1.4,
+    )
+    resume: bool = setting(
+        True,
+        "Resume the Take",
+        "Simulate the rest of a take again from where the body gets up. Otherwise it is only moved there",
+        since=3,
+        before=False,
+    )
     ragdolls: tuple[RagdollRange, ...] = setting((), "Ragdolls", "The frames in which physics has the body")
     springs: tuple[SpringChain, ...] = setting((), "Springs", "Chains of bones that swing")

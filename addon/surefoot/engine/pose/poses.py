@@ -63,6 +63,10 @@ class Poses:
         """One pose, laid out as `by_channel` does."""
         return Poses(*(np.moveaxis(np.repeat(np.moveaxis(a, 0, -1), count, -1), -1, 0) for a in self.arrays))
 
+    def held(self, count: int) -> "Poses":
+        """With the last pose repeated until there are at least `count`."""
+        return self if count <= len(self) else Poses.joined([self, self[-1:].repeated(count - len(self))])
+
     def carry(self, offset: Array, turn: Array) -> None:
         """Turns the whole rig about the origin, then moves it."""
         self.location[:, OBJECT] = rotations.rotate(turn, self.location[:, OBJECT]) + offset

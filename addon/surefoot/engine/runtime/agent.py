@@ -12,6 +12,7 @@ from ..model.navigation import Medium
 from ..model.take import Take
 from ..motor.motor import Ground, Motor, MoveCommand, start_motor
 from ..motor.state import MotorState
+from ..schema import Triple
 from .character import Character
 from .driving import desired_move, with_root_motion
 from .intent import Blocked, Intent, Request, RequestHandle
@@ -55,6 +56,9 @@ class InputSource:
     def is_idle(self, agent: "Agent") -> bool:
         """Whether it will want nothing new before the next tick on which crowds think."""
         return False
+
+    def displaced(self, agent: "Agent") -> None:
+        """The agent has been put somewhere else, so any way that was planned for it is void."""
 
 
 class Agent:
@@ -143,6 +147,15 @@ class Agent:
         """Goes on from where it is with other motor and skill settings."""
         self.motor = self._start_motor(character)[0]
         self._adopt(character)
+
+    def put(self, soles: Triple, facing: float) -> None:
+        """Stands it still as near to that spot as there is room."""
+        state, motor = self.state, self.motor
+        placed = start_motor(
+            motor.settings, motor.world, self.query.gravity, soles, facing, ZERO, state.time
+        )[1]
+        state.motor, state.disturbed = placed._replace(carry=state.motor.carry), state.time
+        state.knock, state.turn_rate = None, 0.0
 
     def set_input(self, name: str, value: float) -> None:
         inputs = self.state.inputs

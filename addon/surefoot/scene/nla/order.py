@@ -7,7 +7,7 @@ from bpy.types import Action
 
 from ..actions.ownership import Made, is_as_laid, made_as
 from ..actions.slots import animation_of, assign, frame_span, slot_of
-from .tracks import ActionPlayer, Animated, players_of, strips_of
+from .tracks import ActionPlayer, Animated, players_of, playing_actions, strips_of
 
 OVERLAYS = (Made.ARC, Made.RAGDOLL, Made.PINS, Made.SPRINGS)
 """The kinds of action that go over whatever plays, from the bottom up."""
@@ -98,3 +98,8 @@ def _players_above(owner: Animated, bake: Action | None, start: float) -> list[A
         or player.made in OVERLAYS
         or (player.made == Made.BAKE and (player.action == bake or frame_span(player.action)[0] >= start))
     ]
+
+
+def playing_motions(owner: Animated) -> list[Action]:
+    """From the bottom up, without the overlays, holds and polish layers that go with them."""
+    return [one for one in playing_actions(owner) if made_as(one) in ("", Made.BAKE, Made.EDITED, Made.BLEND)]

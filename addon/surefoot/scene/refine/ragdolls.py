@@ -1,36 +1,38 @@
-"""Ragdolls over whatever plays: those of the rig's own ranges, and those that its takes' skills ask for."""
+"""Makes the action of a rig's ragdolls, over whatever plays."""
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Object
 
 from ...engine.clips.masks import bone_mask
 from ...engine.collision.world import World
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, triple
-from ...engine.model.controller import Controller
 from ...engine.model.physics import Physics, RagdollRange
-from ...engine.model.skills import resolve_skills
 from ...engine.physics.body import RagdollBody
+from ...engine.physics.going_on import carry_along, go_on_with
 from ...engine.physics.parts import SolidPart, part_settings, solid_parts
 from ...engine.physics.ragdoll import tumbled
-from ...engine.physics.recovery import lay_in
+from ...engine.physics.recovery import GetUp, lay_in, made_get_up, rise_after
 from ...engine.pose.poses import Poses
-from ...engine.runtime.report import report_from_text
+from ...engine.runtime.character import Character
 from ..character.sessions import Session
 from ..data.store import store_of
+from ..evaluation.frames import at_frame
 from ..evaluation.rigid_bodies import solve_rigid
-from ..nla import playing_actions
 from ..rig.skin import read_skin
 from ..rig.swivels import read_swivels
-from ..timeline import frame_rate
+from ..timeline import extend_to
 from ..world.query import open_query
 from .played import frames_between, overlay_action, played_poses
+from .ragdoll_ranges import ragdoll_ranges
+from .resuming import TakeBeneath
 
-RECOVERY_SECONDS = 2.0
+RECOVERY_SECONDS = 0.6
 """Kept free after a ragdoll's end, besides the get-up clip."""
 SKIN_POINTS = 16_000
 FLOOR_SAMPLES = 30
@@ -67,75 +69,86 @@ def check_range(session: Session, span: RagdollRange) -> None:
     frames_between(span.start, span.end)
 
 
-def ragdoll_ranges(rig: Object, scene: Scene, controller: Controller) -> list[RagdollRange]:
-    """In order. One that begins within another is left out."""
-    ranges: list[RagdollRange] = []
-    for span in sorted(
-        [*controller.physics.ragdolls, *_skill_ranges(rig, scene, controller)], key=lambda one: one.start
-    ):
-        if not ranges or span.start > ranges[-1].end:
-            ranges.append(span)
-    return ranges
-
-
-def _skill_ranges(rig: Object, scene: Scene, controller: Controller) -> Iterator[RagdollRange]:
-    """Each begins a frame into its skill, so that it takes the speed of the blow along."""
-    if not any(skill.ragdoll.enabled for skill in controller.skills):
-        return
-    skills, fps = resolve_skills(controller.skills), frame_rate(scene)
-    for record in (one for one in store_of(rig).takes if one.report and one.bake in playing_actions(rig)):
-        report, origin = report_from_text(record.report), record.take.start.frame
-        for began, ended, name, *_ in report.runs:
-            if name in skills and (own := skills[name].ragdoll).enabled and ended - began > own.delay:
-                start = math.ceil(origin + (began + own.delay) * fps) + 1
-                last = max(scene.frame_end, math.ceil(origin + report.duration * fps))
-                end = last if skills[name].fatal else start + round(own.duration * fps)
-                yield RagdollRange(own.strength, own.layer, start, max(end, start + 1))
-
-
 def ragdoll_action(session: Session, messages: list[str]) -> Action | None:
     scene, character = session.scene, session.bound.character
-    controller, fps = character.controller, session.fps
+    controller = character.controller
     if not (ranges := ragdoll_ranges(session.rig, scene, controller)):
         return None
+    get_up = _get_up(character)
+    frames = frames_between(ranges[0].start - 1, _last_frame(session, ranges[-1], get_up))
     for span in ranges:
         check_range(session, span)
-    get_up = (
-        character.library.clip(controller.physics.get_up, cyclic=False) if controller.physics.get_up else None
-    )
-    recovered = ranges[-1].end + math.ceil((RECOVERY_SECONDS + (get_up.duration if get_up else 0.0)) * fps)
-    frames = frames_between(
-        ranges[0].start - 1,
-        ranges[-1].end if ranges[-1].end >= scene.frame_end else max(scene.frame_end, recovered),
-    )
     poses, played, spaces = _beneath(session, frames, ranges[-1])
-    times = (frames - frames[0]) / fps
-    parts = _solid_parts(session, controller.physics)
-    with open_query(
-        session.rig, scene, session.view_layer, controller.motor.colliders, frames[0], ()
-    ) as query:
-        gravity = query.gravity * controller.motor.gravity_scale
-        swivels = read_swivels(session.rig, character.rig)
-        body = RagdollBody(character.rig, parts, query.world, gravity, fps, swivels)
-        body = replace(body, world=_with_floor(body, played))
-        for span in ranges:
-            start, end = span.start - int(frames[0]), span.end - int(frames[0])
-            within = slice(start - 1, end + 1)
-            fall = tumbled(
-                body,
-                poses[within],
-                times[within],
-                span.strength,
-                _slack(session, parts, span),
-                np.array(span.push),
-                solve_rigid,
-            )
-            if (held := lay_in(body, poses, times, start, fall, get_up)) is not None:
-                messages.append(
-                    f"After the ragdoll it runs into a wall on frame {frames[held]:.0f}, since it goes on "
-                    "from where it lay: start a new take there, or change the fall"
-                )
+    with _opened_body(session, frames[0], played) as body:
+        poses = _with_falls(session, body, poses, ranges, get_up, messages)
+    if len(poses) > len(frames):
+        frames = frames_between(frames[0], frames[0] + len(poses) - 1)
+        later, later_spaces = played_poses(session, frames[len(played) :])
+        played, spaces = Poses.joined([played, later]), np.concatenate([spaces, later_spaces])
+        extend_to(scene, frames[-1])
     return overlay_action(session, "Ragdoll", frames[1:], poses[1:], played[1:], spaces[1:])
+
+
+def _get_up(character: Character) -> GetUp:
+    physics = character.controller.physics
+    if physics.get_up:
+        return GetUp(character.library.clip(physics.get_up, cyclic=False))
+    return made_get_up(character.rig, physics.get_up_time)
+
+
+def _last_frame(session: Session, span: RagdollRange, get_up: GetUp) -> int:
+    """Of the scene, or of the recovery from a ragdoll that ends before the scene does."""
+    seconds, end = RECOVERY_SECONDS + get_up.clip.duration, session.scene.frame_end
+    return span.end if span.end >= end else max(end, span.end + math.ceil(seconds * session.fps))
+
+
+@contextmanager
+def _opened_body(session: Session, frame: float, played: Poses) -> Iterator[RagdollBody]:
+    """The time 0 of its level is that frame."""
+    rig, character = session.rig, session.bound.character
+    motor = character.controller.motor
+    # The pose in which the skin is read shows in its last digits, and those decide how the body falls.
+    with at_frame(session.scene, frame):
+        parts = _solid_parts(session, character.controller.physics)
+    with open_query(rig, session.scene, session.view_layer, motor.colliders, frame, ()) as query:
+        gravity, swivels = query.gravity * motor.gravity_scale, read_swivels(rig, character.rig)
+        body = RagdollBody(character.rig, parts, query.world, gravity, session.fps, swivels)
+        yield replace(body, world=_with_floor(body, played))
+
+
+def _with_falls(
+    session: Session,
+    body: RagdollBody,
+    poses: Poses,
+    ranges: list[RagdollRange],
+    get_up: GetUp,
+    messages: list[str],
+) -> Poses:
+    """`poses` begin a frame before the first range. A take that is resumed may make them longer."""
+    first, take = ranges[0].start - 1, TakeBeneath(session)
+    while ranges:
+        span, *ranges = ranges
+        poses = poses.held(_last_frame(session, span, get_up) - first + 1)
+        start, end, times = span.start - first, span.end - first, np.arange(len(poses)) / body.fps
+        within, free = slice(start - 1, end + 1), _slack(session, body.parts, span)
+        fall = tumbled(
+            body, poses[within], times[within], span.strength, free, np.array(span.push), solve_rigid
+        )
+        rise = rise_after(body, fall, poses[[end]], times[end], get_up)
+        held = carry_along(body, poses[start:], times[start:], fall, rise) if rise else None
+        if rise and end + 1 < len(poses) and (resumed := take.resumed(span, rise)):
+            poses = Poses.joined([poses[:start], go_on_with(poses[start:end], resumed.poses)]).held(
+                len(poses)
+            )
+            ranges, times = resumed.ranges, np.arange(len(poses)) / body.fps
+        elif held is not None:
+            messages.append(
+                f"After the ragdoll it runs into a wall on frame {span.start + held}, since it goes on "
+                "from where it lay: start a new take there, or change the fall"
+            )
+        lay_in(body, poses[start:], times[start:], fall, rise)
+    messages += take.messages
+    return poses
 
 
 def _beneath(session: Session, frames: Array, last: RagdollRange) -> tuple[Poses, Poses, Array]:

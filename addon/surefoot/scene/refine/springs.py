@@ -12,13 +12,12 @@ from ...engine.physics.springs import STEP, Springs
 from ...engine.physics.swinging import loop_in, step_times, turns_at
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
-from ..actions.ownership import made_as
 from ..actions.slots import frame_span
 from ..character.sessions import Session
 from ..data.store import store_of
-from ..nla import Made, playing_actions
+from ..nla import playing_motions
 from .played import frames_between, overlay_action, played_poses
-from .ragdolls import ragdoll_ranges
+from .ragdoll_ranges import ragdoll_ranges
 
 SWUNG = "surefoot_springs"
 """The custom property in which a bake lists the springs that it has, with their settings."""
@@ -38,14 +37,7 @@ def note_springs(bake: Action, springs: tuple[SpringChain, ...]) -> None:
 
 def springs_action(session: Session, messages: list[str]) -> Action | None:
     scene, character = session.scene, session.bound.character
-    physics, below = (
-        character.controller.physics,
-        [
-            one
-            for one in playing_actions(session.rig)
-            if made_as(one) in ("", Made.BAKE, Made.EDITED, Made.BLEND)
-        ],
-    )
+    physics, below = character.controller.physics, playing_motions(session.rig)
     spans = [frame_span(action) for action in below]
     first, last = (
         min([scene.frame_start, *(span[0] for span in spans[-1:])]),

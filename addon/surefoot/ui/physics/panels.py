@@ -30,7 +30,8 @@ class SUREFOOT_PT_ragdoll(RigTool):
             layout, physics.ragdolls, "surefoot.remove_ragdoll", "start", "end", "strength", "layer", "push"
         )
         if controller.skills:
-            draw_fields(form(layout), physics, "get_up")
+            timed = () if physics.get_up else ("get_up_time",)
+            draw_fields(form(layout), physics, "get_up", *timed, "resume")
         if (skill := active_item(controller, "skills")) and (inside := folded(layout, "In a Skill")):
             inside.template_list(
                 "SUREFOOT_UL_items", "ragdoll", controller, "skills", controller, "skills_index", rows=3

@@ -42,6 +42,11 @@ class CruiseTask(Task):
         if self.errand:
             self.errand.decide(agent)
 
+    def displaced(self, agent: Agent) -> None:
+        self._intent = None
+        if self.errand:
+            self.errand.displaced(agent)
+
     def intent(self, agent: Agent) -> Intent:
         return self.errand.intent(agent) if self.errand else self._intent or Intent()
 

@@ -61,6 +61,10 @@ class OrderSource(InputSource):
     def is_idle(self, agent: Agent) -> bool:
         return self._tasks[0].is_idle if self._tasks else not self._steering
 
+    def displaced(self, agent: Agent) -> None:
+        for task in self._tasks[:1]:
+            task.displaced(agent)
+
     def decide(self, agent: Agent) -> None:
         while self._tasks:
             task = self._tasks[0]

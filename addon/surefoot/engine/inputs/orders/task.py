@@ -41,6 +41,9 @@ class Task:
         """Whether its intent stays as it is until the next tick on which crowds think."""
         return False
 
+    def displaced(self, agent: Agent) -> None:
+        """The agent has been put somewhere else."""
+
     def goal(self, agent: Agent) -> Triple:
         """Where the order's target is now."""
         return agent.locate(self.order.target).position if self.order.target else self.order.position

@@ -59,6 +59,10 @@ class TravelTask(Task):
         keeps_going = self._work and any(agent.state.motor.velocity[:2])
         return Intent(agent.state.motor.velocity[:2] if keeps_going else None)
 
+    def displaced(self, agent: Agent) -> None:
+        self.plan = self._work = agent.work = None
+        self._goal, self._planned = None, -math.inf
+
     def _travel(self, agent: Agent, cruise: float) -> None:
         """A route that is asked for in one tick is there in the next."""
         if self._work:

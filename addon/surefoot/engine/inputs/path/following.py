@@ -54,6 +54,9 @@ class PathFollower(InputSource):
     def has_reached(self, node: int) -> bool:
         return self._progress.node > node or self._progress.over
 
+    def displaced(self, agent: Agent) -> None:
+        self._progress.rows, self._progress.jump, self._progress.strayed = None, None, True
+
     def decide(self, agent: Agent) -> None:
         try:
             moving = self._prepare(self._progress, agent.state)

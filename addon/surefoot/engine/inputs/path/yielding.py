@@ -41,6 +41,10 @@ class YieldingPath(InputSource):
     def is_busy(self, agent: Agent) -> bool:
         return self.follower.is_busy(agent) or bool(self._ghost and not self._stranded)
 
+    def displaced(self, agent: Agent) -> None:
+        self._ghost = self._next = None
+        self.follower.displaced(agent)
+
     def decide(self, agent: Agent) -> None:
         state = agent.state
         pushed_aside = state.disturbed > state.time - 1.5 * TICK
