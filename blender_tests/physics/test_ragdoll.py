@@ -7,6 +7,7 @@ import pytest
 from blender_tests.support import readback, shots
 from surefoot.engine.anatomy.masses import masses_of
 from surefoot.engine.maths import rotations
+from surefoot.engine.physics.body import turn_of
 from surefoot.engine.physics.parts import solid_parts
 from surefoot.engine.physics.ragdoll import joint_angles
 from surefoot.scene.character.sessions import open_session
@@ -45,11 +46,11 @@ def past_limits(rig, frames):
     with opened(rig) as session:
         body = session.bound.character.rig
         parts = solid_parts(body, read_controller(rig).physics.parts)
-        standing = [rotations.from_matrix(body.standing[part.bone]) for part in parts]
-    posed = rotations.from_matrix(
-        readback.matrices(rig, [body.skeleton.bones[part.bone].name for part in parts], frames)
-    )
-    turns = [rotations.multiply(posed[:, at], rotations.inverse(one)) for at, one in enumerate(standing)]
+        bones = sorted({*(part.bone for part in parts), *(limb.lower for limb in (*body.legs, *body.arms))})
+        bones = [bone for bone in bones if not body.skeleton.bones[bone].stands_in]
+        posed = readback.matrices(rig, [body.skeleton.bones[bone].name for bone in bones], frames)
+        joints = dict(zip(bones, posed.swapaxes(0, 1), strict=True))
+        turns = [turn_of(body, joints, part.bone) for part in parts]
     worst = 0.0
     for part, turn in zip(parts[1:], turns[1:], strict=True):
         angles = rotations.wrapped(joint_angles(part, turns[part.parent], turn))
@@ -58,7 +59,7 @@ def past_limits(rig, frames):
     return np.degrees(worst)
 
 
-@pytest.mark.parametrize("name", ["sample", "quaternius", "fox", "robot-ik", "cesium"])
+@pytest.mark.parametrize("name", ["sample", "quaternius", "fox", "robot-ik", "cesium", "knight"])
 def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
     rig = runner(name)
     leg, end = shots.leg_length(rig), bpy.context.scene.frame_end
@@ -79,11 +80,23 @@ def test_a_runner_falls_with_its_own_speed_and_comes_to_rest(name):
     assert points[:4] == pytest.approx(before, abs=0.006 * leg)
     speeds = np.diff(masses.shares @ points, axis=0)[:, :2]
     assert np.linalg.norm(speeds[3] - speeds[2]) < 0.05 * np.linalg.norm(speeds[2])
-    # The robot's head is so wide that it holds the trunk off the floor even when it lies on its side.
-    assert (masses.shares @ points)[-1, 2] < (0.7 if name == "robot-ik" else 0.5) * leg
+    # These heads are so wide that they hold the trunk off the floor even when it lies on its side.
+    assert (masses.shares @ points)[-1, 2] < {"robot-ik": 0.7, "knight": 1.1}.get(name, 0.5) * leg
     assert np.ptp(points[-10:], axis=0).max() < 1e-3 * leg
     assert min(lowest_skin(rig, frame) for frame in (START + 15, START + 30, end)) > -0.02 / 0.85 * leg
     assert past_limits(rig, range(START, end, 2)) < 5.0
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("robot-ik", 52), ("robot-ik", 56), ("knight", 56), ("rigify", 52)]
+)
+def test_limits_and_the_floor_hold_from_a_deep_stride(name, start):
+    rig = runner(name, 4.5)
+    bpy.ops.surefoot.ragdoll(start=start)
+    frames = range(start, bpy.context.scene.frame_end, 2)
+    assert past_limits(rig, frames) < 5.0
+    if name != "rigify":  # It has no skin.
+        assert min(lowest_skin(rig, frame) for frame in frames[3:]) > -0.02 / 0.85 * shots.leg_length(rig)
 
 
 def test_every_bake_is_the_same_and_removing_it_leaves_no_trace():
@@ -149,7 +162,7 @@ def test_rigifys_limbs_keep_their_lengths():
     for limb in (*body.legs, *body.arms):
         points = readback.heads(rig, [limb.upper, limb.lower, limb.end], range(START, 90, 8))
         lengths = np.linalg.norm(np.diff(points, axis=1), axis=-1)
-        assert lengths / lengths[0] == pytest.approx(1.0, abs=0.04)
+        assert lengths / lengths[0] == pytest.approx(1.0, abs=0.03)  # The run itself stretches them by 2%.
     assert points[-1, 0, 2] < 0.5 * points[0, 0, 2]
 
 

@@ -1,5 +1,6 @@
 """A sample of a character's vertices, which can be posed without Blender."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -20,6 +21,12 @@ class Skin:
     """[point, 3] at rest, in the armature's space."""
     weights: Array
     """[point, bone], adding up to one. What no bone moves belongs to the object."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Skin"]) -> "Skin":
+        return cls(
+            np.concatenate([one.points for one in parts]), np.concatenate([one.weights for one in parts])
+        )
 
     def __len__(self) -> int:
         return len(self.points)
@@ -47,10 +54,7 @@ class Skin:
     def thinned(self, count: int) -> "Skin":
         """The outline, and about `count` points from all over."""
         spread = self[np.arange(0, len(self), len(self) // count + 1)]
-        both = (spread, self.outline) if len(self) > count else (self,)
-        return Skin(
-            np.concatenate([one.points for one in both]), np.concatenate([one.weights for one in both])
-        )
+        return Skin.joined([spread, self.outline]) if len(self) > count else self
 
     def posed(self, skeleton: Skeleton, joints: Joints) -> Array:
         """[frame, point, 3], in the space of the joints. The skin has at least one point."""

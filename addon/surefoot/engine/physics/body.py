@@ -34,18 +34,26 @@ class RagdollBody:
 
     def turns(self, joints: Joints) -> list[Array]:
         """How each part is turned from the standing pose."""
-        standing = self.rig.standing
-        return [
-            rotations.multiply(
-                orientation(joints, part.bone), rotations.inverse(orientation(standing, part.bone))
-            )
-            for part in self.parts
-        ]
+        return [turn_of(self.rig, joints, part.bone) for part in self.parts]
 
     def ground(self, points: Array, times: Array) -> Array:
         """The height of the ground under points of the body; nan where there is none near."""
         above = points + 0.5 * self.rig.leg * UP
         return self.world.ground_below(above, 4.0 * self.rig.leg, times)[0]
+
+
+def turn_of(rig: Rig, joints: Joints, bone: int) -> Array:
+    """How the part of that bone is turned from the standing pose.
+
+    Control rigs keep the twist out of a limb's top bone, so there the knee or elbow has to show it.
+    """
+    bones, standing = rig.skeleton.bones, rig.standing
+    limb = next((one for one in (*rig.legs, *rig.arms) if one.upper == bone), None)
+    if limb is None or not bones[bone].constrained or bones[limb.lower].stands_in:
+        return rotations.multiply(orientation(joints, bone), rotations.inverse(orientation(standing, bone)))
+    lower = turn_of(rig, joints, limb.lower)
+    stood, now = (head(one, limb.lower) - head(one, bone) for one in (standing, joints))
+    return rotations.multiply(rotations.between(rotations.rotate(lower, stood), now), lower)
 
 
 def pose_parts(body: RagdollBody, poses: Poses, wanted: list[Array], root: Array, free: list[bool]) -> None:
@@ -54,10 +62,7 @@ def pose_parts(body: RagdollBody, poses: Poses, wanted: list[Array], root: Array
     before = body.joints(poses)
 
     def missing(joints: Joints, bone: int) -> Array:
-        standing = orientation(rig.standing, bone)
-        return rotations.multiply(
-            rotations.multiply(wanted[numbers[bone]], standing), rotations.inverse(orientation(joints, bone))
-        )
+        return rotations.multiply(wanted[numbers[bone]], rotations.inverse(turn_of(rig, joints, bone)))
 
     if free[0]:
         turn_bone(poses, before, rig.hips_mover, missing(before, rig.hips))

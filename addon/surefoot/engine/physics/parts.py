@@ -38,6 +38,9 @@ APPENDAGE: Degrees = (-50, -15, -50), (50, 15, 50)
 """Limits are bend, twist and sway. A limb's sway is outward."""
 FOLDED, SHARPEST_THIGH = 135.0, 70.0
 """The bend of a knee, and the angle between the thigh and the line from hip to ankle."""
+STRAIGHTEST_IK = 15.0
+"""Degrees. A rig's IK cannot be made to hold a limb any straighter."""
+
 DIRECTIONS = unit(np.array([way for way in product(range(-5, 6, 2), repeat=3) if 5 in np.abs(way)], float))
 
 
@@ -202,7 +205,7 @@ def _limb(rig: Rig, limb: LimbBones, parent: int, number: int) -> list[SolidPart
         np.degrees(np.arctan2(dot(cross(knee - top, end - knee), side), dot(knee - top, end - knee)))
     )
     hinge = (
-        (min(-bent, 0.0), 0.0, 0.0),
+        (min(STRAIGHTEST_IK * bool(limb.goal) - bent, 0.0), 0.0, 0.0),
         (max(_deepest_fold(length(knee - top), length(end - knee)) - bent, 0.0), 0.0, 0.0),
     )
     tip = end if is_leg else end + HAND * (end - knee)

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from ..anatomy.size import HUMAN_LEG
+from ..anatomy.skin import Skin
 from ..collision.shapes import Collider
 from ..collision.world import World
 from ..errors import SurefootError
@@ -30,8 +31,10 @@ TOUCHING = 0.01
 CLEAR = 0.006
 """Legs that the parts start above the ground, which would otherwise throw them."""
 SOFT, IN_A_STEP = 0.01, 0.08
-"""Legs by which skin may be in the ground; deeper than the second, it is beside a step and not under it."""
+"""Legs by which skin may be in the ground; deeper than the second in a step, it is beside that step."""
 LIFTING_SECONDS = 0.2
+LOOKS, LOWEST_POINTS = 6, 30
+"""The frames on which all of the skin is posed, and how many of its points there are watched throughout."""
 
 
 def tumbled(
@@ -88,24 +91,33 @@ def tumbled(
     if scene.widest_gap(solved) > TORN:
         raise SurefootError("The level tears the ragdoll apart: start it where the body is clear of it")
     tracks = [_firmed(track, made.track, strength) for track, made in zip(solved, bodies, strict=True)]
+    if scene.can_rest:
+        moving = np.arange(max(track.frames_moving for track in tracks))
+        tracks = [track.at(moving) for track in tracks]
     # A limp body keeps its fingers and collar bones as they were; the animation goes on only in a strong one.
-    poses = played[1:].copy() if strength or not all(free) else played[1:2].repeated(len(played) - 1)
+    poses = played[1:].copy() if strength or not all(free) else played[1:2].repeated(len(tracks[0].positions))
     root = tracks[0].positions / scale + origin
     pose_parts(body, poses, [track.rotations for track in tracks], root, free)
     if free[0] and strength < FIRM:
-        _lift_skin(body, poses, times[1:])
-    return poses
+        _lift_skin(body, poses, times[1 : len(poses) + 1])
+    return poses.held(scene.frames)
 
 
 def _lift_skin(body: RagdollBody, poses: Poses, times: Array) -> None:
     """Skin that is shared across a bent joint bulges out of both hulls, so the body lies a little higher."""
-    rig, skin = body.rig, body.rig.skin
-    if not len(skin) or any(bone.constrained for bone in rig.skeleton.bones):
+    rig, worn = body.rig, [part.skin for part in body.parts if len(part.skin)]
+    if not worn:
         return
-    skin = skin.outline
-    lowest = lowest_points(skin.posed(rig.skeleton, rig.kinematics(poses, skin.bones)))
-    depths = np.nan_to_num(body.ground(lowest, times) - lowest[:, 2]) / rig.leg
-    lifts = np.where(depths < IN_A_STEP, np.maximum(depths - SOFT, 0.0), 0.0) * rig.leg
+    skin = Skin.joined(worn)
+    joints = rig.kinematics(poses, [rig.hips, *skin.bones])
+    looks = np.linspace(0, len(poses) - 1, LOOKS).astype(int)
+    heights = skin.posed(rig.skeleton, {bone: joint[looks] for bone, joint in joints.items()})[..., 2]
+    skin = Skin.joined([skin.outline, skin[np.unique(heights.argsort(axis=1)[:, :LOWEST_POINTS])]])
+    lowest = lowest_points(skin.posed(rig.skeleton, joints))
+    ground = body.ground(lowest, times)
+    depths = np.nan_to_num(ground - lowest[:, 2]) / rig.leg
+    is_level = ground < body.ground(head(joints, rig.hips), times) + SOFT * rig.leg
+    lifts = np.where(is_level | (depths < IN_A_STEP), np.maximum(depths - SOFT, 0.0), 0.0) * rig.leg
     begun = ease((times - times[0]) / LIFTING_SECONDS)
     poses.location[:, OBJECT, 2] += envelope(lifts, round(0.5 * LIFTING_SECONDS * body.fps)) * begun
 

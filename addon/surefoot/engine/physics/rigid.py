@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from ..maths import rotations
 from ..maths.arrays import Array, length
 
@@ -12,6 +14,19 @@ class RigidTrack(NamedTuple):
     """[frame, 3]"""
     rotations: Array
     """[frame, 4]"""
+
+    @property
+    def frames_moving(self) -> int:
+        """After so many, its last place only repeats."""
+        return 2 + int(np.flatnonzero((self.positions != self.positions[-1]).any(axis=1)).max(initial=-1))
+
+    def at(self, frames: Array) -> "RigidTrack":
+        """On those frames, which need not be whole."""
+        before, after, shares = np.floor(frames).astype(int), np.ceil(frames).astype(int), frames % 1.0
+        positions = (
+            self.positions[before] + (self.positions[after] - self.positions[before]) * shares[:, None]
+        )
+        return RigidTrack(positions, rotations.mix(self.rotations[before], self.rotations[after], shares))
 
 
 class RigidBody(NamedTuple):

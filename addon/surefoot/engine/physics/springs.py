@@ -1,8 +1,9 @@
 """Swings chains of bones as VRM's spring bones do, 60 times a second whatever the frame rate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from functools import cached_property
+from itertools import compress, count, islice, pairwise, repeat
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from ..anatomy.rig import Rig
 from ..anatomy.size import HUMAN_LEG
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, Array, dot, length, transform, unit
+from ..maths.arrays import TINY, Array, dot, length, transform, triple, unit
 from ..model.physics import RagdollPart, SpringChain
 from ..pose.editing import turn_bone
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from .parts import SolidPart, nearest_on, solid_parts
+from .tips import Capsule, Row, Swing, swing_tip
 
 STEP = 1.0 / 60.0
 SETTLING_STEPS = 90
@@ -24,15 +26,8 @@ TELEPORT = 1.0
 MOST_BONES = 2000
 GLANCE = 8
 """Steps for which one look decides which parts are within a tip's reach."""
-PUSHES = 4
-"""Tries at getting a tip out of colliders that overlap."""
 ALIGNED = 0.5
 """The cosine within which a last bone's tail goes on from its parent. Imported tails point anywhere."""
-
-Swing = tuple[float, float, float, float, float, float]
-"""Where a bone's tip is, and where it was a step before."""
-Capsule = tuple[list[list[float]], float]
-"""On each step its start, the way to its end and one over that's square; and its radius."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +46,10 @@ class SpringTracks:
     """Where the animation has the spring bones and the body's parts, as [time, point, 3]."""
 
     def __init__(self, points: Array, bones: int) -> None:
-        self.points = points
+        self.points = points = np.asfortranarray(points)
         self.heads, self.tips = points[:, :bones], points[:, bones : 2 * bones]
         self.starts, self.ends = points[:, 2 * bones :: 2], points[:, 2 * bones + 1 :: 2]
+        self.glances = np.minimum(np.arange(0, len(points) + GLANCE, GLANCE), len(points) - 1)
         self._axes: dict[int, list[list[float]]] = {}
 
     def axis(self, part: int) -> list[list[float]]:
@@ -62,6 +58,14 @@ class SpringTracks:
             starts, ways = self.starts[:, part], self.ends[:, part] - self.starts[:, part]
             self._axes[part] = np.column_stack([starts, ways, 1.0 / (dot(ways, ways) + TINY**2)]).tolist()
         return self._axes[part]
+
+    def gaps(self, points: Array) -> Array:
+        """[glance, part]: how far one point for each glance is from the parts' axes."""
+        return length(points[:, None] - nearest_on(*self._glimpsed, points[:, None]))
+
+    @cached_property
+    def _glimpsed(self) -> tuple[Array, Array]:
+        return np.asfortranarray(self.starts[self.glances]), np.asfortranarray(self.ends[self.glances])
 
     def changed(self, points: Array) -> "SpringTracks":
         return SpringTracks(points, self.heads.shape[1])
@@ -123,14 +127,8 @@ class Springs:
             pull = (posed * (one.settings.stiffness / reach)[:, None] - (0.0, 0.0, one.settings.gravity)) * (
                 step * self._size
             )
-            tips, self.swings[number] = _swung(
-                np.vstack([at.T, pull.T, reach]).tolist(),
-                posed,
-                self.swings[number],
-                1.0 - one.settings.drag,
-                restarts,
-                _within_reach(one, at, reach, tracks),
-            )
+            near, columns = _within_reach(one, at, reach, tracks), np.vstack([at.T, pull.T, reach]).tolist()
+            tips = self._tips(number, zip(count(), near, *columns), at + posed, restarts)
             turn = rotations.between(posed, tips - at)
             turns.append(turn if inherited is None else rotations.multiply(turn, inherited))
             heads.append(at)
@@ -143,6 +141,16 @@ class Springs:
             if one.parent >= 0 and self._rig.skeleton.bones[one.bone].inherits_rotation:
                 turn = rotations.multiply(rotations.inverse(turns[:, one.parent]), turn)
             turn_bone(poses, joints, one.bone, turn)
+
+    def _tips(self, number: int, rows: Iterator[Row], posed: Array, restarts: set[int]) -> Array:
+        """[step, 3]. On the steps of `restarts` the tip is at rest, where it is `posed`."""
+        swing, keep, tips = self.swings[number], 1.0 - self.bones[number].settings.drag, list[float]()
+        for first, last in pairwise(sorted({0, *restarts, len(posed)})):
+            if swing is None or first in restarts:
+                swing = (*triple(posed[first]), *triple(posed[first]))
+            swing = swing_tip(islice(rows, last - first), swing, keep, tips)
+        self.swings[number] = swing
+        return np.asfortranarray(np.fromiter(tips, float, len(tips)).reshape(-1, 3))
 
     def _spring_bone(self, bone: int, numbers: dict[int, int], chain: SpringChain) -> SpringBone:
         skeleton, standing = self._rig.skeleton, self._rig.standing
@@ -181,54 +189,13 @@ def _clearance(part: SolidPart, tip: Array, hit_radius: float) -> float:
     return min(part.radius + hit_radius, float(length(tip - nearest_on(part.start, part.end, tip))))
 
 
-def _within_reach(bone: SpringBone, heads: Array, reach: Array, tracks: SpringTracks) -> list[list[Capsule]]:
-    """For each glance, the parts that the bone's tip could touch before the next."""
-    some = np.minimum(np.arange(0, len(heads) + GLANCE, GLANCE), len(heads) - 1)
-    gaps = length(heads[some, None] - nearest_on(tracks.starts[some], tracks.ends[some], heads[some, None]))
+def _within_reach(
+    bone: SpringBone, heads: Array, reach: Array, tracks: SpringTracks
+) -> Iterator[list[Capsule]]:
+    """For each step, the parts that the bone's tip could touch between the glances round it."""
+    gaps = tracks.gaps(heads[tracks.glances])
     near = (np.minimum(gaps[:-1], gaps[1:]) < reach.max() + bone.radii) & (bone.radii > 0.0)
-    found: list[list[Capsule]] = [[] for _ in near]
-    radii = bone.radii.tolist()
-    for glance, part in np.argwhere(near).tolist():
-        found[glance].append((tracks.axis(part), radii[part]))
-    return found
-
-
-def _swung(
-    columns: list[list[float]],
-    posed: Array,
-    swing: Swing | None,
-    keep: float,
-    restarts: set[int],
-    capsules: list[list[Capsule]],
-) -> tuple[Array, Swing]:
-    """One tip through all steps, on plain floats. `columns` are the bone's head, its pull and its length."""
-    x, y, z, px, py, pz = swing or (0.0,) * 6
-    restarts = restarts if swing else restarts | {0}
-    tips: list[float] = []
-    for step, (hx, hy, hz, fx, fy, fz, reach) in enumerate(zip(*columns, strict=True)):
-        if step in restarts:
-            x, y, z = px, py, pz = (posed[step] + (hx, hy, hz)).tolist()
-        dx, dy, dz = (
-            x + (x - px) * keep + fx - hx,
-            y + (y - py) * keep + fy - hy,
-            z + (z - pz) * keep + fz - hz,
-        )
-        px, py, pz = x, y, z
-        scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
-        x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
-        pushes = PUSHES if (near := capsules[step // GLANCE]) else 0
-        while pushes:
-            left, pushes = pushes - 1, 0
-            for axis, radius in near:
-                sx, sy, sz, ax, ay, az, inverse = axis[step]
-                dx, dy, dz = x - sx, y - sy, z - sz
-                share = (dx * ax + dy * ay + dz * az) * inverse
-                share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
-                dx, dy, dz = dx - ax * share, dy - ay * share, dz - az * share
-                if 0.0 < (square := dx * dx + dy * dy + dz * dz) < 0.998 * radius * radius:
-                    out, pushes = radius / sqrt(square) - 1.0, left
-                    dx, dy, dz = x + dx * out - hx, y + dy * out - hy, z + dz * out - hz
-                    scale = reach / (sqrt(dx * dx + dy * dy + dz * dz) or 1.0)
-                    x, y, z = hx + dx * scale, hy + dy * scale, hz + dz * scale
-        tips += x, y, z
-    return np.array(tips).reshape(-1, 3), (x, y, z, px, py, pz)
+    parts = np.flatnonzero(near.any(axis=0)).tolist()
+    capsules = [(tracks.axis(part), float(bone.radii[part])) for part in parts]
+    for flags in near[:, parts].tolist():
+        yield from repeat(list(compress(capsules, flags)), GLANCE)

@@ -8,6 +8,8 @@ from .springs import STEP, Springs, SpringTracks
 
 MOST_PASSES = 40
 SEAMLESS = np.radians(0.05)
+CATMULL_ROM = np.array([(-1, 2, -1, 0), (3, -5, 0, 2), (-3, 4, 1, 0), (1, -1, 0, 0)])
+"""For four points in a row, twice the factors of t³, t², t and 1 in their weights."""
 
 
 def step_times(seconds: float) -> Array:
@@ -22,11 +24,15 @@ def between_frames(tracks: SpringTracks, times: Array, steps: Array) -> SpringTr
         return tracks.changed(np.repeat(points, len(steps), axis=0))
     places = np.minimum((steps - times[0]) / (times[1] - times[0]), len(points) - 1)
     first = np.minimum(places.astype(int), len(points) - 2)
-    t = (places - first)[:, None, None]
-    slopes = np.gradient(points, axis=0)
-    change = points[first + 1] - points[first]
-    bulge = (1.0 - t) * (slopes[first] - change) + t * (change - slopes[first + 1])
-    return tracks.changed(points[first] + t * (change + (1.0 - t) * bulge))
+    t, rows = places - first, points.reshape(len(points), -1, order="F").T
+    # The curve's ends go on straight, as if there were one more point beyond each.
+    rows = np.column_stack([2.0 * rows[:, 0] - rows[:, 1], rows, 2.0 * rows[:, -1] - rows[:, -2]])
+    weights = 0.5 * CATMULL_ROM @ np.vander(t, 4).T
+    moved = np.zeros((len(rows), len(steps)))
+    for row, values in zip(moved, rows, strict=True):
+        for offset, weight in enumerate(weights):
+            row += values[offset:].take(first) * weight
+    return tracks.changed(moved.T.reshape(len(steps), -1, 3, order="F"))
 
 
 def turns_at(turns: Array, steps: Array, times: Array) -> Array:

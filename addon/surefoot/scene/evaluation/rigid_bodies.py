@@ -9,6 +9,7 @@ import numpy as np
 from ...engine.maths import rotations
 from ...engine.maths.arrays import Array
 from ...engine.physics.rigid import RigidBody, RigidJoint, RigidScene, RigidTrack
+from ...engine.physics.settling import settling
 from ..actions.slots import CurveMaker, assign
 from ..actions.write import write_keys
 from .scratch import ScratchScene
@@ -21,36 +22,30 @@ HAND_OVER = NEUTRAL_FRAMES + 3
 FRICTION, ANGULAR_DAMPING, MARGIN = 0.8, 0.6, 0.003
 GRIP_SECONDS = 0.1
 """Friction sets in over this long, or a planted foot would jolt the body at the hand-over."""
-AT_REST, REST_SECONDS = 0.012, 0.4
-"""Metres within which all bodies stay, and for how long."""
 BODY_GROUP, GHOST_GROUP = 0, 1
 
 
 def solve_rigid(rigid: RigidScene) -> list[RigidTrack]:
     with ScratchScene("Surefoot Ragdoll") as scratch:
-        builder = _Builder(scratch, rigid)
-        bodies = builder.build()
-        matrices = _run(scratch, bodies, rigid)
-    return [
+        matrices, moments = _run(scratch, _Builder(scratch, rigid).build(), rigid)
+    tracks = (
         RigidTrack(one[:, :3, 3], rotations.continuous(rotations.from_matrix(one)))
         for one in matrices.swapaxes(0, 1)
-    ]
+    )
+    return [track.at(moments) for track in tracks]
 
 
-def _run(scratch: ScratchScene, bodies: list[Any], rigid: RigidScene) -> Array:
-    """[frame, body, 4, 4]. Bodies that have come to rest are held there, so that they never twitch."""
-    matrices, window = np.empty((rigid.frames, len(bodies), 4, 4)), math.ceil(REST_SECONDS * rigid.fps)
-    corner = np.array([0.1, 0.1, 0.1, 1.0])
+def _run(scratch: ScratchScene, bodies: list[Any], rigid: RigidScene) -> tuple[Array, Array]:
+    """[frame, body, 4, 4] until the bodies have settled, and which moment of those each frame shows."""
+    matrices = np.empty((rigid.frames, len(bodies), 4, 4))
     for frame in range(1, HAND_OVER + rigid.frames):
         scratch.scene.frame_set(frame)
         if (number := frame - HAND_OVER) < 0:
             continue
         matrices[number] = [scratch.evaluated(body).matrix_world for body in bodies]
-        recent = matrices[max(number - window, 0) : number + 1] @ corner
-        if number > 2 * window and rigid.can_rest and np.ptp(recent, axis=0).max() < AT_REST:
-            matrices[number - window :] = matrices[number - window]
-            break
-    return matrices
+        if (moments := settling(rigid, matrices[: number + 1])) is not None:
+            return matrices[: number + 1], moments
+    return matrices, np.arange(rigid.frames)
 
 
 def _context() -> Any:

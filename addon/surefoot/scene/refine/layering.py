@@ -10,6 +10,7 @@ from ...engine.errors import SurefootError
 from ..character.sessions import Session, open_session
 from ..nla import OVERLAYS, Made, overlays
 from . import flights, pinned, ragdolls, springs
+from .ragdoll_ranges import has_ragdolls
 
 
 class OverlayKind(NamedTuple):
@@ -22,7 +23,7 @@ class OverlayKind(NamedTuple):
 
 KINDS = {
     Made.ARC: OverlayKind("arcs", flights.has_fixes, flights.arcs_action),
-    Made.RAGDOLL: OverlayKind("ragdolls", ragdolls.has_ragdolls, ragdolls.ragdoll_action),
+    Made.RAGDOLL: OverlayKind("ragdolls", has_ragdolls, ragdolls.ragdoll_action),
     Made.PINS: OverlayKind("pins", pinned.has_pins, pinned.pins_action),
     Made.SPRINGS: OverlayKind("springs", springs.has_springs, springs.springs_action),
 }

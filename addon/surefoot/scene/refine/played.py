@@ -1,5 +1,6 @@
 """Reads what plays beneath an overlay, and writes the overlay's action."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -40,10 +41,16 @@ def played_poses(session: Session, frames: Array) -> tuple[Poses, Array]:
 
 
 def overlay_action(
-    session: Session, name: str, frames: Array, poses: Poses, played: Poses, spaces: Array
+    session: Session,
+    name: str,
+    frames: Array,
+    poses: Poses,
+    played: Poses,
+    spaces: Array,
+    also: Iterable[str] = (),
 ) -> Action | None:
-    """With just the channels in which `poses` differ from `played`; None if there are none."""
+    """With the channels in which `poses` differ from `played`, and `also` those; None if there are none."""
     rig, skeleton = session.rig, session.bound.skeleton
-    paths = changed_paths(skeleton, poses, played)
+    paths = {*changed_paths(skeleton, poses, played), *also}
     local = replace(session.bound.mount, parent=spaces).to_local(poses)
     return write_action(f"{rig.name} {name}", rig, skeleton, local, frames, True, paths) if paths else None

@@ -14,6 +14,11 @@ from ..nla import playing_actions
 from ..timeline import frame_rate
 
 
+def has_ragdolls(rig: Object) -> bool:
+    controller = store_of(rig).controller
+    return bool(controller.physics.ragdolls) or any(skill.ragdoll.enabled for skill in controller.skills)
+
+
 def ragdoll_ranges(
     rig: Object, scene: Scene, controller: Controller, instead: Mapping[Action, Report] | None = None
 ) -> list[RagdollRange]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import Action
 
 from ...engine.clips.masks import bone_mask
 from ...engine.collision.world import World
@@ -20,10 +20,11 @@ from ...engine.physics.ragdoll import tumbled
 from ...engine.physics.recovery import GetUp, lay_in, made_get_up, rise_after
 from ...engine.pose.poses import Poses
 from ...engine.runtime.character import Character
+from ..actions.slots import curves_for
 from ..character.sessions import Session
-from ..data.store import store_of
 from ..evaluation.frames import at_frame
 from ..evaluation.rigid_bodies import solve_rigid
+from ..nla import playing_motions
 from ..rig.skin import read_skin
 from ..rig.swivels import read_swivels
 from ..timeline import extend_to
@@ -36,13 +37,6 @@ RECOVERY_SECONDS = 0.6
 """Kept free after a ragdoll's end, besides the get-up clip."""
 SKIN_POINTS = 16_000
 FLOOR_SAMPLES = 30
-GLIMPSE = 11
-"""Frames between looks at an animation that is hidden."""
-
-
-def has_ragdolls(rig: Object) -> bool:
-    controller = store_of(rig).controller
-    return bool(controller.physics.ragdolls) or any(skill.ragdoll.enabled for skill in controller.skills)
 
 
 def with_parts(session: Session, physics: Physics) -> Physics:
@@ -78,15 +72,15 @@ def ragdoll_action(session: Session, messages: list[str]) -> Action | None:
     frames = frames_between(ranges[0].start - 1, _last_frame(session, ranges[-1], get_up))
     for span in ranges:
         check_range(session, span)
-    poses, played, spaces = _beneath(session, frames, ranges[-1])
+    played, spaces, unread = _beneath(session, frames, ranges[-1])
     with _opened_body(session, frames[0], played) as body:
-        poses = _with_falls(session, body, poses, ranges, get_up, messages)
+        poses = _with_falls(session, body, played.copy(), ranges, get_up, messages)
     if len(poses) > len(frames):
         frames = frames_between(frames[0], frames[0] + len(poses) - 1)
         later, later_spaces = played_poses(session, frames[len(played) :])
         played, spaces = Poses.joined([played, later]), np.concatenate([spaces, later_spaces])
         extend_to(scene, frames[-1])
-    return overlay_action(session, "Ragdoll", frames[1:], poses[1:], played[1:], spaces[1:])
+    return overlay_action(session, "Ragdoll", frames[1:], poses[1:], played[1:], spaces[1:], unread)
 
 
 def _get_up(character: Character) -> GetUp:
@@ -151,19 +145,21 @@ def _with_falls(
     return poses
 
 
-def _beneath(session: Session, frames: Array, last: RagdollRange) -> tuple[Poses, Poses, Array]:
-    """The poses to work on, those that play, and the parent's space.
+def _beneath(session: Session, frames: Array, last: RagdollRange) -> tuple[Poses, Array, set[str]]:
+    """The poses that play, the parent's space, and the channels that may differ from those poses.
 
-    A body that stays limp to the end never sees the rest of the animation. A few of its frames are enough
-    to tell which channels the ragdoll has to override.
+    A body that stays limp to the end never sees the rest of the animation, so that is not read.
     """
-    rows = np.arange(len(frames))
-    is_hidden = last.end >= frames[-1] and not (last.strength or last.layer or session.rig.parent)
-    shown = min(last.start - int(frames[0]), rows[-1]) if is_hidden else rows[-1]
-    read = np.union1d(rows[: shown + 1], rows[::GLIMPSE])
-    played, spaces = played_poses(session, frames[read])
-    nearest = np.searchsorted(read, rows, "right") - 1
-    return played[np.minimum(rows, shown)].copy(), played[nearest], spaces[nearest]
+    rig, rows = session.rig, np.arange(len(frames))
+    if last.end < frames[-1] or last.strength or last.layer or rig.parent:
+        return *played_poses(session, frames), set()
+    played, spaces = played_poses(session, frames[frames <= last.start])
+    rows = np.minimum(rows, len(played) - 1)
+    actions = playing_motions(rig)
+    curves = (curve for action in actions for curve in curves_for(action, rig))
+    # A curve of one key changes nothing, unless another action takes over from it.
+    unread = {curve.data_path for curve in curves if len(curve.keyframe_points) != 1 or len(actions) > 1}
+    return played[rows], spaces[rows], unread
 
 
 def _slack(session: Session, parts: list[SolidPart], span: RagdollRange) -> list[bool]:

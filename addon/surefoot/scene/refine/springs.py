@@ -1,6 +1,7 @@
 """Springs over whatever plays. A take's bake has them already, and needs them only for a ragdoll."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from bpy.types import Action, Object
@@ -14,10 +15,11 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
 from ..actions.slots import frame_span
 from ..character.sessions import Session
+from ..data import properties
 from ..data.store import store_of
 from ..nla import playing_motions
 from .played import frames_between, overlay_action, played_poses
-from .ragdoll_ranges import ragdoll_ranges
+from .ragdoll_ranges import has_ragdolls, ragdoll_ranges
 
 SWUNG = "surefoot_springs"
 """The custom property in which a bake lists the springs that it has, with their settings."""
@@ -27,12 +29,24 @@ SAME_POSE = math.radians(1.0)
 
 
 def has_springs(rig: Object) -> bool:
-    return bool(store_of(rig).controller.physics.springs)
+    """Whether it has any that what plays may lack. A bake that plays alone has its own, as they were then."""
+    if not (physics := store_of(rig).controller.physics).springs:
+        return False
+    chains, motions = [properties.read(chain, SpringChain) for chain in physics.springs], playing_motions(rig)
+    return has_ragdolls(rig) or len(motions) != 1 or _baked(motions[0]) != _noted(chains)
 
 
 def note_springs(bake: Action, springs: tuple[SpringChain, ...]) -> None:
     if springs:
-        bake[SWUNG] = [[chain.bone, repr(chain)] for chain in springs]
+        bake[SWUNG] = [list(pair) for pair in _noted(springs).items()]
+
+
+def _noted(chains: Iterable[SpringChain]) -> dict[str, str]:
+    return {chain.bone: repr(chain) for chain in chains}
+
+
+def _baked(action: Action) -> dict[str, str]:
+    return dict(map(tuple, action.get(SWUNG, ())))
 
 
 def springs_action(session: Session, messages: list[str]) -> Action | None:
@@ -68,9 +82,9 @@ def _groups(
         session.bound.character.controller,
         next((one for one in below if one.get(SWUNG)), None),
     )
-    baked = dict(map(tuple, bake[SWUNG])) if bake else {}
+    baked = _baked(bake) if bake else {}
     chains = controller.physics.springs
-    if baked.items() - {chain.bone: repr(chain) for chain in chains}.items():
+    if baked.items() - _noted(chains).items():
         messages.append("The bake has springs that have changed since: simulate the take again")
     groups = [([chain for chain in chains if chain.bone not in baked], np.ones(len(frames)))]
     if bake:

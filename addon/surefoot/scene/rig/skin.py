@@ -103,9 +103,9 @@ def _sample(rig: Object, skeleton: Skeleton, mesh: Any, share: float) -> tuple[A
     weights = np.zeros((len(chosen), len(skeleton)))
     bones = dict(_deforming_groups(rig, skeleton, mesh.original))
     for row, number in enumerate(chosen.tolist() if bones else ()):
-        for entry in vertices[number].groups:
-            if entry.group in bones:
-                weights[row, bones[entry.group]] = entry.weight
+        for entry in vertices[number].groups.values():
+            if bone := bones.get(entry.group):
+                weights[row, bone] = entry.weight
     weights[~weights.any(axis=1), _holder(rig, skeleton, mesh.original)] = 1.0
     return points[chosen], weights / weights.sum(axis=1, keepdims=True)
 

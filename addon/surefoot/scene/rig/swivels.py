@@ -23,7 +23,9 @@ def read_swivels(rig: Object, figure: Rig) -> dict[int, Swivel]:
         for bone, constraint in solvers:
             owner = skeleton.bones[skeleton.index[bone.name]]
             if np.linalg.norm(owner.rest[:3, 3] - knee.rest[:3, 3]) < SAME_JOINT * knee.length:
-                aim = None if skeleton.bones[owner.parent].constrained else owner.parent
+                known = swivels.get(limb.upper, Swivel())
                 pole = skeleton.index.get(getattr(constraint, "pole_subtarget", ""))
-                swivels[limb.upper] = Swivel(aim, pole or swivels.get(limb.upper, Swivel()).pole)
+                # A solver with a pole has no use for an aim, and flips if it starts from a deep fold.
+                aims = not (pole or skeleton.bones[owner.parent].constrained)
+                swivels[limb.upper] = Swivel(owner.parent if aims else known.aim, pole or known.pole)
     return swivels

@@ -6,7 +6,7 @@ from bpy.types import Action
 
 from ...data.store import SurefootRecord
 from ...refine.layering import lifted
-from ...refine.ragdolls import has_ragdolls
+from ...refine.ragdoll_ranges import has_ragdolls
 from ...refine.springs import note_springs
 from .output import SimulatedTake
 
