@@ -23,6 +23,8 @@ INPUT_FADE = 0.15
 INSTANT = 1.0 / 120.0
 """The span over which an inertial transition measures speeds."""
 
+BLOCK = 15_000
+"""Numbers that are sampled at once. More would not stay in the processor's cache."""
 WEIGHT, RESTING, CONTACTS = 0, 1, slice(2, None)
 """Columns of a sum's notes."""
 
@@ -46,13 +48,13 @@ class _Sum:
         self.notes = np.zeros((frames, 2 + len(character.rig.legs)))
 
     def add(self, sample: ClipSample, span: slice, weights: Array) -> None:
-        values = sample.clip.sample(sample.times, weights)
-        (overlap,) = self.notes[span, WEIGHT].nonzero()
-        if len(overlap):
-            part = slice(overlap[0], overlap[-1] + 1)
-            self.align(values[part], self.values[span][part])
-        self.values[span] += values
-        notes = self.notes[span]
+        sums, notes = self.values[span], self.notes[span]
+        frames = max(BLOCK // sums.shape[1], 1)
+        for part in (slice(first, first + frames) for first in range(0, len(sums), frames)):
+            values = sample.clip.sample(sample.times[part], weights[part])
+            if notes[part, WEIGHT].any():
+                self.align(values, sums[part])
+            sums[part] += values
         notes[:, WEIGHT] += weights
         notes[:, RESTING] += weights * sample.resting
         notes[:, CONTACTS] += sample.clip.contacts_at(sample.times) * (weights * sample.say)[:, None]

@@ -24,6 +24,8 @@ LAST_FRAME = 1_048_574
 JUST_WRITTEN = "surefoot_checksum"
 STILL = 1e-6
 """A channel that changes by less than this is constant, and gets one key."""
+HELD = 1e-5
+"""A rotation's number that changes by less is being held."""
 
 
 def write_action(
@@ -34,10 +36,12 @@ def write_action(
     frames: Array,
     with_object: bool = False,
     paths: Container[str] | None = None,
+    sparse: bool = False,
 ) -> Action:
     """A new action with the poses at `frames`: every bone's channels, or just those in `paths`.
 
-    The object's channels are relative to its parent. The action is not assigned.
+    The object's channels are relative to its parent. The action is not assigned. In a `sparse` one, a bone's
+    rotation has no keys while it hardly changes.
     """
     action, checksum = bpy.data.actions.new(name), 0
     maker = CurveMaker(action, rig)
@@ -45,7 +49,14 @@ def write_action(
         if (with_object or channel.bone != OBJECT) and (paths is None or channel.path in paths):
             group = skeleton.bones[channel.bone].name or "Object Transforms"
             for component, values in enumerate(channel_values(skeleton, poses, channel).T):
-                checksum += write_keys(maker.new(channel.path, component, group), frames, values)
+                keyed = (
+                    _turning_frames(values)
+                    if sparse and channel.part == "rotation" and channel.bone
+                    else slice(None)
+                )
+                checksum += write_keys(
+                    maker.new(channel.path, component, group), frames[keyed], values[keyed]
+                )
     for extra, values in zip(skeleton.extras, poses.extras.T, strict=True):
         if owner_of(rig, extra) == rig and (paths is None or extra.path in paths):
             curve = maker.new(extra.path, extra.component, "")
@@ -54,6 +65,14 @@ def write_action(
             )
     action[JUST_WRITTEN] = str(checksum)
     return action
+
+
+def _turning_frames(values: Array) -> Array | slice:
+    """All but those within a hold; or all, if that saves too few to make up for slower writing."""
+    levels = np.rint(values / HELD)
+    moves = levels[1:] != levels[:-1]
+    keyed = np.concatenate([[True], moves[1:] | moves[:-1], [True]])
+    return keyed if 2 * np.count_nonzero(keyed) < len(values) else slice(None)
 
 
 def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> int:

@@ -52,8 +52,10 @@ def prepare(simulated: SimulatedTake, drafts: list[Action]) -> ArmatureOutput:
     rig, skeleton, settings = session.rig, session.bound.skeleton, session.bound.character.controller.output
     poses = _mount(session, frames).to_local(simulated.posed.poses)
     paths = _keyed_paths(simulated, poses)
-    action = nla.tag(write_action("Surefoot Bake", rig, skeleton, poses, frames, True, paths), Made.BAKE)
-    drafts.append(action)
+    action = write_action(
+        "Surefoot Bake", rig, skeleton, poses, frames, True, paths, simulated.take.background
+    )
+    drafts.append(nla.tag(action, Made.BAKE))
     carriers = {OBJECT, *skeleton.roots} if settings.travel is Travel.ROOT_BONE else {OBJECT}
     arcs = {c.path for c in transform_channels(skeleton) if c.bone in carriers and c.part == "location"}
     for curve in curves_for(action, rig):
