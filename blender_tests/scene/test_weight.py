@@ -81,7 +81,10 @@ def assert_steps_well(rig):
 
 @pytest.mark.parametrize(
     ("name", "clips"),
-    [("sample", True), ("quaternius", True), ("sinbad", True), ("cesium", False), ("knight", False)],
+    [
+        *((name, True) for name in ("sample", "quaternius", "sinbad")),
+        *((name, False) for name in ("cesium", "knight", "godot")),
+    ],
 )
 def test_starts_stops_and_turns_have_weight(name, clips):
     assert assert_steps_well(manoeuvres.character(name, clips)) < 0.12
@@ -89,7 +92,8 @@ def test_starts_stops_and_turns_have_weight(name, clips):
 
 @pytest.mark.parametrize("name", ["knight", "robot", "fox"])
 def test_so_do_those_of_a_rig_whose_own_walk_bounces_more_than_a_persons(name):
-    assert_steps_well(manoeuvres.character(name))
+    rig = manoeuvres.character(name)
+    assert assert_steps_well(rig) < max(manoeuvres.setting_off(rig, "ahead").hip_range + 0.03, 0.12)
 
 
 def test_a_walk_that_its_exporter_padded_is_cut_to_its_stride():

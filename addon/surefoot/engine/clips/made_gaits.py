@@ -49,7 +49,10 @@ def _fitted(rig: Rig, gait: MadeGait) -> tuple[MadeGait, Array]:
 
     Legs that are short, straight or splayed take shorter and quicker steps.
     """
-    lines = np.array([(head(rig.standing, leg.end) - head(rig.standing, leg.upper))[0] for leg in rig.legs])
+    # A foot that the pose has lifted is put down like the other of its pair.
+    lines = np.array(
+        [(head(rig.standing, leg.end) - head(rig.standing, leg.upper))[0] for leg in rig.flat_feet]
+    )
     longest = np.array([leg.length(rig.standing)[0] for leg in rig.legs]) / rig.leg
     ahead, aside, down = np.array([FORWARD, LEFT, -UP]) @ lines.T / rig.leg
     rolls = len(rig.legs) <= 2 and all(leg.ball != leg.end for leg in rig.legs)
