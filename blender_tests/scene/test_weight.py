@@ -82,7 +82,7 @@ def assert_steps_well(rig):
 @pytest.mark.parametrize(
     ("name", "clips"),
     [
-        *((name, True) for name in ("sample", "quaternius", "sinbad")),
+        *((name, True) for name in ("sample", "quaternius", "sinbad", "fox")),
         *((name, False) for name in ("cesium", "knight", "godot")),
     ],
 )
@@ -90,7 +90,7 @@ def test_starts_stops_and_turns_have_weight(name, clips):
     assert assert_steps_well(manoeuvres.character(name, clips)) < 0.12
 
 
-@pytest.mark.parametrize("name", ["knight", "robot", "fox"])
+@pytest.mark.parametrize("name", ["knight", "robot"])
 def test_so_do_those_of_a_rig_whose_own_walk_bounces_more_than_a_persons(name):
     rig = manoeuvres.character(name)
     assert assert_steps_well(rig) < max(manoeuvres.setting_off(rig, "ahead").hip_range + 0.03, 0.12)

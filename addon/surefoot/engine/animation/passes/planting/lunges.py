@@ -21,7 +21,7 @@ QUICKENING = 0.18
 def without_lunges(
     rig: Rig, joints: Joints, feet: Array, plants: list[list[Plant]], work: Footwork
 ) -> list[list[Plant]]:
-    """`feet` [frame, leg, (ankle, ball), 3] are as posed, on a level floor."""
+    """`feet` [frame, leg, (ankle, ball), 3] are as posed, but put down on a level floor."""
     down = np.zeros(feet.shape[:2], dtype=bool)
     sags = np.zeros(down.shape)
     for foot, found in enumerate(plants):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....maths.arrays import ease, length, stretches
+from ....maths.arrays import UP, ease, length, stretches
 from ....pose.kinematics import Joints
 from ....pose.poses import Poses
-from .foot_paths import foot_path
+from .foot_paths import HOVER, foot_path
 from .footwork import Footwork
 from .lunges import without_lunges
 from .lying import lie_on_ground
@@ -44,7 +44,8 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
         contacts, balls, work.yaws - work.platform().yaw, work.resting, work.step, rig.leg, work.captured
     )
     if work.natural:
-        plants = without_lunges(rig, joints, feet, plants, work)
+        lowered = feet - np.minimum(clearance, HOVER * rig.leg)[..., None, None] * UP
+        plants = without_lunges(rig, joints, lowered, plants, work)
     paths = [
         foot_path(rig, leg, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)
