@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import readback, shots
+from surefoot.engine.authoring.spring_chains import spring_preset_for
 from surefoot.engine.physics.parts import nearest_on, solid_parts
 from surefoot.scene.actions.slots import all_curves, assign
 from surefoot.scene.bake.live import Live
@@ -131,3 +132,11 @@ def test_a_bad_bone_is_refused(bone, cause):
     rig = shots.ready("sample")
     with pytest.raises(RuntimeError, match=cause):
         bpy.ops.surefoot.add_spring(bone=bone or read_controller(rig).body.hips)
+
+
+@pytest.mark.parametrize(
+    ("bone", "preset"),
+    [("左髪1", "HAIR"), ("スカート_0_1", "CLOTH"), ("Twin_Tail.L", "HAIR"), ("Hair_Tail", "TAIL")],
+)
+def test_a_name_chooses_the_preset_in_any_language_that_bones_are_read_in(bone, preset):
+    assert spring_preset_for(bone).name == preset

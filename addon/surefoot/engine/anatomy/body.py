@@ -4,9 +4,13 @@ A *joint* is a bone whose head is at the joint once the rig is evaluated. A *con
 in order to move it. On a plain rig the two are the same, and the control is left empty.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from ..schema import Choice, Link, Triple, setting, stored_as
+
+T = TypeVar("T")
 
 
 def _bone(label: str, tip: str) -> str:
@@ -65,3 +69,9 @@ def turned_round(body: Body) -> Body:
         tuple(replace(one, side=other[one.side]) for one in row[::-1]) for row in (body.legs, body.arms)
     )
     return replace(body, legs=legs, arms=arms)
+
+
+def pair_by_pair(from_back: Sequence[T], side_of: Callable[[T], Side]) -> list[T]:
+    """Limbs in the order that a body lists them: the hindmost of each side, left first, and then the next."""
+    rows = [[limb for limb in from_back if side_of(limb) is side] for side in Side]
+    return [row[rank] for rank in range(len(from_back)) for row in rows if rank < len(row)]

@@ -11,7 +11,7 @@ from ..maths.arrays import Array, length, transform, triple
 from ..maths.placement import FORWARD, LEFT, yaw_of
 from ..pose.kinematics import head
 from ..pose.skeleton import OBJECT
-from .body import Body, Limb, Side, turned_round
+from .body import Body, Limb, Side, pair_by_pair, turned_round
 from .rig import Rig
 from .stance import Stance
 
@@ -70,8 +70,7 @@ def limbs_of(rig: Rig, bones: Collection[int]) -> tuple[Limb, ...]:
         _limb(rig, line, loose.get(tuple(line), OBJECT)) for line in lines if line[0] not in loose.values()
     ]
     made.sort(key=lambda limb: float(head(rig.standing, rig.number(limb.upper))[0] @ FORWARD))
-    rows = [[limb for limb in made if limb.side is side] for side in Side]
-    return tuple(row[rank] for rank in range(len(made)) for row in rows if rank < len(row))
+    return tuple(pair_by_pair(made, lambda limb: limb.side))
 
 
 def with_legs(rig: Rig, legs: tuple[Limb, ...]) -> Body:

@@ -69,7 +69,7 @@ class _Sight:
         joints = rig.kinematics(shown.poses[looks], [rig.hips, *skin.bones])
         self._points, self._hips = skin.posed(rig.skeleton, joints), joints[rig.hips]
         self._standing = rig.standing_skin
-        self._height = float(np.ptp(self._standing[:, 2]))
+        self._height = rig.skin_height
         self._grounded = shown.grounded[looks]
         self._striding = self._grounded & (shown.speeds[looks] > STRIDING * rig.leg)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ..maths import rotations
-from ..maths.arrays import length, transform
+from ..maths.arrays import LEVEL, length, transform
 from ..pose.editing import move_bone, turn_bone
 from ..pose.kinematics import head
 from ..pose.poses import Poses
@@ -19,7 +19,7 @@ HELD = 0.15
 def loose_bones(rig: Rig) -> list[int]:
     """The tops of the branches with skin that no hips, limb or constraint would take along."""
     skeleton = rig.skeleton
-    limbs = (bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones)
+    limbs = rig.limb_bones
     used = set(skeleton.with_ancestors([rig.hips, rig.hips_mover, *limbs]))
     tops = (top for above in skeleton.lineage(rig.hips_mover)[1:] for top in skeleton.children[above])
     free = (top for top in tops if top not in used and rig.skin_below([top]).any())
@@ -41,7 +41,7 @@ def carry_loose(rig: Rig, poses: Poses, but: Collection[int] = ()) -> list[int]:
             turn_bone(poses, joints, top, turn)
             place = transform(moved, start)
         else:
-            place = start + (head(joints, rig.hips) - head(rig.standing, rig.hips)) * (1.0, 1.0, 0.0)
+            place = start + (head(joints, rig.hips) - head(rig.standing, rig.hips)) * LEVEL
         move_bone(rig.skeleton, poses, joints, top, place - head(joints, top))
     return tops
 
@@ -50,5 +50,5 @@ def _holder(rig: Rig, top: int) -> int:
     """The bone of the nearest skin above the legs; the object if that is far away."""
     body = np.flatnonzero(rig.skin_below([rig.hips_mover]) & ~rig.skin_below(leg.upper for leg in rig.legs))
     gaps = length(rig.standing_skin[body] - head(rig.standing, top))
-    is_held = gaps.min(initial=np.inf) < HELD * np.ptp(rig.standing_skin[:, 2])
+    is_held = gaps.min(initial=np.inf) < HELD * rig.skin_height
     return int(rig.skin.owners[body[gaps.argmin()]]) if is_held else OBJECT

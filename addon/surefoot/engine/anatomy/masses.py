@@ -83,7 +83,7 @@ def masses_of(rig: RigMap) -> Masses:
 def _limbed(rig: RigMap, is_human: bool) -> list[_Piece]:
     body = rig.body
     hips = tuple(leg.upper for leg in rig.legs[:2])
-    front = rig.legs[-2:] if len(rig.legs) > 2 else rig.arms
+    front = rig.forelimbs
     shoulders = tuple(limb.upper for limb in front) or (rig.number(body.chest, body.head, body.hips),)
     pieces = [
         (shoulders, hips, TRUNK),
@@ -104,7 +104,7 @@ def _limb(limb: LimbBones, parts: tuple[BodyPart, ...]) -> list[_Piece]:
 def _tail(rig: RigMap) -> list[int]:
     """The longest chain of deform bones that hangs from the hips and leads to no limb or head."""
     skeleton = rig.skeleton
-    ends = [rig.number(rig.body.head), *(limb.lower for limb in (*rig.legs, *rig.arms))]
+    ends = [rig.number(rig.body.head), *(limb.lower for limb in rig.limbs)]
     taken = skeleton.with_ancestors(ends)
     tops = [bone for bone in skeleton.children[rig.hips] if bone not in taken and rig.hips != OBJECT]
     tips = [bone for top in tops for bone in skeleton.branch(top) if skeleton.bones[bone].deforms]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SurefootError
-from ..maths.arrays import UP, Array, cross, length, transform
+from ..maths.arrays import LEVEL, UP, Array, cross, length, transform
 from ..maths.placement import FORWARD, yaw_of
 from ..pose.kinematics import Joints, Kinematics, head
 from ..pose.poses import Poses
@@ -94,6 +94,19 @@ class RigMap:
     def arms(self) -> list[LimbBones]:
         return [self._chain(limb) for limb in self.body.arms if limb.is_whole]
 
+    @property
+    def limbs(self) -> list[LimbBones]:
+        return [*self.legs, *self.arms]
+
+    @property
+    def limb_bones(self) -> list[int]:
+        return [bone for limb in self.limbs for bone in limb.bones]
+
+    @property
+    def forelimbs(self) -> list[LimbBones]:
+        """Those on the shoulders: a beast's front legs, or else the arms."""
+        return self.legs[-2:] if len(self.legs) > 2 else self.arms
+
     def lower_joints(self, poses: Poses) -> Joints:
         """The joints of the hips and legs."""
         return self.kinematics(
@@ -160,6 +173,11 @@ class Rig(RigMap):
     def standing_skin(self) -> Array:
         """[point, 3] in the reference pose. There has to be a skin."""
         return self.skin.posed(self.skeleton, self.standing)[0]
+
+    @cached_property
+    def skin_height(self) -> float:
+        """There has to be a skin."""
+        return float(np.ptp(self.standing_skin[:, 2]))
 
     def skin_below(self, bones: Iterable[int]) -> Array:
         """Flags the points of the skin that are on these bones, or on any that hang from them."""
@@ -245,7 +263,7 @@ class Rig(RigMap):
         tips = []
         for leg, flat, (_, height) in zip(self.legs, self.flat_feet, self.foot_heights, strict=True):
             ball = head(self.standing, leg.ball)[0]
-            instep = (ball - head(self.standing, leg.end)[0]) * (1.0, 1.0, 0.0)
+            instep = (ball - head(self.standing, leg.end)[0]) * LEVEL
             ahead = TOE_OF_INSTEP * instep if leg.ball != leg.end else TOE_OF_LEG * self.leg * FORWARD
             # A lifted foot does not show where its sole is; its ball has to do.
             tip = ball + ahead - height * UP if flat == leg else ball

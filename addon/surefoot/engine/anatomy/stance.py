@@ -150,7 +150,7 @@ def locate(rig: Rig, history: Poses) -> Placement:
 
 def is_presentable(rig: Rig, pose: Poses) -> bool:
     """Whether a character-space pose is fit to open a shot: on its feet, and not as the rig was built."""
-    joints = rig.kinematics(pose, [rig.hips, *(b for limb in (*rig.legs, *rig.arms) for b in limb.bones)])
+    joints = rig.kinematics(pose, [rig.hips, *rig.limb_bones])
     is_aloft = bool(rig.legs) and rig.clearance(joints).min() > OFF_FLOOR * rig.leg
     return not (is_aloft or rig.spreads_arms(joints))
 

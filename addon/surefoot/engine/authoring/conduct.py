@@ -111,7 +111,7 @@ class Conduct:
     @cached_property
     def _joints(self) -> Joints:
         rig = self._rig
-        limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones]
+        limbs = rig.limb_bones
         return rig.kinematics(self._library.clip(self._name, cyclic=True).poses, [*_marks(rig), *limbs])
 
     @cached_property
@@ -132,7 +132,7 @@ class Conduct:
 
 
 def _marks(rig: Rig) -> list[int]:
-    return [rig.hips, rig.number(rig.body.head), *(limb.end for limb in (*rig.legs, *rig.arms))]
+    return [rig.hips, rig.number(rig.body.head), *(limb.end for limb in rig.limbs)]
 
 
 def _apart(one: float, other: float) -> float:

@@ -1,16 +1,19 @@
 """Finds the chains of bones that look as if they should swing."""
 
 from ..anatomy.body import Body
-from ..anatomy.words import words
+from ..anatomy.words import Vocabulary
 from ..model.physics import SpringPreset
 from ..pose.skeleton import OBJECT, Skeleton
 
-NAMES = {
-    SpringPreset.TAIL: {"tail", "tentacle", "trunk"},
-    SpringPreset.HAIR: {"hair", "ponytail", "braid", "bang", "bangs", "beard", "mane", "ear"},
-    SpringPreset.CLOTH: {"cape", "cloak", "skirt", "scarf", "coat", "robe", "cloth", "ribbon", "sleeve"},
-    SpringPreset.ANTENNA: {"antenna", "antennae", "feather", "whisker"},
-}
+NAMES = Vocabulary(
+    {
+        SpringPreset.TAIL: "tail tentacle trunk 尾 しっぽ 尻尾",
+        SpringPreset.HAIR: "hair ponytail pigtail twintail braid bang bangs beard mane ear 髪 髮 头发 耳",
+        SpringPreset.CLOTH: "cape cloak skirt dress scarf coat robe cloth ribbon sleeve "
+        "スカート 裙 マント 披风 袖 リボン",
+        SpringPreset.ANTENNA: "antenna antennae feather whisker",
+    }
+)
 SHORTEST_NAMELESS = 3
 """Bones of a chain on the hips that is taken for a tail whatever its name."""
 
@@ -38,5 +41,4 @@ def find_spring_chains(skeleton: Skeleton, body: Body) -> list[str]:
 
 
 def _named(bone: str) -> SpringPreset | None:
-    own = set(words(bone))
-    return next((preset for preset, names in NAMES.items() if own & names), None)
+    return min(NAMES.read(bone)[0], key=list(SpringPreset).index, default=None)

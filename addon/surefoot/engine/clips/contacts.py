@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Array, blurred, dot, length, stretches, unit
+from ..maths.arrays import LEVEL, Array, blurred, dot, length, stretches, unit
 from ..maths.placement import FORWARD
 
 
@@ -235,7 +235,7 @@ def _hand_over(contacts: Array, step: float) -> None:
 def _level_velocities(feet: Array, step: float) -> Array:
     if len(feet) < 2:
         return np.zeros_like(feet)
-    return np.asarray(np.gradient(feet, step, axis=0)) * (1.0, 1.0, 0.0)
+    return np.asarray(np.gradient(feet, step, axis=0)) * LEVEL
 
 
 def _cleaned(contacts: Array, step: float) -> Array:

@@ -123,7 +123,7 @@ def posed(rig: Rig, shape: KeyPose) -> Poses:
             if any(names):
                 turn_bone(poses, before, rig.number(*names), rotations.about(LEFT, share * np.radians(lean)))
 
-    joints = rig.kinematics(poses, [bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones])
+    joints = rig.kinematics(poses, rig.limb_bones)
     for number, (leg, (ankle, turned)) in enumerate(zip(rig.legs, feet, strict=True)):
         pole = knee_direction(rig, leg, before)
         place_limb(rig, poses, leg, joints, wrist_of(leg, before, joints), ankle, pole, turned)
@@ -165,7 +165,7 @@ def _foot(rig: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> t
 
 def _litheness(rig: Rig) -> float:
     """The share of a person's lean that suits the body: a big trunk on stubby legs would topple."""
-    height = float(np.ptp(rig.standing_skin[:, 2])) if len(rig.skin) else 0.0
+    height = rig.skin_height if len(rig.skin) else 0.0
     return min(rig.leg / (LONG_LEGS * height), 1.0) if height else 1.0
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import UP, Array, cross, triple, unit
+from ..maths.arrays import LEVEL, UP, Array, cross, triple, unit
 from ..maths.geometry import DOWN
 from ..schema import Triple
 from .shapes import Collider, Shape
@@ -26,11 +26,7 @@ class GroundRegion:
 
     @staticmethod
     def of_colliders(colliders: Iterable[Collider]) -> "GroundRegion":
-        parts = []
-        for collider in colliders:
-            rows, shape = np.reshape(collider.to_world, (3, 4)), collider.shape
-            parts.append((shape.vertices @ rows[:, :3].T + rows[:, 3])[shape.triangles])
-        return GroundRegion(np.concatenate(parts))
+        return GroundRegion(np.concatenate([collider.corners() for collider in colliders]))
 
     @staticmethod
     def disc(middle: Triple, radius: float) -> "GroundRegion":
@@ -57,4 +53,4 @@ class GroundRegion:
 
     @cached_property
     def _flattened(self) -> Any:
-        return Shape(self._corners * (1.0, 1.0, 0.0), np.arange(3 * len(self._corners))).tree
+        return Shape(self._corners * LEVEL, np.arange(3 * len(self._corners))).tree

@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Matrix
 from mathutils.bvhtree import BVHTree
 
-from ..maths.arrays import Array, cross, dot
+from ..maths.arrays import Array, cross, dot, transform
 from ..maths.geometry import Triangle, along, unit
 from ..maths.geometry import cross as cross3
 from ..maths.geometry import dot as dot3
@@ -95,6 +95,14 @@ class Collider:
         half = [dot3([abs(e) for e in self.to_world[i : i + 3]], self.shape.half_size) for i in (0, 4, 8)]
         self.box: Box = (*along(middle, half, -1.0), *along(middle, half, 1.0))
         self._triangles: dict[int, Triangle] = {}
+
+    @property
+    def matrix(self) -> Array:
+        return np.reshape((*self.to_world, 0.0, 0.0, 0.0, 1.0), (4, 4))
+
+    def corners(self, faces: Array | slice = slice(None)) -> Array:
+        """[face, corner, 3] of the tree's triangles, in world space."""
+        return transform(self.matrix, self.shape.vertices[self.shape.triangles[faces]])
 
     def triangle(self, index: int) -> Triangle:
         """One triangle of the tree, in world space and double precision."""

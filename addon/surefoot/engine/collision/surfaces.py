@@ -30,7 +30,7 @@ def cast_down(
     faces = np.array([ray_cast(origin, down, limit)[2] for origin in origins], dtype=np.float64)
     struck = ~np.isnan(faces)
     rows = rows[struck]
-    corners = _corners(collider, faces[struck].astype(np.int64))
+    corners = collider.corners(faces[struck].astype(np.int64))
     normal = unit(_area_normals(corners))
     normal[normal[:, 2] < 0.0] *= -1.0
     sideways = ((points[rows, :2] - corners[:, 0, :2]) * normal[:, :2]).sum(axis=1)
@@ -60,15 +60,10 @@ def standable_top(colliders: Sequence[Collider]) -> Triple | None:
 
 def _flat_places(colliders: Sequence[Collider], middle: Array) -> Array:
     """The middles of the flattish faces, seen from above, nearest first."""
-    corners = np.concatenate([_corners(one, np.arange(len(one.shape.triangles))) for one in colliders])
+    corners = np.concatenate([one.corners() for one in colliders])
     places = corners[np.abs(unit(_area_normals(corners))[:, 2]) >= STANDABLE].mean(axis=1)[:, :2]
     order = np.argsort(length(places - middle), kind="stable")
     return places[order[:: 1 + len(order) // MOST_CANDIDATES]]
-
-
-def _corners(collider: Collider, faces: Array) -> Array:
-    shape = collider.shape
-    return transform(np.reshape(collider.to_world, (3, 4)), shape.vertices[shape.triangles[faces]])
 
 
 def _area_normals(corners: Array) -> Array:

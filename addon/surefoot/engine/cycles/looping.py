@@ -108,7 +108,7 @@ def _hand_to_hips(rig: Rig, loop: Poses, travel: Array) -> None:
     skeleton, hips = rig.skeleton, rig.hips_mover
     root = rig.number(rig.body.root)
     carriers = {*skeleton.lineage(hips), *skeleton.lineage(root)} - {*skeleton.branch(hips)}
-    loose = _loose_bones(rig, loop, carriers)
+    loose = _moving_outside_hips(rig, loop, carriers)
     loop.carry(travel, rotations.IDENTITY)
     if hips == OBJECT:
         return
@@ -126,7 +126,7 @@ def _hand_to_hips(rig: Rig, loop: Poses, travel: Array) -> None:
             turn_bone(loop, joints, bone, turn)
 
 
-def _loose_bones(rig: Rig, loop: Poses, carriers: set[int]) -> list[int]:
+def _moving_outside_hips(rig: Rig, loop: Poses, carriers: set[int]) -> list[int]:
     """The topmost moving bones that do not hang from the hips, such as IK goals."""
     skeleton = rig.skeleton
     change = np.ptp(np.concatenate(loop.arrays[:2], axis=-1), axis=0).max(axis=-1)
@@ -171,7 +171,7 @@ def _planted(rig: Rig, loop: Poses, travel: Array, floor: float) -> Poses:
 def _from_calmest(rig: Rig, loop: Poses, travel: Array) -> Poses:
     """Starts with a foot on the floor and no joint at its fastest, where a cut or a blend shows least."""
     count = len(loop) - 1
-    limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones[:4]]
+    limbs = [bone for limb in rig.limbs for bone in limb.bones[:4]]
     joints = rig.kinematics(loop[:count], limbs)
     points = np.stack([head(joints, bone) for bone in limbs], axis=1)
     steps = np.roll(points, -1, axis=0) - points

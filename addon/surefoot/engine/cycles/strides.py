@@ -37,7 +37,7 @@ def find_strides(rig: Rig, poses: Poses) -> list[Stride]:
     """The best first; none if the legs do not step."""
     if len(poses) <= SHORTEST or not rig.legs:
         return []
-    limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in (limb.lower, limb.end)]
+    limbs = [bone for limb in rig.limbs for bone in (limb.lower, limb.end)]
     joints = rig.kinematics(poses, [rig.hips, *limbs])
     yaws = headings(rig, joints)
     points = np.stack([head(joints, bone) - rig.centre(joints) for bone in limbs], axis=1)

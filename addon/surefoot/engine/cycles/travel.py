@@ -20,7 +20,7 @@ def travel_per_pass(rig_map: RigMap, ends: Poses, world_ends: Poses) -> Array:
     x, y, rise = np.diff(head(joints, rig_map.hips), axis=0)[0]
     travel = np.zeros_like(ends.location[0])
     if np.hypot(x, y) > LEVEL_TRAVEL * abs(rise):
-        goals = [limb.goal for limb in (*rig_map.legs, *rig_map.arms) if limb.goal]
+        goals = [limb.goal for limb in rig_map.limbs if limb.goal]
         carriers = rig_map.skeleton.with_ancestors([rig_map.hips_mover, *goals])
         travel[carriers] = ends.location[1, carriers] - ends.location[0, carriers]
     return travel

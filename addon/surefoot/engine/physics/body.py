@@ -29,7 +29,7 @@ class RagdollBody:
     """By each limb's upper bone."""
 
     def joints(self, poses: Poses) -> Joints:
-        limbs = (bone for limb in (*self.rig.legs, *self.rig.arms) for bone in limb.bones)
+        limbs = self.rig.limb_bones
         return self.rig.kinematics(poses, [self.rig.hips_mover, *(part.bone for part in self.parts), *limbs])
 
     def turns(self, joints: Joints) -> list[Array]:
@@ -48,7 +48,7 @@ def turn_of(rig: Rig, joints: Joints, bone: int) -> Array:
     Control rigs keep the twist out of a limb's top bone, so there the knee or elbow has to show it.
     """
     bones, standing = rig.skeleton.bones, rig.standing
-    limb = next((one for one in (*rig.legs, *rig.arms) if one.upper == bone), None)
+    limb = next((one for one in rig.limbs if one.upper == bone), None)
     if limb is None or not bones[bone].constrained or bones[limb.lower].stands_in:
         return rotations.multiply(orientation(joints, bone), rotations.inverse(orientation(standing, bone)))
     lower = turn_of(rig, joints, limb.lower)
@@ -74,7 +74,7 @@ def pose_parts(body: RagdollBody, poses: Poses, wanted: list[Array], root: Array
             rig.hips_mover,
             root - pelvis.carried(rig, joints, pelvis.middle[None])[:, 0],
         )
-    limbs = [limb for limb in (*rig.legs, *rig.arms) if limb.upper in numbers]
+    limbs = [limb for limb in rig.limbs if limb.upper in numbers]
     in_limbs = {bone for limb in limbs for bone in (limb.upper, limb.lower, limb.end)}
     for bone in (
         part.bone for part in body.parts[1:] if part.bone not in in_limbs and free[numbers[part.bone]]

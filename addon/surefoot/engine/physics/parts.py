@@ -100,7 +100,7 @@ def solid_parts(rig: Rig, stored: Sequence[RagdollPart] = (), skin: Skin = NO_SK
     """Parents first. `stored` are the user's corrections."""
     parts = _trunk(rig)
     trunk = [part.bone for part in parts]
-    for limb in (*rig.legs, *rig.arms):
+    for limb in rig.limbs:
         is_front = limb in rig.arms or (len(rig.legs) > 2 and trunk[-1] in rig.skeleton.lineage(limb.upper))
         parts += _limb(rig, limb, len(trunk) - 1 if is_front else 0, len(parts))
     parts += _head(rig, len(trunk) - 1, {part.bone for part in parts})
@@ -152,7 +152,7 @@ def _part(
 def _trunk(rig: Rig) -> list[SolidPart]:
     """Two parts where the middle of the spine can be keyed directly, or else one."""
     body, bones = rig.body, rig.skeleton.bones
-    front = rig.legs[-2:] if len(rig.legs) > 2 else rig.arms
+    front = rig.forelimbs
     hips = _point(rig, *([leg.upper for leg in rig.legs[:2]] or [rig.hips]))
     top = _point(rig, *([limb.upper for limb in front] or [rig.number(body.chest, body.head, body.hips)]))
     lineage = rig.skeleton.lineage(rig.number(body.chest, body.spine))
@@ -228,7 +228,7 @@ def _appendages(rig: Rig, parts: list[SolidPart], points: Array, owners: Array) 
     """Two parts for each of the longest chains that hang from the trunk and lead to no other part."""
     skeleton, numbers = rig.skeleton, {part.bone: number for number, part in enumerate(parts)}
     carriers = set(skeleton.with_ancestors(numbers))
-    trunk = set(numbers) - {bone for limb in (*rig.legs, *rig.arms) for bone in limb.bones}
+    trunk = set(numbers) - set(rig.limb_bones)
     chains = []
     for bone in (child for carrier in sorted(carriers) for child in skeleton.children[carrier]):
         branch, above = skeleton.branch(bone), _part_bone(rig, bone, numbers)

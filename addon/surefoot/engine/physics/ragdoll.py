@@ -6,11 +6,10 @@ import numpy as np
 
 from ..anatomy.size import HUMAN_LEG
 from ..anatomy.skin import Skin
-from ..collision.shapes import Collider
 from ..collision.world import World
 from ..errors import SurefootError
 from ..maths import rotations
-from ..maths.arrays import TINY, UP, Array, ease, envelope, length, lowest_points, transform
+from ..maths.arrays import TINY, UP, Array, ease, envelope, length, lowest_points
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -187,7 +186,7 @@ def _obstacles(world: World, times: Array, origin: Array, scale: float, room: fl
     corners = [np.empty((0, 3, 3))]
     for collider in world.around((origin[0], origin[1], origin[2]), room, times[1]):
         if collider not in world.moving(times[1]):
-            faces = transform(_matrix(collider), collider.shape.vertices)[collider.shape.triangles] - origin
+            faces = collider.corners() - origin
             corners.append(
                 faces[((faces.min(axis=1) < room) & (faces.max(axis=1) > -room))[:, :2].all(axis=1)]
             )
@@ -197,13 +196,9 @@ def _obstacles(world: World, times: Array, origin: Array, scale: float, room: fl
     still = np.concatenate(corners).reshape(-1, 3) * scale
     obstacles = [Obstacle(still, np.arange(len(still)).reshape(-1, 3))] if len(still) else []
     for moments in zip(*(world.moving(time) for time in times.tolist()), strict=True):
-        matrices, shape = np.array([_matrix(collider) for collider in moments]), moments[1].shape
+        matrices, shape = np.array([collider.matrix for collider in moments]), moments[1].shape
         track = RigidTrack(
             (matrices[:, :3, 3] - origin) * scale, rotations.continuous(rotations.from_matrix(matrices))
         )
         obstacles.append(Obstacle(shape.vertices * moments[1].scale * scale, shape.triangles, track))
     return obstacles
-
-
-def _matrix(collider: Collider) -> Array:
-    return np.vstack([np.reshape(collider.to_world, (3, 4)), (0.0, 0.0, 0.0, 1.0)])

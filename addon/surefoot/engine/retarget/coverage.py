@@ -26,7 +26,7 @@ def unmapped_bones(target: Rig, mapped: set[str]) -> list[str]:
 
 
 def misses_every_limb(target: Rig, mapped: set[str]) -> bool:
-    limbs = {target.skeleton.bones[limb.upper].name for limb in (*target.legs, *target.arms)}
+    limbs = {target.skeleton.bones[limb.upper].name for limb in target.limbs}
     return bool(limbs) and not limbs & mapped
 
 

@@ -30,7 +30,7 @@ def level_feet(rig: Rig, poses: Poses, levels: Array, rate: float) -> None:
 
 def raise_arms(rig: Rig, poses: Poses, soles: Array, rate: float) -> None:
     """`soles` has the ground's height on each frame. The wrist turns first, which keeps the arm's line."""
-    skeleton, floor = rig.skeleton, soles - ARM_SLACK * np.ptp(rig.standing_skin[:, 2])
+    skeleton, floor = rig.skeleton, soles - ARM_SLACK * rig.skin_height
     for arm in rig.arms:
         if arm.goal is not None or arm.controls[0] != arm.upper:
             continue
@@ -44,7 +44,7 @@ def raise_arms(rig: Rig, poses: Poses, soles: Array, rate: float) -> None:
 def _level(rig: Rig, poses: Poses, leg: LimbBones, bone: int, level: Array, radius: int) -> None:
     skin = rig.skin[rig.skin_below([bone])].outline
     joints = rig.kinematics(poses, [leg.ball, *skin.bones])
-    pivot, floor = head(joints, bone), level - SLACK * np.ptp(rig.standing_skin[:, 2])
+    pivot, floor = head(joints, bone), level - SLACK * rig.skin_height
     offsets = skin.posed(rig.skeleton, joints) - pivot[:, None]
     turned = rotations.multiply(orientation(joints, bone), rotations.inverse(orientation(rig.standing, bone)))
     back = rotations.to_vector(rotations.between(rotations.rotate(turned, UP), UP))

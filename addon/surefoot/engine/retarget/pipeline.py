@@ -82,7 +82,7 @@ def retarget_poses(
     """`theirs` are in the source's character space, `rate` to a second. Their start moves to the origin."""
     donor, rig, plant = source.rig, target.rig, settings.plant_feet
     links = transfer.link_up(donor, rig, pairs)
-    limbs = [bone for limb in (*donor.legs, *donor.arms) for bone in limb.bones]
+    limbs = donor.limb_bones
     followed = [bone for link in links for bone in (link.source, link.toward)]
     motion = donor.kinematics(theirs, [donor.hips, trunk_top(donor), *limbs, *followed])
     skip = lead_in(np.stack([head(motion, bone)[:4] for bone in followed], axis=1), donor.leg)
@@ -168,7 +168,7 @@ def _controls(target: RetargetRig, links: Sequence[BoneLink], turns: dict[int, A
 
 def _placed(rig: Rig) -> set[int]:
     """The bones whose location comes from the body's travel."""
-    return {rig.hips_mover, *(limb.goal for limb in (*rig.legs, *rig.arms) if limb.goal)}
+    return {rig.hips_mover, *(limb.goal for limb in rig.limbs if limb.goal)}
 
 
 def _leg_numbers(source: Rig, target: Rig, links: Sequence[BoneLink]) -> list[int | None]:
@@ -243,8 +243,8 @@ def _limb_errors(
 ) -> list[float | None]:
     followed = {link.target: link.source for link in links}
     # A joint that only stands in has no link, and is compared with the end of the limb that it follows.
-    ends = {limb.upper: limb.end for limb in (*source.legs, *source.arms)}
-    for limb in (*rig.legs, *rig.arms):
+    ends = {limb.upper: limb.end for limb in source.limbs}
+    for limb in rig.limbs:
         if rig.skeleton.bones[limb.end].stands_in and followed.get(limb.upper) in ends:
             followed[limb.end] = ends[followed[limb.upper]]
 

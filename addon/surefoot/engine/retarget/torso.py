@@ -6,7 +6,7 @@ import numpy as np
 
 from ..anatomy.rig import LimbBones, Rig
 from ..maths import rotations
-from ..maths.arrays import TINY, Array, blurred, cross, dot, envelope, length, transform, unit
+from ..maths.arrays import LEVEL, TINY, Array, blurred, cross, dot, envelope, length, transform, unit
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from .hands import arm_pair, hold_gap, move_wrist, nearness, wrist_gap
@@ -66,7 +66,7 @@ def depths(torso: Torso, joints: Joints, points: Array) -> tuple[Array, Array]:
         axes = placed[:, :3, :3]
         local = (points - placed[:, None, :3, 3]) @ axes / np.maximum((axes**2).sum(axis=1), TINY)[:, None]
         local /= radii
-        way = unit(local / radii * (1.0, 1.0, 0.0))
+        way = unit(local / radii * LEVEL)
         girth = np.sqrt(np.maximum(1.0 - local[..., 2] ** 2, 0.0))
         depth = np.maximum(girth - length(local[..., :2]), 0.0) * length(way * radii)
         outward += way @ np.swapaxes(axes, 1, 2) * depth[..., None]

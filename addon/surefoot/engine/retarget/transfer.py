@@ -144,7 +144,7 @@ def place_goals(
     target: Rig, poses: Poses, turns: Mapping[int, Array], swivels: Mapping[int, Swivel]
 ) -> list[int]:
     """Puts IK goals and poles where the limbs' own turns lead. Returns the bones that it moved."""
-    limbs = [limb for limb in (*target.legs, *target.arms) if limb.goal and limb.upper in turns]
+    limbs = [limb for limb in target.limbs if limb.goal and limb.upper in turns]
     poles = {limb: swivels.get(limb.upper, Swivel()).pole for limb in limbs}
     moved = [bone for limb in limbs for bone in (limb.goal, poles[limb]) if bone]
     if not limbs:
@@ -231,8 +231,8 @@ def _aimed(
     turns: Mapping[int, Array],
 ) -> Array:
     """Swung so that it points at the next joint as its source does."""
-    nexts = {limb.upper: limb.lower for limb in (*target.legs, *target.arms)}
-    nexts |= {limb.lower: limb.end for limb in (*target.legs, *target.arms)}
+    nexts = {limb.upper: limb.lower for limb in target.limbs}
+    nexts |= {limb.lower: limb.end for limb in target.limbs}
     below = [
         other
         for other in links

@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
+
 from ..clock import TICK
 from ..jumps.record import Exertion
+from ..maths.arrays import Array
 from ..model.jump import Leap
 from ..model.motions import Weights
 from ..model.skills import Fade, Skill
@@ -123,6 +126,10 @@ class Trace:
     """(time, yaw, pitch) of where the agent is told to look, from its own front."""
     foreseen: bool = True
     """Whether poses may get ready for what comes later, which live play cannot know."""
+
+    def ticks_at(self, times: Array) -> list[int]:
+        """The nearest of each."""
+        return np.minimum(np.rint(times / TICK).astype(int), len(self.path) - 1).tolist()
 
     @property
     def duration(self) -> float:

@@ -5,7 +5,6 @@ from bpy.types import Object
 
 from ...engine.anatomy.inspection import Performance, inspect
 from ...engine.animation.pipeline import PosedTake
-from ...engine.clock import TICK
 from ...engine.maths.arrays import Array, stacked
 from ...engine.maths.placement import FORWARD, Placement
 from ...engine.model.skills import resolve_skills
@@ -48,7 +47,7 @@ def take_findings(agent: Agent, posed: PosedTake, times: Array, frames: Array) -
     rig, path = agent.character.rig, agent.trace.path
     if not len(rig.skin):
         return []
-    ticks = np.minimum(np.rint(times / TICK).astype(int), len(path) - 1).tolist()
+    ticks = agent.trace.ticks_at(times)
     soles, yaws = posed.path.position, posed.path.yaw
     velocities = stacked([path[tick].velocity for tick in ticks])
     speeds = velocities[:, 0] * np.sin(yaws) - velocities[:, 1] * np.cos(yaws)

@@ -18,7 +18,7 @@ def read_swivels(rig: Object, figure: Rig) -> dict[int, Swivel]:
     solvers = [
         (bone, c) for bone in pose_bones(rig) for c in bone.constraints if c.type == "IK" and bone.parent
     ]
-    for limb in (limb for limb in (*figure.legs, *figure.arms) if limb.goal):
+    for limb in (limb for limb in figure.limbs if limb.goal):
         knee = skeleton.bones[limb.lower]
         for bone, constraint in solvers:
             owner = skeleton.bones[skeleton.index[bone.name]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...maths.arrays import Array, length, transform, triple
 from ...pose.skeleton import OBJECT
-from ..body import Body, Limb, Side
+from ..body import Body, Limb, Side, pair_by_pair
 from ..bone_names import Region
 from ..skin import NO_SKIN, Skin
 from . import controls
@@ -75,10 +75,8 @@ def detect_body(wiring: Wiring, posed: Array, skin: Skin = NO_SKIN, walks: Walks
 
 
 def _in_order(figure: StickFigure, limbs: list[LimbChain], axes: Axes) -> list[LimbChain]:
-    """Pair by pair from the back, left before right."""
     from_back = sorted(limbs, key=lambda limb: float(limb.points[:2].sum(axis=0) @ axes.forward))
-    rows = [[limb for limb in from_back if side_of(figure, limb, axes) == side] for side in Side]
-    return [row[rank] for rank in range(len(limbs)) for row in rows if rank < len(row)]
+    return pair_by_pair(from_back, lambda limb: side_of(figure, limb, axes))
 
 
 def _ball(figure: StickFigure, leg: LimbChain, foot: int, up: Array) -> int:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...maths.arrays import TINY, UP, Array, length, rejection, unit
-from ...pose.skeleton import OBJECT
 from ..bone_names import Region
 from .chains import LimbChain, has_digits
 from .stick_figure import StickFigure
@@ -47,9 +46,7 @@ def find_up(figure: StickFigure, chains: list[LimbChain]) -> Array:
     rise = sum((chain.points[0] - chain.points[3] for chain in limbs), np.zeros(3))
     if length(rise) < _LEAST_DROP * best.span:
         return UP
-    own = unit(figure.rest[OBJECT, :3, :3].T)
-    axes = np.concatenate([own, -own])
-    nearest = axes[np.argmax(axes @ rise)]
+    nearest = figure.nearest_axis(rise)
     return nearest if nearest @ unit(rise) > _NEAR_AXIS else unit(rise)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...maths.arrays import TINY, Array, length
+from ...maths.arrays import TINY, Array, length, unit
 from ...pose.skeleton import OBJECT, Skeleton
 from ..bone_names import Hint, Region, hint
 from .wiring import Pull, Wiring
@@ -81,6 +81,12 @@ class StickFigure:
         ):
             return np.asarray(self.tails[bone])
         return np.asarray(2.0 * self.heads[bone] - self.heads[parent])
+
+    def nearest_axis(self, way: Array) -> Array:
+        """That of the armature's own six directions which is nearest to `way`, in the world."""
+        own = unit(self.rest[OBJECT, :3, :3].T)
+        axes = np.concatenate([own, -own])
+        return np.asarray(axes[np.argmax(axes @ way)])
 
     def coincide(self, bone: int, other: int) -> bool:
         return self.distance(bone, other) <= _SAME_PLACE * self.size

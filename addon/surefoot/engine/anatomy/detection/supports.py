@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...maths.arrays import UP, Array, length, rejection, unit
-from ...pose.skeleton import OBJECT
+from ...maths.arrays import UP, Array, length, rejection
 from .chains import LimbChain
 from .flesh import Flesh
 from .limbs import NO_LEG
@@ -28,13 +27,11 @@ class Supports(NamedTuple):
 
 def find_supports(flesh: Flesh, chains: list[LimbChain], guessed_up: Array) -> Supports | None:
     """None if the skin is unknown, or stands on no pair of limbs either as it is placed or as guessed."""
-    own = unit(flesh.figure.rest[OBJECT, :3, :3].T)
-    axes = np.concatenate([own, -own])
     twins = {chain.bones[0]: chain.twins for chain in chains if chain.region not in NO_LEG}
     paired = [c for c in chains if any(c.bones[0] in twins.get(t, ()) for t in twins.get(c.bones[0], ()))]
     skins = {chain: flesh.below(chain.upper, chain.loose) for chain in paired}
     skins = {chain: points for chain, points in skins.items() if len(points)}
-    for up in (axes[np.argmax(axes @ UP)], guessed_up) if skins else ():
+    for up in (flesh.figure.nearest_axis(UP), guessed_up) if skins else ():
         if standing := _standing(flesh, skins, up):
             return Supports(up, standing)
     return None

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....anatomy.rig import Rig
 from ....maths import rotations
-from ....maths.arrays import UP, Array, cross, length
+from ....maths.arrays import LEVEL, UP, Array, cross, length
 from ....maths.placement import Placement
 from ....pose.editing import carry_bones, move_bone, turn_bone
 from ....pose.kinematics import forward, head
@@ -33,7 +33,7 @@ def lean_body(rig: Rig, poses: Poses, path: Placement, tilt: Array) -> Lean:
     """Changes world-space `poses` in place."""
     turn = rotations.from_vector(tilt)
     above = rig.centre(rig.standing)[0, 2] * UP
-    pivot = path.position - rotations.rotate(turn, above) * (1.0, 1.0, 0.0)
+    pivot = path.position - rotations.rotate(turn, above) * LEVEL
     offset = pivot - rotations.rotate(turn, path.position)
     if _hangs_from_hips(rig):
         joints = forward(rig.skeleton, poses, [rig.hips_mover])
@@ -47,7 +47,7 @@ def lean_body(rig: Rig, poses: Poses, path: Placement, tilt: Array) -> Lean:
 
 def _hangs_from_hips(rig: Rig) -> bool:
     """If so, the root bone can stay upright, as a game engine expects."""
-    skeleton, limbs = rig.skeleton, (*rig.legs, *rig.arms)
+    skeleton, limbs = rig.skeleton, rig.limbs
     ends = [rig.number(rig.body.head, rig.body.hips), *(limb.end for limb in limbs)]
     return not any(limb.goal for limb in limbs) and all(
         rig.hips_mover in skeleton.lineage(end)

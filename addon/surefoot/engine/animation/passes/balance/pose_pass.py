@@ -7,7 +7,7 @@ import numpy as np
 
 from ....clock import TICK
 from ....maths import rotations
-from ....maths.arrays import UP, Array, blurred, ease, stacked
+from ....maths.arrays import LEVEL, UP, Array, blurred, ease, stacked
 from ....runtime.agent import Agent
 from ..contract import Frames, PosePass
 from .leading import Backbone, backbone_of
@@ -40,9 +40,9 @@ class BalancePass(PosePass):
         if not self._is_on or len(frames.times) < 2:
             return
         trace, times = self.agent.trace, frames.times
-        ticks = np.minimum(np.rint(times / TICK).astype(int), len(trace.path) - 1).tolist()
+        ticks = trace.ticks_at(times)
         states, step = [trace.path[tick] for tick in ticks], float(times[1] - times[0])
-        velocities = stacked([state.velocity for state in states]) * (1.0, 1.0, 0.0)
+        velocities = stacked([state.velocity for state in states]) * LEVEL
         yaws = np.array([state.yaw - state.carry[3] for state in states])
         afoot = np.array([trace.afoot[tick] for tick in ticks])
         self._let_dead_feet_drag(frames, velocities)

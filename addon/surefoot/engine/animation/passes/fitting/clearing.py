@@ -44,7 +44,7 @@ class ClearingPass(PosePass):
         self._radius = max(round(EASING / float(frames.times[1] - frames.times[0])), 1)
         tails, bones = _tails(rig), rig.skeleton.bones
         is_slow = rig.skin_below(number for number, bone in enumerate(bones) if bone.constrained)
-        limbs = [bone for limb in (*rig.legs, *rig.arms) for bone in (limb.upper, limb.end)]
+        limbs = [bone for limb in rig.limbs for bone in (limb.upper, limb.end)]
         on_trunk = rig.skin_below([rig.hips_mover]) & ~rig.skin_below([*tails, *limbs])
         is_low = rig.standing_skin[:, 2] < LOW * rig.leg
         if self._lies_down(frames):
@@ -73,7 +73,7 @@ class ClearingPass(PosePass):
 
     @cached_property
     def _slack(self) -> float:
-        return SLACK * float(np.ptp(self._rig.standing_skin[:, 2]))
+        return SLACK * self._rig.skin_height
 
     def _lies_down(self, frames: Frames) -> bool:
         """Whether the head is ever low, so that any part of it or of the trunk may meet the floor."""
@@ -139,7 +139,7 @@ class ClearingPass(PosePass):
 def _tails(rig: Rig) -> list[int]:
     """The tops of the branches that stick out from the trunk, are no limbs, and could reach the floor."""
     skeleton = rig.skeleton
-    limbs = [limb.upper for limb in (*rig.legs, *rig.arms)]
+    limbs = [limb.upper for limb in rig.limbs]
     trunk = set(skeleton.with_ancestors([rig.hips, rig.number(rig.body.head), *limbs])) - set(limbs)
     trunk &= set(skeleton.branch(rig.hips_mover))
     found = []

@@ -3,11 +3,10 @@
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....clock import TICK
 from ....ik.limbs import knee_direction, place_limb, wrist_of
 from ....ik.rigging import spine_bones
 from ....maths import rotations
-from ....maths.arrays import UP, Array, blurred, ease, length
+from ....maths.arrays import LEVEL, UP, Array, blurred, ease, length
 from ....maths.placement import Placement, yaw_of
 from ....pose.editing import move_bone, turn_bone
 from ....pose.kinematics import head, orientation
@@ -28,9 +27,8 @@ SMOOTHING = 0.12
 class StrafePass(PosePass):
     def apply(self, frames: Frames) -> None:
         if self._is_on and len(frames.times) > 1:
-            path = self.agent.trace.path
-            ticks = np.minimum(np.rint(frames.times / TICK).astype(int), len(path) - 1).tolist()
-            velocities = np.array([path[tick].velocity for tick in ticks])
+            trace = self.agent.trace
+            velocities = np.array([trace.path[tick].velocity for tick in trace.ticks_at(frames.times)])
             self._warp(frames, velocities, round(SMOOTHING / float(frames.times[1] - frames.times[0])))
 
     def step(self, frame: Frames, seconds: float) -> None:
@@ -45,9 +43,7 @@ class StrafePass(PosePass):
 
     def _warp(self, frames: Frames, velocities: Array, radius: int) -> None:
         rig = self.agent.character.rig
-        going = rotations.rotate(
-            rotations.about(UP, -np.asarray(frames.path.yaw)), velocities * (1.0, 1.0, 0.0)
-        )
+        going = rotations.rotate(rotations.about(UP, -np.asarray(frames.path.yaw)), velocities * LEVEL)
         strides = frames.strides()
         sure = ease(np.minimum(length(going), length(strides)) / (CREEPING * rig.leg) - 1.0)
         astray = rotations.wrapped(yaw_of(going) - yaw_of(strides))

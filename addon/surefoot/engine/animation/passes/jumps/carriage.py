@@ -145,7 +145,7 @@ def _roots(rig: RigMap) -> list[int]:
 
 
 def _has_goals(rig: RigMap) -> bool:
-    return any(limb.goal is not None for limb in (*rig.legs, *rig.arms))
+    return any(limb.goal is not None for limb in rig.limbs)
 
 
 def _limb_bones(rig: Rig) -> list[int]:

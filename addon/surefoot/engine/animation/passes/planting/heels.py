@@ -4,7 +4,7 @@ import numpy as np
 
 from ....anatomy.rig import LimbBones, Rig
 from ....maths import rotations
-from ....maths.arrays import TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
+from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
 from ....pose.kinematics import Joints, head, orientation
 from .foot_paths import FootPath
 from .footwork import Footwork
@@ -26,7 +26,7 @@ def heel_roll(hip: Array, instep: Array, foot: FootPath, longest: Array, work: F
     now = np.arccos(np.clip(2.0 * dot(to_hip, instep) / spread, -1.0, 1.0))
     wanted = np.arccos(np.clip((distance**2 + size**2 - longest**2) / spread, -1.0, 1.0))
     # Only a foot behind the hip gains by lifting its heel.
-    trails = ease(-dot(unit(instep * (1.0, 1.0, 0.0)), to_hip) / (0.15 * longest) + 0.5)
+    trails = ease(-dot(unit(instep * LEVEL), to_hip) / (0.15 * longest) + 0.5)
     angle = np.clip(now - wanted - 1e-6, 0.0, HIGHEST_HEEL) * trails * foot.planted
     if not angle.any():
         return np.broadcast_to(rotations.IDENTITY, (len(hip), 4))

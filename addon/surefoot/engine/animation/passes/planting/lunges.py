@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....maths.arrays import UP, Array, dot, length, stretches
+from ....maths.arrays import LEVEL, UP, Array, dot, length, stretches
 from ....pose.kinematics import Joints, head
 from .footwork import Footwork
 from .heels import HIGHEST_HEEL, hip_drop
@@ -60,8 +60,8 @@ def _sags(
     if work.moved:
         spots = work.platform(frames).points(work.platform(anchors).inverse().points(spots))
     hip, instep = head(joints, leg.upper)[frames], foot[frames, 0] - foot[frames, 1]
-    ankle = foot[frames, 0] + (spots - foot[frames, 1]) * (1.0, 1.0, 0.0)
-    level = instep * (1.0, 1.0, 0.0)
+    ankle = foot[frames, 0] + (spots - foot[frames, 1]) * LEVEL
+    level = instep * LEVEL
     # A foot that trails gains by lifting its heel.
     heel = 0.7 * np.sin(HIGHEST_HEEL) * length(level) * (dot(level, hip - ankle) < 0.0)
     reach = longest_reach(leg, joints, may_part=True)[frames]

@@ -5,7 +5,7 @@ import numpy as np
 from ....anatomy.rig import LimbBones, Rig
 from ....ik.limbs import knee_direction, place_limb, wrist_of
 from ....maths import rotations
-from ....maths.arrays import TINY, UP, Array, blurred, cross, envelope, length, unit
+from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, envelope, length, unit
 from ....pose.editing import move_bone, turn_bone
 from ....pose.kinematics import Joints, head, orientation
 from ....pose.poses import Poses
@@ -71,7 +71,7 @@ def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], wo
     back, ahead = (
         np.mean([head(joints, leg.upper) for leg in pair], axis=0) for pair in (rig.legs[:2], rig.legs[-2:])
     )
-    level = (ahead - back) * (1.0, 1.0, 0.0)
+    level = (ahead - back) * LEVEL
     pitch = blurred(np.arctan2(front - hind, length(level)), work.frames(0.3))
     turn = rotations.about(unit(cross(level, UP)), pitch)
     arm = head(joints, rig.hips_mover) - rig.centre(joints)
