@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SurefootError
+from ..maths import rotations
 from ..maths.arrays import LEVEL, UP, Array, cross, length, transform
 from ..maths.placement import FORWARD, yaw_of
-from ..pose.kinematics import Joints, Kinematics, head
+from ..pose.kinematics import Joints, Kinematics, head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
 from .body import Body, Limb, Side
@@ -79,6 +80,11 @@ class RigMap:
     @cached_property
     def hips(self) -> int:
         return self.number(self.body.hips)
+
+    @cached_property
+    def trunk_top(self) -> int:
+        """The head, or the highest that the body has in its place."""
+        return self.number(self.body.head, self.body.chest, self.body.hips)
 
     @cached_property
     def hips_mover(self) -> int:
@@ -178,6 +184,11 @@ class Rig(RigMap):
     def skin_height(self) -> float:
         """There has to be a skin."""
         return float(np.ptp(self.standing_skin[:, 2]))
+
+    def turn_from_standing(self, joints: Joints, bone: int) -> Array:
+        return rotations.multiply(
+            orientation(joints, bone), rotations.inverse(orientation(self.standing, bone))
+        )
 
     def skin_below(self, bones: Iterable[int]) -> Array:
         """Flags the points of the skin that are on these bones, or on any that hang from them."""

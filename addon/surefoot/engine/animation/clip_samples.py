@@ -11,7 +11,7 @@ from ..maths.arrays import Array
 from ..model.skills import Repeat
 from ..pose.clip import Clip
 from ..runtime.trace import SkillRecord, Trace
-from .clocks import repeated, stride_phases, stride_times
+from .clocks import repeated, stride_phases
 from .jump_samples import JumpMix
 
 STEPPING_WEIGHT = 0.25
@@ -51,7 +51,7 @@ def clip_samples(
     found = []
     for clip, weights in blend:
         if cyclic and clip.step:
-            clip_times = stride_times(clip, clip.step, stride_phases(trace, times))
+            clip_times = clip.stride_times(stride_phases(trace, times))
             found.append(ClipSample(clip, clip_times, weights, say=1.0 / np.where(steps, stepping, 1.0)))
             continue
         own_period = cyclic and instance.skill.motion and not instance.skill.duration and clip.duration

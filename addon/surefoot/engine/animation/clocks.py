@@ -6,7 +6,6 @@ import numpy as np
 
 from ..clock import TICK
 from ..maths.arrays import Array
-from ..pose.clip import Clip, Step
 from ..runtime.trace import JumpRecord, SkillRecord, Trace
 
 FITTING = 1.2
@@ -18,10 +17,6 @@ def repeated(passes: Array, loops: bool, ping_pong: bool) -> Array:
     if ping_pong:
         return 1.0 - np.abs(passes % 2.0 - 1.0)
     return passes % 1.0 if loops else np.clip(passes, 0.0, 1.0)
-
-
-def stride_times(clip: Clip, step: Step, phases: Array) -> Array:
-    return np.asarray((phases * step.period + step.mid_stance * clip.duration) % clip.duration)
 
 
 def stride_phases(trace: Trace, times: Array) -> Array:

@@ -12,7 +12,7 @@ from ..model.skills import SkillKind
 from ..pose.clip import Clip
 from ..runtime.trace import JumpRecord, SkillRecord, Trace
 from . import jump_poses
-from .clocks import repeated, stride_phases, stride_times
+from .clocks import repeated, stride_phases
 
 Played = tuple[Clip, Array, Array]
 """A clip, its times and its weights."""
@@ -139,7 +139,7 @@ class JumpMix:
         blend = [(self._library.clip(name, cyclic=True), weight) for name, weight in self._body.gait]
         total = sum(weight for clip, weight in blend if clip.step)
         return [
-            (clip, stride_times(clip, clip.step, phases), weights * (weight / total))
+            (clip, clip.stride_times(phases), weights * (weight / total))
             for clip, weight in blend
             if clip.step
         ]

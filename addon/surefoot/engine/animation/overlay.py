@@ -7,7 +7,7 @@ from ..clips.masks import bone_mask, extra_mask
 from ..maths import rotations
 from ..maths.arrays import TINY, Array
 from ..model.layers import Layer, LayerMode, LayerSpace
-from ..pose.editing import turn_bone
+from ..pose.editing import orient_bone
 from ..pose.kinematics import forward, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import Skeleton
@@ -81,5 +81,5 @@ def _in_character_space(
             rotations.mix(rotations.IDENTITY, change, mask[[bone]]), orientation(under, bone)
         )
         joints = forward(skeleton, whole, [bone])
-        turn_bone(whole, joints, bone, rotations.multiply(goal, rotations.inverse(orientation(joints, bone))))
+        orient_bone(whole, joints, bone, goal)
     return whole.rotation

@@ -16,7 +16,7 @@ from ..maths.arrays import Array, length
 from ..maths.placement import Placement
 from ..model.controller import Travel
 from ..pose.clip import Clip
-from ..pose.editing import move_object_alone
+from ..pose.editing import move_object_alone, park_object
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
 from ..runtime.agent import Agent
@@ -96,8 +96,7 @@ def evaluate_poses(
     if opening:
         _keep_object_offset(rig, poses, opening)
     if output.travel is Travel.ROOT_BONE:
-        parked = poses[[0]]
-        move_object_alone(rig.skeleton, poses, parked.location[:, OBJECT], parked.rotation[:, OBJECT])
+        park_object(rig.skeleton, poses, poses[[0]])
     return PosedTake(poses, path, in_flight, slide, weight, frames.messages)
 
 
@@ -126,7 +125,7 @@ class LivePoses:
 
 def _opening_clip(rig: Rig, pose: Poses) -> Clip:
     pose, reference = pose.copy(), rig.reference
-    move_object_alone(rig.skeleton, pose, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+    park_object(rig.skeleton, pose, reference)
     return Clip(pose, 0.0, BEARING.is_low(rig.clearance(rig.lower_joints(pose)), rig.leg))
 
 

@@ -7,7 +7,7 @@ from ..anatomy.stance import OVER_ORIGIN, heading
 from ..maths import rotations
 from ..maths.arrays import LEVEL, UP, Array, blurred, dot, length
 from ..pose.clip import Clip
-from ..pose.editing import move_bone, move_object_alone
+from ..pose.editing import move_bone, park_object
 from ..pose.kinematics import head, location_axes
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -112,5 +112,4 @@ def _bring_home(rig: Rig, poses: Poses) -> None:
     keys_object = np.ptp(poses.location[:, OBJECT], axis=0).any()
     poses.carry((rig.centre(rig.standing)[0] - start) * LEVEL - floor * UP, turn)
     if not keys_object:
-        reference = rig.reference
-        move_object_alone(rig.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+        park_object(rig.skeleton, poses, rig.reference)

@@ -39,7 +39,7 @@ def find_turn(rig: Rig, joints: Joints, sway: int) -> Array | None:
     facing = rig.facing(joints)
     if facing is None or abs(facing[0]) > LEAST_HIP_TURN / 2 or not _stands_at_both_ends(rig, joints):
         return None
-    yaw = blurred(np.unwrap(facing)[:, None], sway)[:, 0] - facing[0]
+    yaw = blurred(np.unwrap(facing), sway) - facing[0]
     return yaw if _ends_turned(yaw, LEAST_HIP_TURN) and _ends_turned(facing, LEAST_HIP_TURN) else None
 
 

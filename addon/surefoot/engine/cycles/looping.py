@@ -14,7 +14,7 @@ from ..maths import rotations
 from ..maths.arrays import LEVEL, TINY, UP, Array, length
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
-from ..pose.editing import move_bone, turn_bone
+from ..pose.editing import move_bone, orient_bone
 from ..pose.kinematics import head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -122,8 +122,7 @@ def _hand_to_hips(rig: Rig, loop: Poses, travel: Array) -> None:
         joints = rig.kinematics(loop, bones)
         for bone in bones:
             move_bone(skeleton, loop, joints, bone, head(wanted, bone) - head(joints, bone))
-            turn = rotations.multiply(orientation(wanted, bone), rotations.inverse(orientation(joints, bone)))
-            turn_bone(loop, joints, bone, turn)
+            orient_bone(loop, joints, bone, orientation(wanted, bone))
 
 
 def _moving_outside_hips(rig: Rig, loop: Poses, carriers: set[int]) -> list[int]:

@@ -31,6 +31,6 @@ def find_travel(rig: Rig, joints: Joints, rate: int) -> Placement:
         if upright and (stays or np.ptp(moved[:, :3], axis=0).max() > STANDING * rig.leg):
             return Placement(moved[:, :3, 3], np.unwrap(yaw_of(moved[:, :3, :3] @ FORWARD)))
     sway, facing = round(SWAY_SECONDS * rate), rig.facing(joints)
-    yaw = np.zeros(len(centre)) if facing is None else blurred(np.unwrap(facing)[:, None], sway)[:, 0]
+    yaw = np.zeros(len(centre)) if facing is None else blurred(np.unwrap(facing), sway)
     floor = (centre[0] - rig.centre(rig.standing)[0]) * (1.0 - LEVEL)
     return Placement(blurred(centre * LEVEL, sway) + floor, yaw)

@@ -8,7 +8,7 @@ from ..anatomy.rig import LimbBones, Rig
 from ..errors import SurefootError
 from ..maths import rotations
 from ..maths.arrays import Array, cross, dot, length, rejection, unit
-from ..pose.editing import turn_bone
+from ..pose.editing import orient_bone
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT, Skeleton
@@ -104,4 +104,4 @@ def turn_bones(rig: Rig, poses: Poses, before: Joints, bones: Sequence[int], tur
     for number, bone in enumerate(bones):
         now = rig.kinematics(poses, [bone]) if number else before
         wanted = rotations.multiply(turns[:, number], orientation(before, bone))
-        turn_bone(poses, now, bone, rotations.multiply(wanted, rotations.inverse(orientation(now, bone))))
+        orient_bone(poses, now, bone, wanted)

@@ -3,6 +3,7 @@
 import math
 
 from ..clips.library import Library
+from ..maths.geometry import along, minus
 from ..model.jump import Jump
 from ..motor.state import MotorState
 from ..schema import Triple
@@ -27,20 +28,15 @@ def note_stride(body: Exertion, library: Library, jump: Jump, phase: float, fall
 
 def note_push(body: Exertion, motor: MotorState, launch: Triple) -> None:
     body.approach = _world_velocity(motor)
-    body.push = _less(launch, body.approach)
+    body.push = minus(launch, body.approach)
 
 
 def note_impact(body: Exertion, library: Library, motor: MotorState, falling: Triple) -> None:
     """`motor` has just come down at the velocity `falling`."""
     body.departure = _world_velocity(motor)
-    body.impact = _less(falling, body.departure)
+    body.impact = minus(falling, body.departure)
     body.runs_on = bool(body.stride) and not body.is_hard and is_striding(motor, library)
 
 
 def _world_velocity(motor: MotorState) -> Triple:
-    (x, y, z), (px, py, pz) = motor.velocity, motor.platform_velocity
-    return x + px, y + py, z + pz
-
-
-def _less(a: Triple, b: Triple) -> Triple:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+    return along(motor.velocity, motor.platform_velocity, 1.0)

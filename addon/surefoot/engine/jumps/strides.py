@@ -70,8 +70,7 @@ def _contacts(library: Library, gait: Weights) -> Array:
     for name, weight in gait:
         clip = library.clip(name, cyclic=True)
         if clip.step:
-            times = (phases * clip.step.period + clip.step.mid_stance * clip.duration) % clip.duration
-            votes, total = votes + weight * clip.contacts_at(times), total + weight
+            votes, total = votes + weight * clip.contacts_at(clip.stride_times(phases)), total + weight
     return np.asarray(votes > 0.5 * total)
 
 

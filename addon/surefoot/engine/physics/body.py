@@ -9,7 +9,7 @@ from ..ik.limbs import turn_limb, wrist_of
 from ..ik.swivels import LimbAim, Swivel, aim_limbs
 from ..maths import rotations
 from ..maths.arrays import UP, Array
-from ..pose.editing import move_bone, turn_bone
+from ..pose.editing import move_bone, orient_bone, turn_bone
 from ..pose.kinematics import Joints, head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -50,7 +50,7 @@ def turn_of(rig: Rig, joints: Joints, bone: int) -> Array:
     bones, standing = rig.skeleton.bones, rig.standing
     limb = next((one for one in rig.limbs if one.upper == bone), None)
     if limb is None or not bones[bone].constrained or bones[limb.lower].stands_in:
-        return rotations.multiply(orientation(joints, bone), rotations.inverse(orientation(standing, bone)))
+        return rig.turn_from_standing(joints, bone)
     lower = turn_of(rig, joints, limb.lower)
     stood, now = (head(one, limb.lower) - head(one, bone) for one in (standing, joints))
     return rotations.multiply(rotations.between(rotations.rotate(lower, stood), now), lower)
@@ -122,10 +122,4 @@ def _carry_goal(
         head(joints, limb.upper) + rotations.rotate(upper, knee - top) + rotations.rotate(lower, goal - knee)
     )
     move_bone(rig.skeleton, poses, joints, limb.goal, place - head(joints, limb.goal))
-    facing = rotations.multiply(lower, orientation(before, limb.goal))
-    turn_bone(
-        poses,
-        joints,
-        limb.goal,
-        rotations.multiply(facing, rotations.inverse(orientation(joints, limb.goal))),
-    )
+    orient_bone(poses, joints, limb.goal, rotations.multiply(lower, orientation(before, limb.goal)))

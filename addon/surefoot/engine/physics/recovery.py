@@ -11,7 +11,7 @@ from ..maths import rotations
 from ..maths.arrays import UP, Array, ease, envelope
 from ..maths.placement import Placement, yaw_of
 from ..pose.clip import Clip
-from ..pose.editing import move_bone, move_object_alone
+from ..pose.editing import move_bone, park_object
 from ..pose.kinematics import head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -49,7 +49,7 @@ def made_get_up(rig: Rig, seconds: float) -> GetUp:
 
 def rise_after(body: RagdollBody, fall: Poses, played: Poses, time: float, get_up: GetUp) -> Rise | None:
     """None for a body that has only flinched. `played` is the animation at the `time` when the fall ends."""
-    rig, top = body.rig, body.rig.number(body.rig.body.head, body.rig.body.chest, body.rig.body.hips)
+    rig, top = body.rig, body.rig.trunk_top
     own, real, usual = (
         rig.kinematics(one, [rig.hips, top]) for one in (get_up.clip.poses[:1], fall[-1:], played)
     )
@@ -103,7 +103,7 @@ def _entries(rig: Rig, since: Array, gathering: float) -> Array:
 def _park(body: RagdollBody, poses: Poses, like: Poses) -> None:
     """Puts the object where `like` has it, and leaves the body, so that the two can be blended."""
     if body.rig.hips_mover != OBJECT:
-        move_object_alone(body.rig.skeleton, poses, like.location[:, OBJECT], like.rotation[:, OBJECT])
+        park_object(body.rig.skeleton, poses, like)
 
 
 def _blend(rig: Rig, poses: Poses, toward: Poses, weights: Array) -> None:

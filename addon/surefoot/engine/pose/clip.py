@@ -55,6 +55,11 @@ class Clip:
         stride = (float(self.velocity[0]) * period, float(self.velocity[1]) * period)
         return Step(period, stride, 0.5 * (first + last - 1) / len(looped))
 
+    def stride_times(self, phases: Array) -> Array:
+        """When a cycle that steps is at those phases."""
+        assert self.step
+        return np.asarray((phases * self.step.period + self.step.mid_stance * self.duration) % self.duration)
+
     def sample(self, times: Array, weights: Array) -> Array:
         """Packed poses at `times`, times `weights`; the ends are held. Rotations are not yet normalised."""
         before, after, fraction = self._locate(times)

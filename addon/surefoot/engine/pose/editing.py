@@ -33,6 +33,11 @@ def turn_bone(poses: Poses, joints: Joints, bone: int, turn: Array) -> None:
     poses.rotation[:, bone] = rotations.multiply(poses.rotation[:, bone], local)
 
 
+def orient_bone(poses: Poses, joints: Joints, bone: int, wanted: Array) -> None:
+    """`turn_bone`, by whatever gives it the `wanted` orientation."""
+    turn_bone(poses, joints, bone, rotations.multiply(wanted, rotations.inverse(orientation(joints, bone))))
+
+
 def turn_chain(poses: Poses, joints: Joints, turns: Iterable[tuple[int, Array]]) -> None:
     """Gives each bone of a chain, parents first, its whole turn, counting what its parent passes on."""
     inherited = rotations.IDENTITY
@@ -62,6 +67,11 @@ def move_object_alone(skeleton: Skeleton, poses: Poses, location: Array, rotatio
     for root in skeleton.roots:
         move_bone(skeleton, poses, after, root, head(before, root) - head(after, root))
         turn_bone(poses, after, root, turn)
+
+
+def park_object(skeleton: Skeleton, poses: Poses, like: Poses) -> None:
+    """`move_object_alone`, to where `like` has it."""
+    move_object_alone(skeleton, poses, like.location[:, OBJECT], like.rotation[:, OBJECT])
 
 
 def carry_bones(skeleton: Skeleton, poses: Poses, offset: Array, turn: Array) -> None:

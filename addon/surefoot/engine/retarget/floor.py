@@ -7,7 +7,7 @@ from ..animation.passes.fitting.swinging import swing_up
 from ..maths import rotations
 from ..maths.arrays import UP, Array, envelope
 from ..pose.editing import turn_bone
-from ..pose.kinematics import head, orientation
+from ..pose.kinematics import head
 from ..pose.poses import Poses
 
 SLACK, ARM_SLACK = 0.025, 0.04
@@ -46,7 +46,7 @@ def _level(rig: Rig, poses: Poses, leg: LimbBones, bone: int, level: Array, radi
     joints = rig.kinematics(poses, [leg.ball, *skin.bones])
     pivot, floor = head(joints, bone), level - SLACK * rig.skin_height
     offsets = skin.posed(rig.skeleton, joints) - pivot[:, None]
-    turned = rotations.multiply(orientation(joints, bone), rotations.inverse(orientation(rig.standing, bone)))
+    turned = rig.turn_from_standing(joints, bone)
     back = rotations.to_vector(rotations.between(rotations.rotate(turned, UP), UP))
     if bone != leg.ball:
         rise, standing = ((head(one, leg.ball) - head(one, bone))[:, 2] for one in (joints, rig.standing))

@@ -28,19 +28,15 @@ class Posture(NamedTuple):
     """[frame]: from 0 to 1 as it lies or swims instead."""
 
 
-def trunk_top(rig: Rig) -> int:
-    return rig.number(rig.body.head, rig.body.chest, rig.body.hips)
-
-
 def trunk_length(rig: Rig) -> float:
-    trunk = head(rig.standing, trunk_top(rig)) - rig.centre(rig.standing)
+    trunk = head(rig.standing, rig.trunk_top) - rig.centre(rig.standing)
     return max(float(length(trunk)[0]), TINY)
 
 
 def find_posture(rig: Rig, motion: Joints) -> Posture:
     """Only a biped is ever taken to be off its feet."""
     centre = rig.centre(motion)
-    top = trunk_top(rig)
+    top = rig.trunk_top
     if len(rig.legs) != 2 or unit(head(rig.standing, top) - rig.centre(rig.standing))[0, 2] < UPRIGHT:
         return Posture(np.ones(len(centre), dtype=bool), np.zeros(len(centre)))
     flat = ease((LEANING - unit(head(motion, top) - centre)[:, 2]) / LEANING_SPAN)

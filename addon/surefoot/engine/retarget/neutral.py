@@ -13,7 +13,7 @@ from ..anatomy.stance import SQUARE
 from ..maths import rotations
 from ..maths.arrays import LEVEL, UP, Array, cross, dot, length, unit
 from ..maths.placement import Placement, yaw_of
-from ..pose.editing import turn_bone
+from ..pose.editing import orient_bone
 from ..pose.kinematics import Joints, forward, head, orientation
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -157,4 +157,4 @@ def _flatten_foot(rig: Rig, pose: Poses, leg: LimbBones, poses: Poses, motion: J
 
 def _orient(rig: Rig, pose: Poses, bone: int, wanted: Array) -> None:
     joints = rig.kinematics(pose, [bone])
-    turn_bone(pose, joints, bone, rotations.multiply(wanted, rotations.inverse(orientation(joints, bone))))
+    orient_bone(pose, joints, bone, wanted)

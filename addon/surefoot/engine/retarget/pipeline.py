@@ -23,7 +23,7 @@ from . import transfer
 from .alignment import are_twins, departures
 from .floor import level_feet, raise_arms
 from .footfalls import Footfalls, find_footfalls, lead_in
-from .lying import find_posture, lying_rise, trunk_top
+from .lying import find_posture, lying_rise
 from .mapping.twins import find_twins
 from .neutral import stood_by_motion
 from .transfer import BoneLink
@@ -84,7 +84,7 @@ def retarget_poses(
     links = transfer.link_up(donor, rig, pairs)
     limbs = donor.limb_bones
     followed = [bone for link in links for bone in (link.source, link.toward)]
-    motion = donor.kinematics(theirs, [donor.hips, trunk_top(donor), *limbs, *followed])
+    motion = donor.kinematics(theirs, [donor.hips, donor.trunk_top, *limbs, *followed])
     skip = lead_in(np.stack([head(motion, bone)[:4] for bone in followed], axis=1), donor.leg)
     real = {bone: joint[skip:] for bone, joint in motion.items()}
     posture = find_posture(donor, real)
@@ -135,7 +135,7 @@ def retarget_poses(
         raise_arms(rig, poses[skip:], levels.min(axis=1), falls.rate)
     carried = carry_loose(rig, poses, but=[link.control for link in links if twins])
     keyed |= {(bone, part) for bone in carried for part in ("location", "rotation")}
-    joints = rig.kinematics(poses[skip:], [bone for limb in (*rig.arms, *rig.legs) for bone in limb.bones])
+    joints = rig.kinematics(poses[skip:], rig.limb_bones)
     slide = measure_slide(rig, joints, plants, work) if work else None
     floors = np.full(len(theirs) - skip, np.nan)
     if feet:

@@ -62,12 +62,7 @@ def matched_turns(
 ) -> dict[int, Array]:
     """For each target joint, its turn [frame, 4] from the calibration pose. Twins have no `departures`."""
     used = {bone for link in links for bone in (link.source, link.toward)}
-    moved = {
-        bone: rotations.multiply(
-            orientation(motion, bone), rotations.inverse(orientation(source.standing, bone))
-        )
-        for bone in used
-    }
+    moved = {bone: source.turn_from_standing(motion, bone) for bone in used}
     if departures:
         moved = {bone: rotations.multiply(turn, departures[0][bone]) for bone, turn in moved.items()}
     turns = {}

@@ -12,7 +12,7 @@ from ..clips.turning import take_turn_away
 from ..maths import rotations
 from ..maths.arrays import LEVEL, UP, Array, blurred, cross, ease, envelope, from_parts, length, unit
 from ..model.retargeting import RootMotion
-from ..pose.editing import move_object_alone
+from ..pose.editing import park_object
 from ..pose.kinematics import Joints, head
 from ..pose.poses import Poses
 from ..pose.skeleton import OBJECT
@@ -93,7 +93,7 @@ def fitted_centre(
     joints = np.array(
         [limb_joints(rig, leg, top, turns)[2:] for leg, top in zip(rig.legs, tops, strict=True)]
     )
-    clearance = (np.moveaxis(joints[..., 2], 2, 0) - rig.foot_heights).min(axis=-1)
+    clearance = rig.clearance_of(np.moveaxis(joints, 2, 0))
     bearing = np.asfortranarray(feet.planted | BEARING.is_low(feet.clearance, rig.leg))
     wanted = np.where(feet.planted & lock, feet.levels, np.where(bearing, feet.clearance, feet.levels))
     wanted = wanted + feet.heels
@@ -129,8 +129,7 @@ def move_travel(rig: Rig, poses: Poses, where: RootMotion, rate: float, skip: in
     if where is not RootMotion.REMOVE:
         poses.carry(path, rotations.IDENTITY if yaw is None else rotations.about(UP, yaw))
     if where is RootMotion.ROOT_BONE:
-        reference = rig.reference
-        move_object_alone(rig.skeleton, poses, reference.location[:, OBJECT], reference.rotation[:, OBJECT])
+        park_object(rig.skeleton, poses, rig.reference)
 
 
 def _turning(rig: Rig, joints: Joints, rate: float, skip: int) -> Array | None:
@@ -139,7 +138,7 @@ def _turning(rig: Rig, joints: Joints, rate: float, skip: int) -> Array | None:
     if facing is None or rig.number(rig.body.root) in (OBJECT, rig.hips_mover):
         return None
     yaw = np.zeros(len(facing))
-    yaw[skip:] = blurred(np.unwrap(facing[skip:])[:, None], round(TRAVEL_SECONDS * rate))[:, 0]
+    yaw[skip:] = blurred(np.unwrap(facing[skip:]), round(TRAVEL_SECONDS * rate))
     yaw[skip:] -= yaw[skip]
     return yaw if np.ptp(yaw) > SWAY else None
 

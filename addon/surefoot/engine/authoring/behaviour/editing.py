@@ -8,6 +8,7 @@ from ...errors import SurefootError
 from ...model.behaviour.choices import NodeType
 from ...model.behaviour.graph import Behaviour, BehaviourNode, BehaviourTree, NodeInput
 from ...model.behaviour.shapes import PLAN_PARTS, SHAPES
+from ...schema import unused_name
 from .drafts import COLUMN
 
 
@@ -16,8 +17,7 @@ def free_node_name(kind: NodeType, taken: Container[str]) -> str:
 
 
 def free_tree_name(behaviour: Behaviour, wanted: str) -> str:
-    names = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
-    return next(name for name in names if behaviour.tree_named(name) is None)
+    return unused_name(wanted, {tree.name for tree in behaviour.trees})
 
 
 def with_subtree(behaviour: Behaviour, tree: BehaviourTree, top: BehaviourNode) -> Behaviour:

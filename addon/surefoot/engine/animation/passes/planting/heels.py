@@ -5,7 +5,7 @@ import numpy as np
 from ....anatomy.rig import LimbBones, Rig
 from ....maths import rotations
 from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
-from ....pose.kinematics import Joints, head, orientation
+from ....pose.kinematics import Joints, head
 from .foot_paths import FootPath
 from .footwork import Footwork
 
@@ -41,9 +41,7 @@ def heel_drop(rig: Rig, leg: LimbBones, posed: Joints, line: Array, work: Footwo
     share = ease((shortest - length(line)) / np.maximum(0.4 * shortest, TINY))
     if not share.any():
         return rotations.IDENTITY
-    turn = rotations.multiply(
-        orientation(posed, leg.end), rotations.inverse(orientation(rig.standing, leg.end))
-    )
+    turn = rig.turn_from_standing(posed, leg.end)
     tipped = rotations.to_vector(rotations.between(rotations.rotate(turn, UP), UP))
     return rotations.from_vector(tipped * (envelope(share, work.frames(0.05)) * work.begun)[:, None])
 
