@@ -16,6 +16,7 @@ from surefoot.engine.model.retargeting import Retargeting
 from surefoot.engine.model.take import Take
 from surefoot.engine.model.upgrades import STEPS
 from surefoot.engine.schema import Kind, setting, settings_of
+from surefoot.formats.controller_file import read_controller_file
 from surefoot.scene.data.store import read_controller
 
 from .support import readback, shots
@@ -29,6 +30,9 @@ FROZEN = {
     "format_2.blend": "4643462c2d0fd8cdc47f48f0b7ff969afa11d3859a479bdbade5b6744179af36",
     "format_2.controller.json": "4097bc70e418de10470f7a71c7edde1c3839d6fd8ba503e9c66900e4633fbcef",
     "format_2.take.json": "7ca44ea1fb73098a71b316863e12a22be12cfa33c14c0a7775e4c6df39ecac74",
+    "format_3.blend": "17e8a45afa47a681749358d7552707917f6ae1c4e36e16462da3672ccfadc01a",
+    "format_3.controller.json": "944d37947e51b4b8ff1528d18acc425eb823e09d71ae37da3dcfbcc73f150e4c",
+    "format_3.take.json": "f9e24159fac51d77ad16582a0509ccdfc67318db0f4e2dd371bd97e41dd8af9e",
 }
 NEXT = FORMAT + 1
 NEW_SETTING = f'    gentle: bool = setting(True, "Gentle", "For a test", since={NEXT}, before=False)\n'
@@ -82,6 +86,14 @@ def test_an_upgraded_file_keeps_its_data_when_it_is_saved(tmp_path):
         "Biped Take 1",
         "Biped shot",
     ]
+
+
+@pytest.mark.parametrize(("number", "resumes", "seconds"), [(1, False, 1.4), (2, False, 1.4), (3, True, 2.4)])
+def test_a_released_character_gets_up_as_it_did(number, resumes, seconds):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"format_{number}.blend"), load_ui=False)
+    in_file = read_controller_file(FIXTURES / f"format_{number}.controller.json").controller
+    for physics in (read_controller(bpy.context.object).physics, in_file.physics):
+        assert (physics.resume, physics.get_up_time) == (resumes, seconds)
 
 
 def every_setting(group):

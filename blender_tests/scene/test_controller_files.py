@@ -151,7 +151,7 @@ def test_a_failed_import_changes_nothing(scene, tmp_path, name, text):
     assert (rig.surefoot.format, len(rig.surefoot.controller.skills)) == (0, 0)
 
 
-@pytest.mark.parametrize("stem", ["format_1", "format_2"])
+@pytest.mark.parametrize("stem", ["format_1", "format_2", "format_3"])
 def test_released_files_open_whole_and_bake(stem):
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{stem}.blend"), load_ui=False)
     rig = bpy.context.view_layer.objects.active
