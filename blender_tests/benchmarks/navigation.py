@@ -14,7 +14,8 @@ from surefoot.engine.collision.shapes import Collider
 from surefoot.engine.collision.world import World
 from surefoot.engine.jobs import finish
 from surefoot.engine.navigation.mesh.level import TriangleSoup
-from surefoot.engine.navigation.navigator import Navigator, forget_navigators
+from surefoot.engine.navigation.navigator import Navigator
+from surefoot.engine.navigation.sharing import forget_navigators
 from surefoot.scene.world.signs import CUBE
 
 from ..navigation.levels import bounds_of, open_level, standing

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from surefoot.engine.navigation.navigator import navigator_of
+from surefoot.engine.navigation.sharing import navigator_of
 
 from ..navigation.levels import LEVELS, go_to, open_level, seeded_pairs, standing
 from ..navigation.test_levels import Walked, jumped, walked

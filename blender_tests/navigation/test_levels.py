@@ -10,7 +10,7 @@ from blender_tests.navigation.levels import LEVELS, go_to, length_of, open_level
 from blender_tests.support import shots
 from blender_tests.support.locomotion import read_motion
 from surefoot.engine.inputs.orders.task import TaskStatus
-from surefoot.engine.navigation.navigator import navigator_of
+from surefoot.engine.navigation.sharing import navigator_of
 from surefoot.engine.runtime.trace import LogKind
 
 ACROSS_GAPS = [((22.4, -24.11, 11.18), (-0.32, 13.62, 9.18)), ((-15.42, 7.71, 0.38), (-17.64, 13.02, -1.22))]

@@ -1,12 +1,11 @@
 """The input source that plays a take's keys: a stick, buttons, requests for skills and clips, and orders."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ..authoring.defaults import placed_clip
 from ..clock import TICK, TIME_SLACK
-from ..maths.placement import to_world
+from ..maths.placement import heading, to_world
 from ..model.controller import MOVE, RUN, TURN
 from ..model.orders import OrderKind
 from ..model.skills import SkillKind
@@ -73,7 +72,7 @@ class KeySource(InputSource):
             return Intent(None, None, turn)
         x, y = to_world(right, forward, state.motor.yaw if settings.strafe else agent.take.start.facing)
         speed = settings.run_speed if state.inputs.values[RUN] else settings.walk_speed
-        return Intent((x * speed, y * speed), math.atan2(x, -y), turn)
+        return Intent((x * speed, y * speed), heading(x, y), turn)
 
     def _obey(self, agent: Agent, number: int) -> None:
         key = self.keys[number]

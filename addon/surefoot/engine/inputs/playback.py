@@ -5,7 +5,6 @@ from functools import partial
 
 from ..errors import SurefootError
 from ..jobs import Job, scaled
-from ..model.navigation import Medium
 from ..model.take import Key, Take
 from ..runtime.agent import Agent
 from ..runtime.character import Character
@@ -39,7 +38,7 @@ def _agent(character: Character, take: Take, query: SceneQuery, name: str, plan:
     agent.sources = [KeySource(take.keys, orders), *([YieldingPath(plan, agent)] if plan else []), orders]
     if take.decides and (behaviour := character.controller.behaviour):
         agent.sources.insert(-1, BehaviourSource(agent, behaviour, orders))
-    if character.controller.navigation.medium is not Medium.WALK:
+    if not character.walks:
         agent.sources.insert(0, FloatSource())
     return agent
 

@@ -14,10 +14,9 @@ from ..jobs import Job
 from ..maths.arrays import length
 from ..maths.geometry import UP, along
 from ..model.crowds import MOST_FRAMES, MOST_MEMBERS, Activity, Crowd
-from ..model.navigation import Medium
 from ..model.orders import Order, OrderKind
 from ..model.take import LONGEST_TAKE, Key, KeyKind, Start, Swap, Take
-from ..navigation.navigator import navigator_of
+from ..navigation.sharing import navigator_of
 from ..runtime.agent import Agent
 from ..schema import Triple
 from .orders.cruising import ROAMING, region_of, spot_in
@@ -124,7 +123,7 @@ class Scatterer:
             order = None
         ahead = along(spot, (way.real, way.imag, 0.0), CLEAR_AHEAD * speed)
         navigator = navigator_of(scout)
-        is_clear = navigator.is_clear if _walks(scout) else navigator.airspace.is_clear
+        is_clear = navigator.is_clear if scout.character.walks else navigator.airspace.is_clear
         velocity = way * speed if order and is_clear(spot, ahead) and self._is_free(ahead, 1.0) else 0j
         start = Start(
             self._blank.start.frame, spot, cmath.phase(1j * way), (velocity.real, velocity.imag, 0.0)
@@ -137,7 +136,7 @@ class Scatterer:
         offset, navigator = ELBOW_ROOM * self._radius * complex(*place), navigator_of(scout)
         shift = offset * cmath.rect(1.0, start.facing)
         spot = along(start.position, (shift.real, shift.imag, 0.0), 1.0)
-        if _walks(scout):
+        if scout.character.walks:
             ground = navigator.place_under(spot)
             if not (ground and navigator.is_clear(start.position, spot)):
                 return None
@@ -183,11 +182,11 @@ class Scatterer:
 
     def _spots(self, scout: Agent) -> Iterator[Triple]:
         navigator, region, rng = navigator_of(scout), region_of(scout, self._roaming), self._rng
-        reach = HUDDLE * self._radius * math.sqrt(self._crowd.count) * (1.0 if _walks(scout) else 2.0)
+        reach = HUDDLE * self._radius * math.sqrt(self._crowd.count) * (1.0 if scout.character.walks else 2.0)
         huddle = self._huddle and region_of(scout, Order(position=self._huddle, distance=reach))
         for tried in range(TRIES):
             within = huddle if huddle and tried < 0.8 * TRIES else region
-            if _walks(scout):
+            if scout.character.walks:
                 spot = spot_in(within, navigator, rng)
             else:
                 height = scout.motor.settings.height
@@ -203,7 +202,7 @@ class Scatterer:
             heading = Random(self._flock_seed) if self._crowd.activity is Activity.FLOCK else self._rng
             return cmath.rect(1.0, math.tau * heading.random())
         toward, navigator = scout.locate(goal).position, navigator_of(scout)
-        if self._needs_route and _walks(scout):
+        if self._needs_route and scout.character.walks:
             place = navigator.place_under(spot)
             polygon, end = (place and place.polygon, goal), navigator.nearest(toward) or toward
             if polygon in self._cut_off or not (route := navigator.route(spot, end)).complete:
@@ -223,7 +222,3 @@ class Scatterer:
     def _take_up(self, spot: Triple) -> None:
         self._taken[self._count] = *spot, self._radius
         self._count += 1
-
-
-def _walks(agent: Agent) -> bool:
-    return agent.character.controller.navigation.medium is Medium.WALK

@@ -1,7 +1,5 @@
 """Notes what a jump asks of the body as it begins, launches and lands."""
 
-import math
-
 from ..clips.library import Library
 from ..maths.geometry import along, minus
 from ..model.jump import Jump
@@ -15,7 +13,7 @@ STRIDING = 0.7
 
 
 def is_striding(motor: MotorState, library: Library) -> bool:
-    return math.hypot(*motor.velocity[:2]) > STRIDING * library.rig.leg
+    return motor.ground_speed > STRIDING * library.rig.leg
 
 
 def note_stride(body: Exertion, library: Library, jump: Jump, phase: float, falls: bool) -> None:

@@ -52,6 +52,11 @@ def yaw_of(directions: Array) -> Array:
     return np.arctan2(directions[..., 0], -directions[..., 1])
 
 
+def heading(x: float, y: float) -> float:
+    """`yaw_of` one direction, on plain floats."""
+    return math.atan2(x, -y)
+
+
 def to_world(right: float, forward: float, yaw: float) -> tuple[float, float]:
     """The world X and Y of a direction as a character with this yaw sees it."""
     sine, cosine = math.sin(yaw), math.cos(yaw)

@@ -83,6 +83,10 @@ class MotorSettings:
     air_jumps: int = setting(0, "Air Jumps", "Extra jumps allowed before landing", low=0)
     strafe: bool = setting(False, "Strafe", "Keep facing one way while moving, and turn by the turn input")
 
+    def is_run(self, speed: float) -> bool:
+        """Whether a speed is nearer to the run's than to the walk's."""
+        return 2.0 * speed > self.walk_speed + self.run_speed
+
 
 def sized(height: float, radius: float, leg: float) -> MotorSettings:
     """Settings for a character of this size, in scene units. `leg` is hip to knee plus knee to ankle."""

@@ -1,6 +1,7 @@
 """What goes into a step of the motor, and what comes out."""
 
 from enum import Enum
+from math import hypot
 from typing import NamedTuple
 
 from ..maths.geometry import ZERO, Pair
@@ -94,6 +95,10 @@ class MotorState(NamedTuple):
     @property
     def grounded(self) -> bool:
         return self.footing is not None
+
+    @property
+    def ground_speed(self) -> float:
+        return hypot(self.velocity[0], self.velocity[1])
 
     @property
     def floats(self) -> bool:

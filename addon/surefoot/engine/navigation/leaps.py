@@ -10,6 +10,7 @@ import numpy as np
 from ..collision.world import World
 from ..maths.arrays import Array
 from ..maths.geometry import UP, along, minus
+from ..maths.placement import heading
 from ..motor import ballistics
 from ..motor.ballistics import Gravity
 from ..motor.capsule import Capsule
@@ -72,7 +73,7 @@ class JumpLink(NamedTuple):
     @property
     def yaw(self) -> float:
         x, y, _ = minus(self.end.point, self.start.point)
-        return math.atan2(x, -y)
+        return heading(x, y)
 
     def arc(self, gravity: Gravity) -> Array:
         """[point, 3], of the soles."""

@@ -63,11 +63,6 @@ class Line:
         return np.union1d(self.distances[first:last], np.linspace(start, end, 5))
 
 
-def smooth_step(fractions: Array) -> Array:
-    fractions = np.clip(fractions, 0.0, 1.0)
-    return fractions * fractions * (3.0 - 2.0 * fractions)
-
-
 def distances_along(points: Array) -> Array:
     return np.concatenate([[0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
 

@@ -1,24 +1,17 @@
 """Answers questions about where one kind of character can go in a level."""
 
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Protocol
 
 import numpy as np
 
-from ..collision.shapes import Collider
 from ..collision.world import World, cast
 from ..jobs import Job, finish
 from ..maths.geometry import DOWN, UP, along, dot, minus
-from ..model.jump import Leap, Strength
-from ..model.skills import SkillKind
-from ..motor.ballistics import Gravity
 from ..motor.capsule import Capsule
-from ..motor.motor import Motor
 from ..motor.settings import MotorSettings
 from ..motor.start import SIDEWAYS, standing
 from ..schema import Triple
@@ -26,9 +19,9 @@ from .airspace import Airspace
 from .leaps import Athlete
 from .links import LinkFinder
 from .mesh.field import NO_GO, Paint
-from .mesh.level import Level, forget_soups
-from .mesh.navmesh import NavMesh, Place
-from .mesh.tiles import Grid, Segment, forget_tiles
+from .mesh.level import Level
+from .mesh.navmesh import NavMesh, Place, gap_to_wall
+from .mesh.tiles import Grid, Segment
 from .network import Network
 from .obstacles import explain
 from .roads import along_roads
@@ -42,14 +35,7 @@ SEARCHED = (2.0, 8.0, 32.0)
 OFF_THE_WALL = 0.03
 """Radii that the end of a route leaves between the capsule and a wall."""
 DARTS = 40
-LOOK_EVERY = 0.25
-"""Seconds between looks at what moves."""
-MOST_KEPT = 24
-DEEPEST_DROP = 2.0
-"""Heights of the character."""
 OFF_ROAD = "the roads between are not joined, or are blocked; join them, or clear Roads"
-
-T = TypeVar("T")
 
 
 class Dice(Protocol):
@@ -152,7 +138,7 @@ class Navigator:
         if (place := self.place_under(point)) is None:
             return []
         walls = [wall for polygon in self.mesh.flood(place, reach) for wall in polygon.walls]
-        return [wall for wall in walls if _gap(wall, point) <= reach]
+        return [wall for wall in walls if gap_to_wall(wall, *point[:2]) <= reach]
 
     def place_under(self, point: Triple) -> Place | None:
         """The place that a point means: where it is, or the ground below it, or that it is sunk into."""
@@ -220,88 +206,3 @@ class Navigator:
 
 def _weighted(a: Triple, b: Triple) -> float:
     return math.hypot(a[0] - b[0], a[1] - b[1], 3.0 * (a[2] - b[2]))
-
-
-def _gap(wall: Segment, point: Triple) -> float:
-    start, side = complex(*wall[:2]), complex(wall[2] - wall[0], wall[3] - wall[1])
-    offset = complex(*point[:2]) - start
-    return abs(offset - side * min(max((offset / side).real, 0.0), 1.0))
-
-
-class Traveller(Protocol):
-    """An agent. The runtime is built on this folder, so its classes cannot be named here."""
-
-    motor: Motor
-    character: Any
-    state: Any
-    query: Any
-
-
-_kept: OrderedDict[Hashable, Any] = OrderedDict()
-_latest: WeakKeyDictionary[Traveller, tuple[Motor, int, Navigator]] = WeakKeyDictionary()
-
-
-def navigator_of(agent: Traveller) -> Navigator:
-    """Shared by agents with the same capsule, jump and level. It is a new one once something has moved."""
-    motor, time = agent.motor, agent.state.time
-    look = int(time / LOOK_EVERY) if motor.world.movers else 0
-    latest = _latest.get(agent)
-    if latest and latest[:2] == (motor, look):
-        return latest[2]
-    athlete, signs, world = _athlete(agent), agent.query.signs, motor.world
-    still, moving = _level(world.colliders), _level(tuple(world.moving(time)))
-    navigator = _shared(
-        (motor.settings, athlete, signs.digest, still, moving, world.floor),
-        lambda: Navigator(
-            motor.settings,
-            World((*still.colliders, *moving.colliders), None, world.floor),
-            athlete,
-            signs,
-            (still, moving),
-        ),
-    )
-    if latest:
-        navigator.rooms |= latest[2].rooms
-    else:
-        navigator.rooms.add(navigator.enclosure(agent.state.motor.soles))
-    _latest[agent] = motor, look, navigator
-    return navigator
-
-
-def forget_navigators() -> None:
-    _kept.clear()
-    forget_tiles()
-    forget_soups()
-
-
-def _level(colliders: Sequence[Collider]) -> Level:
-    """Shapes outlive a bake, so the next one finds the same level, with the links that have been flown."""
-    return _shared(
-        tuple([(one.name, one.shape, one.to_world) for one in colliders]), lambda: Level(colliders)
-    )
-
-
-def _shared(key: Hashable, make: Callable[[], T]) -> T:
-    found = _kept[key] = _kept.pop(key, None) or make()
-    if len(_kept) > MOST_KEPT:
-        _kept.popitem(last=False)
-    return found
-
-
-def _athlete(agent: Traveller) -> Athlete | None:
-    character, motor = agent.character, agent.motor
-    skill = character.skills.get(character.controller.jump)
-    if skill is None or skill.kind is not SkillKind.JUMP:
-        return None
-    height = own_height(skill.jump.leap, motor.gravity)
-    drop = character.controller.navigation.deepest_drop or DEEPEST_DROP * motor.settings.height
-    return Athlete(motor.settings, character.handling, motor.gravity, height, drop)
-
-
-def own_height(leap: Leap, gravity: Gravity) -> float:
-    """How high a character's jump goes when it is not aimed."""
-    if leap.strength is Strength.IMPULSE:
-        return max(leap.impulse[2] * leap.intensity / leap.mass, 0.0) ** 2 / (2.0 * gravity.rise)
-    if leap.strength is Strength.FLIGHT_TIME:
-        return 0.5 * (leap.flight_time / (gravity.rise**-0.5 + gravity.fall**-0.5)) ** 2
-    return leap.height * leap.intensity**2

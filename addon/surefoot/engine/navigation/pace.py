@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Array
-from .line import Agility, Line, smooth_step
+from ..maths.arrays import Array, ease
+from .line import Agility, Line
 
 
 class SpeedProfile(NamedTuple):
@@ -97,9 +97,9 @@ def timetable(
     distances, speeds = pace.sample(times)
     yaws = np.interp(distances, line.distances, line.yaws)
     turn = math.remainder(yaw - line.yaw_at(float(pace.distances[0])), math.tau)
-    yaws += turn * (1.0 - smooth_step(times / max(turn_time(turn, agility), dt)))
+    yaws += turn * (1.0 - ease(times / max(turn_time(turn, agility), dt)))
     if facing is not None:
         turn = math.remainder(facing - yaws[-1], math.tau)
         seconds = min(turning or max(turn_time(turn, agility), dt), pace.duration)
-        yaws += turn * smooth_step(1.0 + (times - pace.duration) / seconds)
+        yaws += turn * ease(1.0 + (times - pace.duration) / seconds)
     return np.column_stack([line.at(distances), yaws, distances, speeds])

@@ -1,15 +1,13 @@
 """Routes that keep to a waypoint network. Each edge is walked over the navmesh, round whatever is on it."""
 
-import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 from ..jobs import Job
-from ..schema import Triple
 from .links import LinkFinder
 from .mesh.navmesh import NavMesh, Place
 from .network import Network, Road
-from .routes import NavRoute, find_route
+from .routes import NavRoute, find_route, level_length
 
 SWERVE = 12.0
 """Radii by which the way round something may lengthen a road. Any more, and the road is closed."""
@@ -34,17 +32,13 @@ def along_roads(
                     return _joined(pieces)
             elif (
                 not piece.complete
-                or piece.length > _length(waypoints[left : reached + 1]) + SWERVE * mesh.radius
+                or piece.length > level_length(waypoints[left : reached + 1]) + SWERVE * mesh.radius
             ):
                 closed.add(frozenset(waypoints[left : left + 2]))
                 break
         else:
             return _joined(pieces)
     return NavRoute([[start]], complete=False, off_road=True)
-
-
-def _length(points: Sequence[Triple]) -> float:
-    return sum(math.dist(a[:2], b[:2]) for a, b in pairwise(points))
 
 
 def _joined(pieces: Sequence[NavRoute]) -> NavRoute:

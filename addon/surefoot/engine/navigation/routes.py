@@ -45,8 +45,12 @@ class NavRoute:
 
     @cached_property
     def length(self) -> float:
-        """Seen from above."""
-        return sum(math.dist(a[:2], b[:2]) for a, b in pairwise(self.points))
+        return level_length(self.points)
+
+
+def level_length(points: Sequence[Triple]) -> float:
+    """Of the line through them, seen from above."""
+    return sum(math.dist(a[:2], b[:2]) for a, b in pairwise(points))
 
 
 class _Portals(Graph):

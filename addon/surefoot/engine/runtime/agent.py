@@ -8,7 +8,6 @@ from ..clock import THINKING_TICKS, TICK
 from ..jobs import Job
 from ..maths.geometry import ZERO, Pair
 from ..model.controller import MOVE, RUN
-from ..model.navigation import Medium
 from ..model.take import Take
 from ..motor.motor import Ground, Motor, MoveCommand, start_motor
 from ..motor.state import MotorState
@@ -79,7 +78,7 @@ class Agent:
         self.take, self.query, start = take, query, take.start
         self.sources: list[InputSource] = []
         self.motor, placed, self.start_messages = self._start_motor(character)
-        if character.controller.navigation.medium is not Medium.WALK and not placed.grounded:
+        if not character.walks and not placed.grounded:
             placed = placed._replace(ground=Ground.FLOATING)
         self.work: Job[None] | None = None
         """Long work that a source needs done by the next tick. A bake does it with a progress bar."""

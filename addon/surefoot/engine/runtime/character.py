@@ -9,6 +9,7 @@ from ..clips.blend_space import BlendSpace
 from ..clips.library import Library
 from ..model.controller import Controller
 from ..model.layers import Layer
+from ..model.navigation import Medium
 from ..model.skills import Skill, resolve_skills
 from ..model.take import Swap
 from ..motor.handling import Handling, handling_of
@@ -42,6 +43,11 @@ class Character:
     @cached_property
     def is_natural(self) -> bool:
         return self.controller.motor.feel is Feel.NATURAL
+
+    @cached_property
+    def walks(self) -> bool:
+        """Whether it gets about on foot, and so neither flies nor swims."""
+        return self.controller.navigation.medium is Medium.WALK
 
     @cached_property
     def handling(self) -> Handling:

@@ -1,6 +1,5 @@
 """Turns a condition into a test of an agent's state."""
 
-import math
 from collections.abc import Callable
 
 from ..model.conditions import Condition, Subject, Test
@@ -26,7 +25,7 @@ def _reader(subject: Subject, name: str) -> Callable[[AgentState, MachineState |
         Subject.ALWAYS: lambda state, _: True,
         Subject.INPUT: lambda state, _: state.inputs.values.get(name, 0.0),
         Subject.PRESSED: lambda state, _: name in state.inputs.pressed,
-        Subject.SPEED: lambda state, _: math.hypot(*state.motor.velocity[:2]),
+        Subject.SPEED: lambda state, _: state.motor.ground_speed,
         Subject.GROUNDED: lambda state, _: state.motor.grounded,
         Subject.VERTICAL_SPEED: lambda state, _: state.motor.velocity[2],
         Subject.TIME_IN_STATE: lambda state, machine: state.time - machine.entered if machine else state.time,

@@ -59,7 +59,7 @@ def _look_ahead(character: Character, intent: Intent, state: AgentState) -> None
     if intent.planned:
         return
     if intent.velocity is None:
-        steps.to_stop = character.handling.braking_distance(math.hypot(*motor.velocity[:2]))
+        steps.to_stop = character.handling.braking_distance(motor.ground_speed)
     if intent.facing is not None and intent.turn is None and not intent.to_turn:
         steps.to_turn = math.remainder(intent.facing - motor.yaw, math.tau)
 

@@ -45,7 +45,7 @@ class GaitClock:
         """Returns the length of one pass at its own rate."""
         skill, cyclic = instance.skill, instance.skill.repeat is Repeat.LOOP
         if not any(instance.trim) and not instance.skill.motion:
-            instance.trim = trim_at_speed(self._character, skill, math.hypot(*state.motor.velocity[:2]))
+            instance.trim = trim_at_speed(self._character, skill, state.motor.ground_speed)
         weights = instance.blend = self._player.begin(instance, state)
         instance.mixes.append(
             (state.time, self._stepper.adopt(instance, state) if self._stepper else weights)
@@ -76,7 +76,7 @@ class GaitClock:
         if leader := walking if walking and steps.share else leader:
             gait.last_strode = state.time
             if state.motor.grounded and (pace := self._pace(leader.mixes[-1][1])):
-                speed = math.hypot(*state.motor.velocity[:2])
+                speed = state.motor.ground_speed
                 gait.slope += (_slope(before, state.motor, speed) - gait.slope) * TICK / SLOPE_SECONDS
                 gait.climb += (gait.slope - gait.climb) * TICK / CLIMB_SECONDS
                 skill = steps.walker.skill if leader is walking and steps.walker else leader.skill

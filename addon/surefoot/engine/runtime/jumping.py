@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..clock import TICK, TIME_SLACK
 from ..jumps import exerting
 from ..jumps.effort import LONGEST_CROUCH, physique_of
+from ..maths.placement import heading
 from ..model.jump import APEX, LANDING, LAUNCH, Leap, Strength
 from ..model.skills import Skill, SkillKind
 from ..motor import ballistics
@@ -49,7 +50,7 @@ class Jumper:
 
     def begin(self, request: Request, state: AgentState) -> JumpState:
         skill, motor = request.skill, state.motor
-        leap, speed = request.leap or unaimed(skill.jump.leap), math.hypot(*motor.velocity[:2])
+        leap, speed = request.leap or unaimed(skill.jump.leap), motor.ground_speed
         flight = JumpState(leap, self.timing(skill, speed), point=request.point, facing=request.facing)
         if skill.kind is SkillKind.FALL:
             flight.launch = state.air.last_grounded
@@ -225,9 +226,7 @@ class Jumper:
         if command.velocity is None or flight.body.stride or not self._takes_its_time(skill):
             return command
         allowed = LONGEST_RUN_UP * self.physique.leg / flight.timing.launch
-        share = max(allowed, math.hypot(*state.motor.velocity[:2])) / max(
-            math.hypot(*command.velocity), allowed
-        )
+        share = max(allowed, state.motor.ground_speed) / max(math.hypot(*command.velocity), allowed)
         x, y = (part * min(share, 1.0) for part in command.velocity)
         return command._replace(velocity=(x, y))
 
@@ -289,7 +288,7 @@ class Jumper:
         flight.goal = goal
         x, y = goal[0] - start[0], goal[1] - start[1]
         if math.hypot(x, y) > self._motor.settings.radius:
-            turn = math.remainder(math.atan2(x, -y) - state.motor.yaw, math.tau)
+            turn = math.remainder(heading(x, y) - state.motor.yaw, math.tau)
             flight.yaws = (state.motor.yaw, state.motor.yaw + turn)
         return ballistics.velocity_for_time(start, goal, seconds, gravity)
 

@@ -7,6 +7,7 @@ from ..clips.rolls import running_trim
 from ..clock import TICK
 from ..maths.arrays import Array
 from ..maths.geometry import Pair
+from ..maths.placement import heading
 from ..model.jump import Strength
 from ..model.skills import Skill
 from ..motor.handling import Handling
@@ -56,12 +57,12 @@ def runs_on_landing(handling: Handling, state: AgentState) -> bool:
     """Whether a flight that nobody steers has a run's momentum, which its legs will have to take up."""
     flights = [instance.flight for instance in state.skills.running if instance.flight]
     leaps = any(flight.aimed or flight.leap.strength is Strength.IMPULSE for flight in flights)
-    return not leaps and math.hypot(*state.motor.velocity[:2]) > FLOWING * handling.walk_speed
+    return not leaps and state.motor.ground_speed > FLOWING * handling.walk_speed
 
 
 def steered_in_air(handling: Handling, state: AgentState, wish: Pair) -> Pair:
     """A body that has left the ground in its stride can still be steered, but gains no speed."""
-    speed = math.hypot(*state.motor.velocity[:2])
+    speed = state.motor.ground_speed
     if speed < FLOWING * handling.walk_speed or not any(one.flight for one in state.skills.running):
         return wish
     share = speed / max(math.hypot(*wish), speed)
@@ -81,7 +82,7 @@ def pushed(handling: Handling, state: AgentState, wish: Pair, facing: float | No
         lag = min(max(left, -VEERING), VEERING) - left
         cosine, sine = free + ahead * math.cos(lag), ahead * math.sin(lag)
         x, y = x * cosine - y * sine, x * sine + y * cosine
-    speed = max(math.hypot(*motor.velocity[:2]), math.hypot(x, y))
+    speed = max(motor.ground_speed, math.hypot(x, y))
     push = handling.acceleration(speed)
     return toward(motor.velocity, _straightening(motor.velocity[:2], (x, y), push), push * TICK)
 
@@ -101,7 +102,7 @@ def turn_allowed(handling: Handling, state: AgentState, left: float) -> float:
     x, y, _ = state.motor.velocity
     slip = max(2.0 * math.atan2(SLIP * handling.walk_speed, math.hypot(x, y)), LEAST_SLIP)
     way = math.copysign(1.0, left)
-    ahead = way * math.remainder(state.motor.yaw - math.atan2(x, -y), math.tau)
+    ahead = way * math.remainder(state.motor.yaw - heading(x, y), math.tau)
     # A body that is going backward or being pushed aside is free to come round.
     if ahead > 0.5 * math.pi or slip > 0.5 * math.pi:
         return left

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from ..clips.footwork import FootworkClip, Manoeuvre, read_footwork
 from ..clock import TICK, TIME_SLACK
+from ..maths.placement import heading
 from ..model.controller import RUN
 from ..model.skills import Skill
 from ..motor.state import MotorState
@@ -90,7 +91,7 @@ class StandIns:
         travel = self._character.library.clip(skill.clip, cyclic=False).travel
         if skill.root_motion and travel is not None and not skill.fatal:
             return False
-        moving = math.hypot(*state.motor.velocity[:2]) > STAGGERING * self._character.handling.walk_speed
+        moving = state.motor.ground_speed > STAGGERING * self._character.handling.walk_speed
         return moving and not (skill.fatal and seconds > COLLAPSING)
 
     def _choose(self, walking: SkillInstance, before: MotorState, state: AgentState) -> None:
@@ -157,7 +158,7 @@ class StandIns:
         return fits and time < clip.end
 
     def _speed(self, motor: MotorState) -> float:
-        speed = math.hypot(*motor.velocity[:2])
+        speed = motor.ground_speed
         return speed if speed > STILL * self._character.rig.leg else 0.0
 
     def _keep_showing(self, stand_in: StandIn, state: AgentState) -> None:
@@ -187,4 +188,4 @@ class StandIns:
 
 def _bearing(motor: MotorState) -> float:
     x, y, _ = motor.velocity
-    return math.atan2(x, -y) if x or y else motor.yaw
+    return heading(x, y) if x or y else motor.yaw

@@ -70,7 +70,7 @@ class Stepper:
             steps.walker = instance
         elif stance := self._split(instance.blend)[1]:
             steps.stance = stance
-        if not state.tick and (speed := math.hypot(*state.motor.velocity[:2])) > self._still:
+        if not state.tick and (speed := state.motor.ground_speed) > self._still:
             steps.share, steps.until = self._share_at(speed), math.inf
         return self._mix(instance, state)
 
@@ -95,7 +95,7 @@ class Stepper:
     def _watch(self, before: MotorState, state: AgentState) -> None:
         """Decides whether the character steps, how far and how quickly."""
         steps, motor, gait = state.steps, state.motor, state.gait
-        speed = math.hypot(*motor.velocity[:2])
+        speed = motor.ground_speed
         turn = (motor.yaw - motor.carry[3] - before.yaw + before.carry[3]) / TICK
         was_stepping = gait.stride < steps.until
         steps.swivel = 0.0 if was_stepping else steps.swivel + turn * TICK
@@ -112,7 +112,7 @@ class Stepper:
         steps.share = min(max(wanted, steps.share - TICK / GOING), steps.share + TICK / COMING)
 
         handling = self._character.handling
-        change = abs(speed - math.hypot(*before.velocity[:2])) / TICK
+        change = abs(speed - before.ground_speed) / TICK
         unsteady = change > 0.5 * handling.gentle or speed <= self._still
         least = max(BRISK * unsteady, abs(turn) / TURN_PER_CYCLE) * motor.grounded
         steps.least_rate += (least - steps.least_rate) * TICK / HURRY_SECONDS
@@ -159,7 +159,7 @@ class Stepper:
             return instance.blend
         walk = max(self._character.handling.walk_speed, self._speed_of(made_gaits.WALK))
         slow, fast = (share * walk for share in BREAKING_INTO_A_RUN)
-        speed = math.hypot(*state.motor.velocity[:2]) + state.steps.effort
+        speed = state.motor.ground_speed + state.steps.effort
         run = min(max((speed - slow) / (fast - slow), 0.0), 1.0)
         runs = instance.blend if instance.skill.plays else self._first_run
         blend = ((made_gaits.WALK, 1.0 - run), *((name, weight * run) for name, weight in runs))

@@ -8,10 +8,9 @@ import hashlib
 import io
 import math
 import pickle
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from bpy.types import Action, Object
@@ -27,6 +26,7 @@ from ...engine.model.controller import Controller
 from ...engine.model.layers import Layer
 from ...engine.pose.clip import Clip
 from ...engine.pose.poses import Poses
+from ...engine.recent import RecentCache
 from ...engine.schema import Link
 from ..actions.read import sample_action
 from ..actions.slots import sampled_span
@@ -44,7 +44,7 @@ MOST_BYTES = 128_000_000
 
 Kept = TypeVar("Kept", Clip, Sampled)
 
-_kept: OrderedDict[bytes, Any] = OrderedDict()
+_kept = RecentCache(MOST_BYTES, lambda kept: sum(array.nbytes for array in kept.poses.arrays))
 _handlers = Handlers()
 
 
@@ -120,15 +120,10 @@ class SharedLibrary(Library):
 
 
 def _recall(key: bytes, make: Callable[[], Kept]) -> Kept:
-    if key in _kept:
-        _kept.move_to_end(key)
-        return _kept[key]
-    made = _kept[key] = make()
-    for array in made.poses.arrays:
+    kept = _kept.get(key, make)
+    for array in kept.poses.arrays:
         array.flags.writeable = False
-    while sum(array.nbytes for entry in _kept.values() for array in entry.poses.arrays) > MOST_BYTES:
-        _kept.popitem(last=False)
-    return made
+    return kept
 
 
 def _digest(*values: object) -> bytes:

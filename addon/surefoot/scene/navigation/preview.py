@@ -10,10 +10,9 @@ from ...engine.errors import SurefootError
 from ...engine.inputs.orders.on_foot import GroundJourney
 from ...engine.jobs import Job, scaled
 from ...engine.maths.arrays import Array
-from ...engine.model.navigation import Medium
 from ...engine.model.orders import Order
 from ...engine.navigation.mesh.surface import borders_of, surface_of
-from ...engine.navigation.navigator import navigator_of
+from ...engine.navigation.sharing import navigator_of
 from ...engine.runtime.agent import Agent
 from ...engine.schema import Triple
 from ..character.sessions import Session
@@ -59,7 +58,7 @@ def fill_preview(preview: RoutePreview, session: Session, ground: bool, links: b
             yield from scaled(run_up_to(agent, key), 0.0, 0.1)
             if is_go_to(key):
                 yield from scaled(_route(preview, agent, key.order), 0.1, 0.4)
-            on_foot = agent.character.controller.navigation.medium is Medium.WALK
+            on_foot = agent.character.walks
             if ground and on_foot:
                 yield from scaled(_ground(preview, agent), 0.4, 0.6)
             if links and on_foot:

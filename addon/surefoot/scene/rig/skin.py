@@ -11,6 +11,7 @@ from bpy.types import Object
 from ...engine.anatomy.skin import NO_SKIN, Skin
 from ...engine.maths.arrays import Array, transform
 from ...engine.pose.skeleton import OBJECT, Skeleton
+from ...engine.recent import RecentCache
 from .armature import pose_bones
 from .measuring import character_meshes
 
@@ -24,7 +25,7 @@ COLLAPSED = 1e-9
 """The volume of a bone that has been scaled away to hide its skin."""
 
 
-_kept: dict[object, Skin] = {}
+_kept = RecentCache(MOST_KEPT)
 
 
 def kept_skin(rig: Object, skeleton: Skeleton) -> Skin:
@@ -32,11 +33,7 @@ def kept_skin(rig: Object, skeleton: Skeleton) -> Skin:
     meshes = _evaluated_meshes(rig)
     rests = np.array([bone.rest for bone in skeleton.bones]).tobytes()
     key = (rests, tuple(skeleton.index), *(_state(mesh) for mesh in meshes))
-    if key not in _kept:
-        while len(_kept) >= MOST_KEPT:
-            del _kept[next(iter(_kept))]
-        _kept[key] = read_skin(rig, skeleton).thinned(KEPT_POINTS)
-    return _kept[key]
+    return _kept.get(key, lambda: read_skin(rig, skeleton).thinned(KEPT_POINTS))
 
 
 def forget_skins() -> None:

@@ -16,7 +16,7 @@ from gpu_extras.batch import batch_for_shader
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
 from ...engine.model.controller import FORMAT
-from ...engine.navigation.navigator import forget_navigators
+from ...engine.navigation.sharing import forget_navigators
 from ...scene.data.store import current_record, store_of
 from ...scene.handlers import REPLACED, UPDATED, Handlers
 from ...scene.navigation.preview import RoutePreview, fill_preview

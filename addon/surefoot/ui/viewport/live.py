@@ -1,6 +1,5 @@
 """The player's end of live play: keys and mouse in; the view and a small display out."""
 
-import math
 import time
 from contextlib import ExitStack
 from typing import Any
@@ -170,7 +169,7 @@ class Player:
             f"{translated('Practice' if self.practice else 'Recording')}  {state.time:.1f} s",
             f"{translated('State')}: {', '.join(machine.state for machine in state.machines)}",
             f"{translated('Skills')}: {', '.join(instance.skill.name for instance in state.skills.running)}",
-            f"{translated('Speed')}: {_with_unit(math.hypot(*state.motor.velocity[:2]), context.scene)}",
+            f"{translated('Speed')}: {_with_unit(state.motor.ground_speed, context.scene)}",
         )
         blf.size(0, 14 * scale)
         blf.enable(0, blf.SHADOW)

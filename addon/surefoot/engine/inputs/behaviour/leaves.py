@@ -10,7 +10,7 @@ from ...maths.placement import to_world
 from ...model.behaviour.graph import BehaviourNode
 from ...model.orders import Order, OrderKind
 from ...navigation.line import distances_along
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.intent import RequestHandle, RequestStatus
 from ...schema import Triple
 from ..orders.task import Task, TaskStatus

@@ -76,7 +76,7 @@ class Mind:
             case Sense.HEALTH:
                 return agent.state.health
             case Sense.SPEED:
-                return math.hypot(*agent.state.motor.velocity[:2])
+                return agent.state.motor.ground_speed
             case Sense.THREAT:
                 return self.threat.at(self.here, self.time())
             case Sense.TIME:

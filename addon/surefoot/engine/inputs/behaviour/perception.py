@@ -5,12 +5,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...maths.geometry import UP, along, minus
+from ...maths.placement import heading
 from ...model.behaviour.graph import Behaviour
 from ...runtime.agent import Agent
 from ...runtime.trace import LogKind
 from ...schema import Triple
+from ..orders.gaze import EYES
 
-EYES, CHEST = 0.9, 0.6
+CHEST = 0.6
 """Of a character's height."""
 GLIMPSE = 0.6
 """Seconds for which a target that passes behind something still counts as seen."""
@@ -105,7 +107,7 @@ class Perception:
             self.remembers and name == self.target,
         )
         x, y, _ = minus(position, motor.soles)
-        aside = abs(math.remainder(math.atan2(x, -y) - motor.yaw, math.tau))
+        aside = abs(math.remainder(heading(x, y) - motor.yaw, math.tau))
         in_view = (
             math.dist(position, motor.soles) <= self._senses.sight
             and aside <= self._senses.cone * (1.0 if alert else 0.5)
@@ -147,7 +149,7 @@ class Perception:
         settings, speed = agent.motor.settings, math.hypot(x, y)
         if watch.falling or speed < 0.2 * settings.walk_speed:
             return 0.0
-        return RUNNING if 2.0 * speed > settings.walk_speed + settings.run_speed else WALKING
+        return RUNNING if settings.is_run(speed) else WALKING
 
     @property
     def _ears(self) -> Triple:

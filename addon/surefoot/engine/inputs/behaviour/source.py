@@ -1,6 +1,6 @@
 """The input source of a behaviour: it senses and decides ten times a second, and gives orders."""
 
-from ...clock import TICKS_PER_SECOND
+from ...clock import THINKING_TICKS
 from ...model.behaviour.graph import Behaviour
 from ...runtime.agent import Agent, InputSource
 from ...runtime.intent import Intent
@@ -12,8 +12,6 @@ from .building import Brain
 from .journal import Decision
 from .mind import BEHAVIOUR, Mind
 
-EVERY = TICKS_PER_SECOND // 10
-"""Ticks between two decisions, unless an order ends sooner."""
 MOST_WARNINGS = 3
 
 
@@ -30,14 +28,14 @@ class BehaviourSource(InputSource):
         mind = self.mind
         if agent.state.events:
             mind.events |= agent.state.events
-        if agent.state.tick % EVERY == 0 and agent.state.health:
+        if agent.state.tick % THINKING_TICKS == 0 and agent.state.health:
             mind.perception.look()
             mind.threat.stamp(mind.perception.noticed)
 
     def decide(self, agent: Agent) -> None:
         mind, task = self.mind, self.mind.task
         has_ended = task is not None and task is not self._ended and task.status is not TaskStatus.RUNNING
-        if agent.state.tick % EVERY and not has_ended:
+        if agent.state.tick % THINKING_TICKS and not has_ended:
             return
         self._ended = task if has_ended else self._ended
         if agent.state.health:

@@ -6,10 +6,11 @@ from random import Random
 
 from ...maths.geometry import UP, along
 from ...model.behaviour.graph import Senses
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...schema import Triple
-from .perception import CHEST, EYES, LastSeen, Perception
+from ..orders.gaze import EYES
+from .perception import CHEST, LastSeen, Perception
 
 COVER_REACH = 0.8
 """Of the range of sight."""

@@ -4,7 +4,6 @@ import cmath
 import math
 from dataclasses import replace
 
-from ...model.navigation import Medium
 from ...model.orders import OrderKind
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
@@ -54,7 +53,7 @@ class AbreastTask(CruiseTask):
             self._keep(agent, behind if self._in_file else beside, complex(*leader.velocity[:2]))
 
     def _look(self, agent: Agent, leader: Presence, beside: complex) -> None:
-        walks = agent.character.controller.navigation.medium is Medium.WALK
+        walks = agent.character.walks
         is_level = walks and abs(leader.position[2] - agent.state.motor.soles[2]) < 0.5 * leader.height
         self._in_file = not (is_level and is_clear_to(agent, beside + complex(*leader.velocity[:2])))
         if not self._in_file or (is_level and is_clear_to(agent, complex(*leader.position[:2]))):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from ...clock import TICK
 from ...maths.geometry import UP, ZERO, along, minus, unit
+from ...maths.placement import heading
 from ...navigation.course import Course
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
 from ...schema import Triple
@@ -67,7 +68,7 @@ class FloatingJourney(Journey):
             way = along(way, minus(on_course, here), 2.0 / max(MENDING * now, radius))
             speed = min(cruise, course.speed_at(course.gone + now * TICK))
         x, y, _ = minus(course.at(course.gone + max(2.0 * GAZE * now, 6.0 * radius)), here)
-        facing = math.atan2(x, -y) if math.hypot(x, y) > radius else None
+        facing = heading(x, y) if math.hypot(x, y) > radius else None
         if facing is not None:  # It does not fly off backward, but hovers round first.
             speed *= 0.6 + 0.4 * math.cos(facing - motor.yaw)
         change = minus(along(ZERO, unit(way), speed), motor.velocity)

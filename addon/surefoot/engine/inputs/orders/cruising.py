@@ -8,7 +8,8 @@ from random import Random
 from ...clock import THINKING_TICKS, TICK
 from ...collision.regions import GroundRegion
 from ...model.orders import Order
-from ...navigation.navigator import Navigator, navigator_of
+from ...navigation.navigator import Navigator
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
 from ...schema import Triple
@@ -55,7 +56,7 @@ class CruiseTask(Task):
     ) -> None:
         """Goes that way, and slows so as to stop after `left`."""
         settings = agent.motor.settings
-        agent.hold_gait(True, 2.0 * speed > settings.walk_speed + settings.run_speed)
+        agent.hold_gait(True, settings.is_run(speed))
         speed = min(speed, math.sqrt(2.0 * BRAKING * agent.character.handling.gentle * left))
         velocity = way * (speed / (abs(way) or 1.0))
         self._intent = Intent((velocity.real, velocity.imag), cmath.phase(1j * way), stop=left, goal=goal)

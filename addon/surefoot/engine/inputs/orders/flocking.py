@@ -10,9 +10,9 @@ from ...jobs import finish
 from ...maths.arrays import TINY, Array, length, triple, unit
 from ...maths.geometry import UP, along, minus
 from ...maths.neighbours import close_pairs
-from ...model.navigation import Medium
+from ...maths.placement import heading
 from ...model.orders import Order
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
 from ...schema import Triple
@@ -49,7 +49,7 @@ class Flock:
         """The first is where it is heading. With none, it has arrived."""
         self.gathering: Gathering | None = None
         self._order, self._rng = order, Random(order.seed)
-        self.is_afloat = agent.character.controller.navigation.medium is not Medium.WALK
+        self.is_afloat = not agent.character.walks
         radius = max(agent.motor.settings.radius, 0.3 * agent.motor.settings.height * self.is_afloat)
         self._spacing = radius * (AFLOAT_SPACING if self.is_afloat else SPACING)
         self._frame = self._until = -math.inf
@@ -138,7 +138,7 @@ class FlockTask(CruiseTask):
         now = agent.state.motor.velocity
         change, most = minus(self._wish, now), agent.character.handling.hard * TICK
         x, y, z = along(now, change, min(most / (math.hypot(*change) or most), TICK / THINKING))
-        return Intent((x, y), math.atan2(x, -y) if x or y else None, climb=z)
+        return Intent((x, y), heading(x, y) if x or y else None, climb=z)
 
     def _herd(self, agent: Agent, flock: Flock) -> None:
         if not flock.aims or not flock.gathering:

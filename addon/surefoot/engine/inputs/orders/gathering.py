@@ -4,10 +4,10 @@ import cmath
 import math
 from dataclasses import replace
 
-from ...model.navigation import Medium
 from ...model.orders import Order, OrderKind
 from ...navigation.mesh.flow import Flow, FlowField
-from ...navigation.navigator import Navigator, navigator_of
+from ...navigation.navigator import Navigator
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...schema import Triple
 from .cruising import CruiseTask, front_of, place_of
@@ -76,7 +76,7 @@ class GatherTask(CruiseTask):
         navigator, self._goal = navigator_of(agent), self.goal(agent)
         self._speed, self._way = self.order.speed or usual_speed(agent), front_of(agent)
         self._best = math.inf, agent.state.time
-        walks = agent.character.controller.navigation.medium is Medium.WALK
+        walks = agent.character.walks
         if navigator.network or not (walks and self._speed):
             self._go_alone()
             return

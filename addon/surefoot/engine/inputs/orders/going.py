@@ -2,8 +2,7 @@
 
 import math
 
-from ...clock import TICK
-from ...model.navigation import Medium
+from ...clock import THINKING_TICKS, TICK
 from ...runtime.agent import Agent
 from ...runtime.intent import Blocked, Intent
 from ...runtime.trace import LogKind
@@ -11,9 +10,8 @@ from .journey import Journey
 from .planning import TravelPlan, usual_speed
 from .room import is_crowded_out
 from .standing import is_still
-from .steering import ground_speed
 from .task import TaskStatus
-from .travelling import LOOK_EVERY, TravelTask
+from .travelling import TravelTask
 
 PATIENCE = 20.0
 """Seconds for which a character waits for something that moves to open a way."""
@@ -70,7 +68,7 @@ class GoToTask(TravelTask):
         speed = math.hypot(*agent.state.motor.velocity)
         braking = agent.character.handling.braking_distance(speed)
         is_short = distance > 0.0 and journey.left - braking < distance
-        if agent.state.tick % LOOK_EVERY == 0 and agent.state.disturbed > 0.0 and not self.order.pinned:
+        if agent.state.tick % THINKING_TICKS == 0 and agent.state.disturbed > 0.0 and not self.order.pinned:
             is_short = is_short or is_crowded_out(agent, self._aim)
         return is_short or (journey.is_over(agent) and self._goal == self._aim)
 
@@ -151,7 +149,7 @@ class FollowTask(TravelTask):
             )
             if moving and not self._goal_speed:
                 # Up to one who stands it walks, and then brakes: a speed that dwindles is a creep.
-                braking = agent.character.handling.braking_distance(ground_speed(agent))
+                braking = agent.character.handling.braking_distance(agent.state.motor.ground_speed)
                 goes_on, slowest = behind > braking, LAST_STEPS * walk
             if journey.is_committed or (goes_on and not journey.is_over(agent)):
                 self._cruise = max(speed, slowest)
@@ -164,7 +162,7 @@ class FollowTask(TravelTask):
         (x, y, _), motor = self._goal, agent.state.motor
         facing = math.atan2(x - motor.soles[0], motor.soles[1] - y)
         turns = agent.state.turn_rate or abs(math.remainder(facing - motor.yaw, math.tau)) > GLANCE
-        is_free = is_still(agent) or agent.character.controller.navigation.medium is not Medium.WALK
+        is_free = is_still(agent) or not agent.character.walks
         return Intent(facing=facing if turns and is_free else None)
 
     def _warn(self, agent: Agent, plan: TravelPlan) -> None:

@@ -10,8 +10,9 @@ from ...maths.arrays import triple
 from ...model.jump import Strength
 from ...navigation.course import RESERVE, Course
 from ...navigation.leaps import JumpLink
-from ...navigation.navigator import Navigator, navigator_of
+from ...navigation.navigator import Navigator
 from ...navigation.routes import NavRoute
+from ...navigation.sharing import navigator_of
 from ...navigation.smoothing import smoothed
 from ...runtime.agent import Agent
 from ...runtime.driving import factors
@@ -19,7 +20,7 @@ from ...runtime.intent import Intent, Request, RequestHandle, RequestStatus
 from ...runtime.momentum import CLIMBING
 from ...schema import Triple
 from .journey import ASTRAY, ON_THE_SPOT, Journey
-from .steering import ground_speed, steer
+from .steering import steer
 
 SHORTEST_RUN_UP = 1.5
 """Radii. With less, it jumps from a stand."""
@@ -77,7 +78,7 @@ class GroundJourney(Journey):
         return max(cruise, link.speed) if link and self.courses[0].left <= self._run_up(link) else cruise
 
     def seconds(self, agent: Agent, cruise: float) -> float:
-        seconds, speed = 0.0, ground_speed(agent)
+        seconds, speed = 0.0, agent.state.motor.ground_speed
         slowing = CLIMBING if agent.character.is_natural else 0.0
         for number, course in enumerate(self.courses):
             seconds += course.seconds(speed, cruise, slowing)
@@ -94,7 +95,7 @@ class GroundJourney(Journey):
         if self._jump:
             return
         motor, course = agent.state.motor, self.courses[0]
-        gap = course.advance(motor.soles, 2.0 * self._radius + ground_speed(agent) * TICK)
+        gap = course.advance(motor.soles, 2.0 * self._radius + agent.state.motor.ground_speed * TICK)
         self.is_astray = motor.grounded and (gap > ASTRAY * self._radius or self._is_on_another_floor(agent))
         if self._links and motor.grounded and not self.is_astray:
             self._take_off(agent, self._links[0])
@@ -115,7 +116,7 @@ class GroundJourney(Journey):
     def _is_at_end(self, agent: Agent) -> bool:
         course, motor = self.courses[0], agent.state.motor
         near = math.dist(motor.soles[:2], course.points[-1][:2]) < ON_THE_SPOT * self._radius
-        slow = ground_speed(agent) < 3.0 * agent.character.handling.gentle * TICK
+        slow = agent.state.motor.ground_speed < 3.0 * agent.character.handling.gentle * TICK
         return near and slow and course.left < self._radius and motor.grounded
 
     def _is_on_another_floor(self, agent: Agent) -> bool:
@@ -139,7 +140,7 @@ class GroundJourney(Journey):
         return is_free and abs(turn) < RUNS_ON
 
     def _take_off(self, agent: Agent, link: JumpLink) -> None:
-        character, motor, speed = agent.character, agent.state.motor, ground_speed(agent)
+        character, motor, speed = agent.character, agent.state.motor, agent.state.motor.ground_speed
         if self.courses[0].left > max(self._run_up(link), self._radius) or not factors(agent.state)[0]:
             return
         skill = character.skills[character.controller.jump]

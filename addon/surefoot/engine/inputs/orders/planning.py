@@ -10,8 +10,9 @@ from ...jobs import Job
 from ...maths.geometry import DOWN, UP, along, minus
 from ...model.navigation import Medium
 from ...model.orders import Order
-from ...navigation.navigator import OFF_ROAD, Navigator, navigator_of
+from ...navigation.navigator import OFF_ROAD, Navigator
 from ...navigation.routes import NavRoute
+from ...navigation.sharing import navigator_of
 from ...pose.kinematics import head
 from ...runtime.agent import Agent
 from ...schema import Triple
@@ -48,7 +49,7 @@ def plan_travel(
 ) -> Job[TravelPlan]:
     """`shut` are circles on the ground that have turned out to be in the way."""
     navigator = navigator_of(agent)
-    if agent.character.controller.navigation.medium is not Medium.WALK:
+    if not agent.character.walks:
         return (yield from _afloat(agent, navigator, navigator.world.top_of(order.target) or goal))
     navigator = navigator.without(shut) if shut else navigator
     start, box = agent.state.motor.soles, _box_of(navigator, order.target)

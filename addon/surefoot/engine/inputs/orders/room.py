@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...maths.arrays import Array
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.presence import Throng
 from ...schema import Triple

@@ -15,7 +15,7 @@ LONGEST_TURN = 0.9 * math.pi
 
 def is_still(agent: Agent) -> bool:
     motor = agent.state.motor
-    return motor.grounded and math.hypot(*motor.velocity[:2]) < STILL * agent.character.rig.leg
+    return motor.grounded and motor.ground_speed < STILL * agent.character.rig.leg
 
 
 class StopTask(Task):

@@ -17,13 +17,9 @@ SQUARE_ON, SIDE_ON = math.radians(35.0), math.radians(80.0)
 """With its way between these angles from its front, it slows to a sidestep until it has come round."""
 
 
-def ground_speed(agent: Agent) -> float:
-    return math.hypot(*agent.state.motor.velocity[:2])
-
-
 def steer(agent: Agent, course: Course, cruise: float) -> Intent:
     motor, settings = agent.state.motor, agent.motor.settings
-    here, now, radius = complex(*motor.soles[:2]), ground_speed(agent), settings.radius
+    here, now, radius = complex(*motor.soles[:2]), agent.state.motor.ground_speed, settings.radius
 
     def at(ahead: float) -> complex:
         return complex(*course.at(course.gone + ahead)[:2])

@@ -2,10 +2,11 @@
 
 import math
 
-from ...clock import TICK
+from ...clock import THINKING_TICKS, TICK
 from ...jobs import Job, finish
 from ...model.orders import Order
-from ...navigation.navigator import Navigator, navigator_of
+from ...navigation.navigator import Navigator
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.driving import factors
 from ...runtime.intent import Blocked, Intent
@@ -16,8 +17,6 @@ from .planning import TravelPlan, plan_travel
 from .room import queueing_seconds
 from .task import Task
 
-LOOK_EVERY = 6
-"""Ticks between looks at where a target is."""
 DRIFT = 0.15
 """The share of the way by which a goal may move before the route is found again."""
 SOON, LATER, AT_LENGTH = 0.09, 1.0, 2.0
@@ -82,14 +81,14 @@ class TravelTask(Task):
         settings = agent.motor.settings
         if self.plan or not self._work:
             speed = self.journey.wanted_speed(self._cruise) if self.journey else 0.0
-            agent.hold_gait(speed > 0.0, 2.0 * speed > settings.walk_speed + settings.run_speed)
+            agent.hold_gait(speed > 0.0, settings.is_run(speed))
 
     def _look(self, agent: Agent) -> Triple:
         """Where the goal is. Asking the scene for that may change its frame, so it is not done every tick."""
-        if self._goal is None or not self.order.target or agent.state.tick % LOOK_EVERY == 0:
+        if self._goal is None or not self.order.target or agent.state.tick % THINKING_TICKS == 0:
             goal = self.goal(agent)
             if self._goal and self.order.target:
-                self._goal_speed = math.dist(goal, self._goal) / (LOOK_EVERY * TICK)
+                self._goal_speed = math.dist(goal, self._goal) / (THINKING_TICKS * TICK)
             self._goal = goal
         return self._goal
 

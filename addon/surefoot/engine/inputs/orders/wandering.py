@@ -6,9 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from ...collision.regions import GroundRegion
-from ...model.navigation import Medium
 from ...model.orders import Order, OrderKind
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...runtime.agent import Agent
 from ...runtime.intent import Intent
 from .cruising import THINKING, CruiseTask, front_of, is_clear_to, place_of, region_of, spot_in
@@ -73,7 +72,7 @@ class WanderTask(CruiseTask):
 
     def _choose(self, agent: Agent) -> None:
         rng, here, radius = self._rng, place_of(agent), agent.motor.settings.radius
-        region, walks = region_of(agent, self.order), _walks(agent)
+        region, walks = region_of(agent, self.order), agent.character.walks
         for tried in range(TRIES if walks and self._speed else 0):
             doubt = (tried + 1) / TRIES
             length = agent.character.rig.leg * rng.uniform(STROLL[0], STROLL[1] * (1.2 - doubt))
@@ -87,7 +86,7 @@ class WanderTask(CruiseTask):
 
     def _send_off(self, agent: Agent, region: GroundRegion) -> None:
         """It is cornered, outside the region or afloat, so it needs a route. One afloat keeps its height."""
-        spot = spot_in(region, navigator_of(agent), self._rng) if _walks(agent) else None
+        spot = spot_in(region, navigator_of(agent), self._rng) if agent.character.walks else None
         if spot is None:
             spot = *region.random_point(self._rng)[:2], agent.state.motor.soles[2]
         self.errand = GoToTask(Order(OrderKind.GO_TO, position=spot, speed=self._speed, jumps=False))
@@ -98,10 +97,6 @@ class WanderTask(CruiseTask):
         most = TURNING * THINKING if abs(turn) < 0.4 * math.pi and _is_moving(agent) else math.pi
         self._way *= cmath.rect(1.0, min(max(turn, -most), most) * (abs(turn) > ON_COURSE))
         self.seek(agent, self._way, self._speed, abs(offset) if self._pause else math.inf)
-
-
-def _walks(agent: Agent) -> bool:
-    return agent.character.controller.navigation.medium is Medium.WALK
 
 
 def _is_moving(agent: Agent) -> bool:

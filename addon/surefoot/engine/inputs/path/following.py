@@ -226,7 +226,7 @@ class PathFollower(InputSource):
         progress.row, progress.turning_from = 0, len(progress.rows) - int(turning / TICK) if turning else None
         if len(progress.rows):
             fastest = min(node.speed or progress.cruise, float(pace.speeds.max()))
-            progress.running = 2.0 * fastest > self._settings.walk_speed + self._settings.run_speed
+            progress.running = self._settings.is_run(fastest)
 
     def _rejoin(self, progress: PathState, state: AgentState) -> None:
         line, here = progress.detour or self._path.line, np.array(state.motor.soles[:2])
@@ -303,7 +303,7 @@ class PathFollower(InputSource):
         if not node.flown:  # It ran off the edge before the take-off, and jumped from there.
             self._arrive(progress, state)
             node = self._nodes[progress.node]
-        progress.speed = math.hypot(*state.motor.velocity[:2])
+        progress.speed = state.motor.ground_speed
         if flight.contact is None and running and flight.goal:
             return
         if flight.miss or flight.contact is None:

@@ -9,14 +9,14 @@ import numpy as np
 
 from ...clock import TICK
 from ...errors import SurefootError
-from ...maths.arrays import Array, triple
+from ...maths.arrays import Array, ease, triple
 from ...maths.placement import yaw_of
 from ...model.path import MarkKind, Route, Waypoint
 from ...model.skills import Skill, SkillKind
 from ...model.take import LONGEST_TAKE, Start, Take
 from ...navigation.corners import widened_line
 from ...navigation.ground import cleared, on_ground
-from ...navigation.line import Agility, Line, distances_along, make_line, nearest_along, smooth_step
+from ...navigation.line import Agility, Line, distances_along, make_line, nearest_along
 from ...navigation.pace import braked
 from ...navigation.terrain import Stretch, obstructions, slopes_along
 from ...runtime.character import Character
@@ -135,7 +135,7 @@ def detour(line: Line, span: tuple[float, float], origin: Array, agility: Agilit
         points = np.array([origin, line.at(end)])
     else:
         distances = line.between(start, end)
-        share = 1.0 - smooth_step((distances - start) / min(reach, end - start))
+        share = 1.0 - ease((distances - start) / min(reach, end - start))
         points = line.at(distances) + offset * share[:, None]
     return make_line(points, agility) if distances_along(points)[-1] > agility.cut else line
 
@@ -322,6 +322,6 @@ def _on_curve(
         reaches = np.minimum(BEND_REACH * np.linalg.norm(pulls, axis=1) + agility.turning_room, end - start)
         fine = np.linspace(0.0, 1.0, 17)
         distances = np.union1d(inside, np.append(start + fine * reaches[0], end - fine * reaches[1]))[1:]
-        shares = 1.0 - smooth_step(np.column_stack([distances - start, end - distances]) / reaches)
+        shares = 1.0 - ease(np.column_stack([distances - start, end - distances]) / reaches)
         parts.append(at(distances) + shares @ pulls)
     return np.concatenate(parts), nodes, (np.cumsum([len(part) for part in parts]) - 1).tolist()

@@ -2,7 +2,7 @@
 
 from ...errors import SurefootError
 from ...model.take import Start, Take
-from ...navigation.navigator import navigator_of
+from ...navigation.sharing import navigator_of
 from ...navigation.smoothing import RouteCorner, corners_of
 from ...runtime.agent import Agent
 from ...runtime.character import Character

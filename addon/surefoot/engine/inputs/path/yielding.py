@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from ...clock import TICK
 from ...maths.geometry import Pair
+from ...maths.placement import heading
 from ...motor.state import MotorState
 from ...runtime.agent import Agent, InputSource
 from ...runtime.intent import Intent
@@ -97,7 +98,7 @@ class YieldingPath(InputSource):
         rate = min(CLOSING, spare / gap) if gap else 0.0
         x, y = (pace[axis] + rate * (ghost.soles[axis] - state.motor.soles[axis]) for axis in (0, 1))
         is_near = not any(pace) and gap < agent.motor.settings.radius
-        facing = ghost.yaw if is_near else math.atan2(x, -y)
+        facing = ghost.yaw if is_near else heading(x, y)
         return Intent((x, y), facing, stop=math.inf if any(pace) else gap)
 
     def _gap(self, agent: Agent) -> float:

@@ -48,7 +48,7 @@ class Field(NamedTuple):
 
 def walkable_field(corners: Array, paints: Sequence[Paint], limits: Limits, size: int) -> Field:
     """Cells within a radius and a little of the grid's rim cannot be trusted."""
-    normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    normals = _normals(corners)
     fragments = rasterise(corners, normals, size)
     base = np.floor(fragments.low.min(initial=0.0) - 2.0 * limits.height)
     step, height = int(limits.step * QUANTA) + 1, int(limits.height * QUANTA)
@@ -70,6 +70,10 @@ def walkable_field(corners: Array, paints: Sequence[Paint], limits: Limits, size
     z = floors[kept] & TOP
     layer = np.searchsorted(_cuts(floors, min(step, height // 3)), z)
     return Field(x[kept], y[kept], z / QUANTA + base, layer, area[kept], _renumbered(links, kept))
+
+
+def _normals(corners: Array) -> Array:
+    return unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
 
 
 def _packed(column: Array, heights: Array, base: float) -> Array:
@@ -138,10 +142,7 @@ def _renumbered(links: Array, kept: Array) -> Array:
 
 
 def _painted(paint: Paint, floors: Array, base: float, step: int, size: int) -> Array:
-    corners = paint.corners
-    found = rasterise(
-        corners, unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])), size
-    )
+    found = rasterise(paint.corners, _normals(paint.corners), size)
     column, low, high = found.column, found.low, found.high
     if paint.filled:
         low, high = np.full(size * size, np.inf), np.full(size * size, -np.inf)

@@ -10,7 +10,7 @@ from ...jobs import Job
 from ...schema import Triple
 from .field import WAYS, Paint
 from .level import Bounds, Level, TriangleSoup
-from .tiles import Grid, Polygon, Portal, Tile, tile_of
+from .tiles import Grid, Polygon, Portal, Segment, Tile, tile_of
 
 TileKey = tuple[int, int]
 GRAZE = 1e-7
@@ -161,6 +161,15 @@ class NavMesh:
 
 
 def gap_to(portal: Portal, x: float, y: float) -> float:
-    x, y, dx, dy = x - portal.x, y - portal.y, portal.dx, portal.dy
+    return _gap(x - portal.x, y - portal.y, portal.dx, portal.dy)
+
+
+def gap_to_wall(wall: Segment, x: float, y: float) -> float:
+    ax, ay, bx, by = wall
+    return _gap(x - ax, y - ay, bx - ax, by - ay)
+
+
+def _gap(x: float, y: float, dx: float, dy: float) -> float:
+    """From a point to the segment that goes from the origin to (dx, dy)."""
     share = min(max((x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0)
     return math.hypot(x - dx * share, y - dy * share)

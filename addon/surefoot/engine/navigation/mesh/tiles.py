@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from ...maths.arrays import Array
 from ...maths.geometry import Pair
 from ...motor.capsule import SLOPE_SLACK
 from ...motor.settings import MotorSettings
+from ...recent import RecentCache
 from .field import Field, Limits, Paint, walkable_field
 from .level import TriangleSoup
 from .outlines import SIDES, trace
@@ -133,7 +133,7 @@ class Tile:
         return [self.polygons[number] for number in near.nonzero()[0].tolist()]
 
 
-_cache: OrderedDict[bytes, Tile] = OrderedDict()
+_cache = RecentCache(MOST_CACHED)
 
 
 def forget_tiles() -> None:
@@ -147,20 +147,15 @@ def tile_of(grid: Grid, key: tuple[int, int], soups: Sequence[TriangleSoup], pai
     digest.update(b"".join(soup.digest(bounds) for soup in soups))
     for paint in paints:
         digest.update(b"|" + paint.corners.tobytes())
-    name = digest.digest()
-    if name not in _cache:
-        corners = np.concatenate([np.empty((0, 3, 3)), *(soup.within(bounds) for soup in soups)])
-        _cache[name] = _built(grid, key, corners, paints)
-        if len(_cache) > MOST_CACHED:
-            _cache.popitem(last=False)
-    _cache.move_to_end(name)
-    return _cache[name]
+    return _cache.get(digest.digest(), lambda: _built(grid, key, soups, paints))
 
 
-def _built(grid: Grid, key: tuple[int, int], corners: Array, paints: Sequence[Paint]) -> Tile:
+def _built(grid: Grid, key: tuple[int, int], soups: Sequence[TriangleSoup], paints: Sequence[Paint]) -> Tile:
+    bounds = grid.bounds(key)
+    corners = np.concatenate([np.empty((0, 3, 3)), *(soup.within(bounds) for soup in soups)])
     if not len(corners):
         return Tile([], [])
-    x, y, _, _ = grid.bounds(key)
+    x, y, _, _ = bounds
     size = CELLS + 2 * grid.rim
     paints = [paint._replace(corners=(paint.corners - (x, y, 0.0)) / grid.cell) for paint in paints]
     field = walkable_field((corners - (x, y, 0.0)) / grid.cell, paints, grid.limits, size)

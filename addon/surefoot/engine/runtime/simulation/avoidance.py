@@ -9,6 +9,7 @@ import numpy as np
 from ...clock import THINKING_TICKS, TICK
 from ...maths.arrays import GOLDEN, TINY, Array
 from ...maths.neighbours import close_pairs, ranks_within
+from ...maths.placement import heading
 from ..agent import Agent
 from ..driving import factors
 from ..intent import Intent
@@ -264,7 +265,7 @@ def _swerved(agent: Agent, intent: Intent, swerve: Swerve) -> Intent:
     if not state.stepping:
         return Intent(None, None, intent.turn)
     front = state.motor.yaw if intent.facing is None else intent.facing
-    turn = math.remainder(math.atan2(velocity.real, -velocity.imag) - front, math.tau)
+    turn = math.remainder(heading(velocity.real, velocity.imag) - front, math.tau)
     share = min(abs(velocity) / (SHUFFLE * agent.character.handling.walk_speed), 1.0)
     if intent.velocity and abs(turn) > 0.5 * math.pi:
         turn = math.copysign(math.pi, turn) - turn

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...maths.arrays import TINY, Array
 from ...maths.neighbours import ranks_within
-from ...navigation.navigator import Navigator, navigator_of
+from ...navigation.navigator import Navigator
+from ...navigation.sharing import navigator_of
 from ..agent import Agent
 from .orca import NO_BOUND, dot
 
