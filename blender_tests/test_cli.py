@@ -98,6 +98,7 @@ def test_mistakes_get_a_message_and_an_exit_code(tmp_path):
     assert "no file" in surefoot(tmp_path, "jump", "gone.glb", status=1)
     assert "above zero" in surefoot(tmp_path, "jump", "a.glb", "--height", "nan", status=2)
     assert "frames of" in surefoot(tmp_path, "jump", "a.glb", "--frame", 99999999999, status=2)
+    assert "frames of" in surefoot(tmp_path, "go-to", "a.glb", "--target", "A", "--frame", 10**11, status=2)
     assert list(tmp_path.iterdir()) == []
 
 

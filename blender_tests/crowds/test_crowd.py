@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
 from blender_tests.scene.test_refusals import snapshot
 from blender_tests.support import paths, readback, shots
@@ -55,6 +56,16 @@ def test_a_crowd_wanders_on_its_area_and_shares_all_but_its_actions(square):
     assert len({take.keys[0].order.speed for take in takes}) == len({take.start.phase for take in takes}) == 6
     assert len({member.delta_scale.x for member in members}) == 3
     assert not square.surefoot.takes
+
+
+def test_a_member_keeps_the_shape_that_a_hook_gives_its_model(square):
+    (body,) = square.children
+    hook = body.modifiers.new("Hook", "HOOK")
+    hook.object, hook.subtarget = square, "head"
+    hook.matrix_inverse = bound = Matrix.Translation((0.1, 0.2, 0.3))
+    (member,), _ = added(count=1, duration=0.5)
+    copy = member.children[0].modifiers["Hook"]
+    assert (copy.object, copy.subtarget, copy.matrix_inverse) == (member, "head", bound)
 
 
 def test_a_seed_gives_the_same_keys_again_and_so_does_simulate_scene(square):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import shots
+from surefoot.engine.recent import RecentCache
 from surefoot.scene.actions.partners import shape_curves, shaped_meshes
 from surefoot.scene.actions.slots import curves_for, remove_curve
 from surefoot.scene.character import clip_cache
@@ -162,7 +163,7 @@ def test_the_clip_that_was_used_longest_ago_makes_room(monkeypatch):
     clip_cache.forget()
     walk, run = prepared(rig, "Walk"), prepared(rig, "Run")
     size = sum(array.nbytes for clip in (walk, run) for array in clip.poses.arrays)
-    monkeypatch.setattr(clip_cache, "MOST_BYTES", size)
+    monkeypatch.setattr(clip_cache, "_kept", RecentCache(size, clip_cache.bytes_of))
     assert prepared(rig, "Walk") is walk
     prepared(rig, "")
     assert prepared(rig, "Walk") is walk

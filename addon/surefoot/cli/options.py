@@ -29,8 +29,8 @@ def parser() -> argparse.ArgumentParser:
     go_to.add_argument("--target", required=True, help="the name of the object to go to")
     go_to.add_argument("--speed", type=_positive, help="in scene units a second; by default a walk")
     go_to.add_argument("--jumps", action=argparse.BooleanOptionalAction, help="whether the route may jump")
-    go_to.add_argument("--frame", type=int, help="on which it starts; by default the current frame")
-    go_to.add_argument("--arrive", type=int, metavar="FRAME", help="the frame on which to be there")
+    go_to.add_argument("--frame", type=_frame, help="on which it starts; by default the current frame")
+    go_to.add_argument("--arrive", type=_frame, metavar="FRAME", help="the frame on which to be there")
 
     simulate = command("simulate", "Bake a take")
     simulate.add_argument("--take", type=Path, help="a take file; by default the character's current take")

@@ -16,12 +16,13 @@ REPLACED = ("undo_post", "redo_post", "load_post")
 
 
 class Handlers:
-    """A module's app handlers, viewport drawing and timers. Blender calls them only while registered."""
+    """A module's app handlers, viewport drawing, timers and view settings, which exist while registered."""
 
     def __init__(self) -> None:
         self._listeners: list[tuple[str, Callable[..., None]]] = []
         self._painters: list[tuple[DrawStage, Callable[..., None]]] = []
         self._timers: set[Callable[[], float | None]] = set()
+        self._settings: dict[str, Any] = {}
         self._undo: ExitStack | None = None
 
     @property
@@ -47,6 +48,10 @@ class Handlers:
 
         return add
 
+    def setting(self, name: str, definition: Any) -> None:
+        """Gives the window manager that property, which no file stores."""
+        self._settings[name] = definition
+
     def call_later(self, function: Callable[[], float | None], seconds: float) -> None:
         """Calls the function, unless it is waiting to be called already. It may return when to call again."""
         if self.registered and not bpy.app.timers.is_registered(function):
@@ -56,6 +61,9 @@ class Handlers:
     def register(self) -> None:
         self.unregister()
         self._undo = undo = ExitStack()
+        for name, definition in self._settings.items():
+            setattr(bpy.types.WindowManager, name, definition)
+            undo.callback(delattr, bpy.types.WindowManager, name)
         for event, function in self._listeners:
             listeners = getattr(bpy.app.handlers, event)
             listeners.append(function)

@@ -6,10 +6,16 @@ A frame is always one on which keys and markers lie. Under Time Stretching the p
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from bpy.types import Scene
 
 FRAME_ROUNDING = 1e-3
+
+
+class FrameRange(NamedTuple):
+    first: int
+    last: int
 
 
 def frame_rate(scene: Scene) -> float:
@@ -21,9 +27,21 @@ def current_frame(scene: Scene) -> int:
     return round(scene.frame_current / _stretch(scene))
 
 
-def frame_range(scene: Scene) -> tuple[int, int]:
-    """The first and last whole frame that the scene plays."""
-    return math.floor(scene.frame_start / _stretch(scene)), math.ceil(scene.frame_end / _stretch(scene))
+def frame_range(scene: Scene) -> FrameRange:
+    """The whole frames that the scene plays."""
+    return FrameRange(
+        math.floor(scene.frame_start / _stretch(scene)), math.ceil(scene.frame_end / _stretch(scene))
+    )
+
+
+def time_in(take: Any, scene: Scene) -> float:
+    """Seconds from the start of a take, stored or read, to what the scene shows."""
+    return (scene.frame_current_final - take.start.frame) / frame_rate(scene)
+
+
+def frame_in(take: Any, time: float, scene: Scene) -> float:
+    """The frame that is that many seconds into a take."""
+    return take.start.frame + time * frame_rate(scene)
 
 
 def extend_to(scene: Scene, frame: float) -> None:

@@ -30,6 +30,29 @@ def test_under_time_stretching_it_rides_a_lift_and_the_playhead_stays():
     )
 
 
+@pytest.mark.parametrize(
+    ("work", "frames"),
+    [
+        (lambda: ops.follow(target="Goal"), (10, 30)),
+        (lambda: ops.add_crowd(count=1), (5, 30)),
+        (lambda: (ops.add_behaviour(preset="WANDER"), ops.simulate_scene()), (5, 30)),
+        (lambda: ops.ragdoll(), (10, 30)),
+    ],
+    ids=["follow", "crowd", "behaviour", "ragdoll"],
+)
+def test_under_time_stretching_what_lasts_to_the_scenes_end_ends_there(work, frames):
+    shots.ready("sample")
+    shots.floor()
+    shots.empty("Goal", (0.0, -3.0, 0.0))
+    scene, clips = bpy.context.scene, set(bpy.data.actions)
+    scene.render.frame_map_old, scene.render.frame_map_new = 100, 200
+    scene.frame_start, scene.frame_end = 10, 60
+    scene.frame_set(20)
+    work()
+    made = max(set(bpy.data.actions) - clips, key=lambda action: action.frame_range[1])
+    assert (made.frame_range[:], scene.frame_end) == (frames, 60)
+
+
 @pytest.mark.parametrize("frame", [100_000, 1_000_000, -50_000])
 def test_a_stray_key_is_named_with_its_clip(frame):
     shots.ready("sample")

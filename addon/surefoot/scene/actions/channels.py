@@ -1,6 +1,6 @@
 """Between a rig's animatable properties and the arrays of a pose."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -86,6 +86,18 @@ def read_pose(rig: Object, skeleton: Skeleton) -> Poses:
     pose.rotation[:] = rotations.normalized(pose.rotation)
     pose.extras[0] = [read_extra(rig, extra) for extra in skeleton.extras]
     return pose
+
+
+def read_transform(found: Object) -> dict[str, tuple[float, ...]]:
+    """The object's own channels, in every rotation mode."""
+    return {name: getattr(found, name)[:] for name in SIZES}
+
+
+def write_transform(found: Object, channels: Mapping[str, Sequence[float]]) -> None:
+    """Sets only those that differ, so that Blender has nothing to update for the others."""
+    for name, values in channels.items():
+        if getattr(found, name)[:] != tuple(values):
+            setattr(found, name, values)
 
 
 def owner_of(rig: ID, extra: Extra) -> ID:

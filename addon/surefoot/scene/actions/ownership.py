@@ -79,7 +79,7 @@ def is_signed(action: Action) -> bool:
 def accept_number(action: Action) -> None:
     """For an action that came with a duplicated or appended character, which Blender has numbered."""
     called = action.get(CALLED, action.name)
-    if called != action.name and _unnumbered(called) == _unnumbered(action.name):
+    if called != action.name and unnumbered(called) == unnumbered(action.name):
         action[CALLED] = action.name
 
 
@@ -193,11 +193,12 @@ def _is_renamed(action: Action, record: SurefootRecord | None) -> bool:
     if record is None:
         return action.get(CALLED, action.name) != action.name
     if is_signed(action):
-        return _unnumbered(action[CALLED]) != _unnumbered(action.name)
-    return not _unnumbered(action.name).endswith(f" {_unnumbered(record.take.name)}")
+        return unnumbered(action[CALLED]) != unnumbered(action.name)
+    return not unnumbered(action.name).endswith(f" {unnumbered(record.take.name)}")
 
 
-def _unnumbered(name: str) -> str:
+def unnumbered(name: str) -> str:
+    """Without the number that Blender gives to a namesake."""
     return re.sub(r"\.\d{3,}$", "", name)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Action, FCurve, Key, Object
 
+from ..objects import ancestors
 from .slots import best_slot, resolves, slot_curves
 
 
@@ -14,7 +15,7 @@ def shaped_meshes(rig: Object) -> dict[str, Key]:
     found: dict[Key, str] = {}
     for keys in bpy.data.shape_keys:
         for mesh in bpy.data.objects if keys.is_editable else ():
-            if mesh.data == keys.user and (mesh.find_armature() == rig or _hangs_from(mesh, rig)):
+            if mesh.data == keys.user and (mesh.find_armature() == rig or rig in ancestors(mesh)):
                 found.setdefault(keys, mesh.name)
     return {name: keys for keys, name in found.items()}
 
@@ -30,10 +31,6 @@ def shape_curves(action: Action, rig: Object, mesh: str) -> list[FCurve]:
         if curves := [curve for curve in slot_curves(candidate, slot) if _is_shape(keys, curve)]:
             return curves
     return []
-
-
-def _hangs_from(child: Object, rig: Object) -> bool:
-    return child.parent is not None and (child.parent == rig or _hangs_from(child.parent, rig))
 
 
 def _is_shape(keys: Key, curve: FCurve) -> bool:

@@ -12,7 +12,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from .channels import Channel, channel_values, holder_of, to_quaternions, transform_channels
 from .partners import shape_curves
-from .slots import curves_for
+from .slots import channel_of, curves_for
 
 CONSTANT, LINEAR, BEZIER = 0, 1, 2
 """Blender's numbers for kinds of interpolation, as `foreach_get` gives them."""
@@ -33,6 +33,13 @@ def key_values(curve: FCurve, attribute: str = "co") -> Array:
     values = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
     curve.keyframe_points.foreach_get(attribute, values)
     return values.reshape(-1, 2)
+
+
+def key_modes(curve: FCurve) -> list[int]:
+    """The kind of interpolation of each key."""
+    modes = [0] * len(curve.keyframe_points)
+    curve.keyframe_points.foreach_get("interpolation", modes)
+    return modes
 
 
 def sample_curves(curves: Sequence[FCurve], frames: Array) -> Array:
@@ -85,7 +92,7 @@ def sample_action(action: Action, rig: Object, skeleton: Skeleton, frames: Array
     for owner in {extra.owner for extra in skeleton.extras}:
         columns = {(e.path, e.component): n for n, e in enumerate(skeleton.extras) if e.owner == owner}
         for curve in playing(shape_curves(action, rig, owner) if owner else curves_for(action, rig)):
-            if (column := columns.get((curve.data_path, curve.array_index))) is not None:
+            if (column := columns.get(channel_of(curve))) is not None:
                 poses.extras[:, column] = sample_curves([curve], frames)[0]
     return poses
 
@@ -94,9 +101,7 @@ def _is_straight(curve: FCurve, keys: Array, frames: Array) -> bool:
     """Whether lines between its keys give its values at `frames`."""
     if not len(keys) or curve.modifiers or curve.extrapolation != "CONSTANT":
         return False
-    modes = [0] * len(keys)
-    curve.keyframe_points.foreach_get("interpolation", modes)
-    kinds = set(modes[:-1])
+    kinds = set(key_modes(curve)[:-1])
     if kinds <= {LINEAR}:
         return True
     if _is_flat(keys[:, 1]) and (kinds <= {CONSTANT, LINEAR} or _has_flat_handles(curve, keys[0, 1])):

@@ -73,6 +73,14 @@ def curves_for(action: Action, owner: ID) -> list[FCurve]:
     return slot_curves(action, best_slot(action, owner))
 
 
+def keyed_paths(action: Action | None, owner: ID) -> set[str]:
+    return {curve.data_path for curve in curves_for(action, owner)} if action else set()
+
+
+def channel_of(curve: FCurve) -> tuple[str, int]:
+    return curve.data_path, curve.array_index
+
+
 def frame_span(action: Action) -> tuple[float, float]:
     """The first and last frame: those of its keys, or its manual range."""
     return action.frame_range[0], action.frame_range[1]

@@ -1,12 +1,12 @@
 """Writes poses as keys, in bulk."""
 
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Object
+from bpy.types import ID, Action, FCurve, Object
 
 from ...engine.maths.arrays import Array, stretches
 from ...engine.pose.poses import Poses
@@ -64,6 +64,15 @@ def write_action(
                 curve, frames, np.round(values) if extra.stepped else values, extra.stepped
             )
     action[JUST_WRITTEN] = str(checksum)
+    return action
+
+
+def write_held(name: str, owner: ID, values: Mapping[tuple[str, int], float], frame: float) -> Action:
+    """A new action with one key for each data path and component."""
+    action = bpy.data.actions.new(name)
+    maker = CurveMaker(action, owner)
+    for (path, component), value in values.items():
+        write_keys(maker.new(path, component, ""), np.array([frame]), np.array([value]))
     return action
 
 

@@ -15,7 +15,7 @@ from ..data.markers import follow_key
 from ..data.properties import as_stored
 from ..data.store import current_record, store_of
 from ..nla import holds_restored_on_error, playing_actions
-from ..timeline import current_frame, frame_rate
+from ..timeline import current_frame, frame_in, frame_rate
 from .baking import bake
 from .requests import SAME_FRAME, with_key_here
 from .takes import current_report, require_record, show_markers
@@ -53,21 +53,17 @@ def select_key(session: Session, added: Key) -> None:
     take, scene = require_record(session.rig).take, session.scene
     alike = [at for at, key in enumerate(take.keys) if (key.kind, key.name) == (added.kind.name, added.name)]
     take.keys_index = min(
-        alike, key=lambda at: abs(frame_of(take, take.keys[at], scene) - current_frame(scene))
+        alike, key=lambda at: abs(frame_in(take, take.keys[at].time, scene) - current_frame(scene))
     )
     store_of(session.rig).mark_keys = True
     show_markers(scene, session.rig)
-
-
-def frame_of(take: Any, key: Any, scene: Scene) -> float:
-    return take.start.frame + key.time * frame_rate(scene)
 
 
 def move_key(take: Any, key: Any, frame: float, scene: Scene) -> None:
     """Retimes a stored key of the current take, with its marker. The take grows to hold it."""
     key.time = (frame - take.start.frame) / frame_rate(scene)
     take.duration = max(take.duration, key.time)
-    follow_key(scene, take.id_data, list(take.keys).index(key), round(frame_of(take, key, scene)))
+    follow_key(scene, take.id_data, list(take.keys).index(key), round(frame_in(take, key.time, scene)))
 
 
 def jump_here(rig: Object, scene: Scene) -> Any:

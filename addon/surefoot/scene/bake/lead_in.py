@@ -17,7 +17,7 @@ def led_in(session: Session, take: Take, record: SurefootRecord | None) -> Take:
     if not take.path or not session.bound.character.is_natural:
         return take
     rig, bake, frame = session.rig, record.bake if record else None, take.start.frame
-    is_seen_before = frame > frame_range(session.scene)[0] and bool(
+    is_seen_before = frame > frame_range(session.scene).first and bool(
         nla.actions_below(rig, bake, frame) or strips_of(rig)
     )
     start = read_start(session.bound, session.scene, bake, frame)[0] if is_seen_before else take.start

@@ -13,6 +13,7 @@ from ...engine.runtime.report import Report
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import SurefootRecord, current_record
+from ..objects import besides
 from ..timeline import current_frame
 from .baking import bake
 from .requests import add_take
@@ -53,8 +54,7 @@ def follow_path(session: Session, curve: str | None, speed: float | None) -> Job
 
 def add_marks(session: Session, objects: Sequence[Object]) -> None:
     """Adds them to the current path, each time the one nearest to the last mark or to the character."""
-    left = [found for found in objects if session.rig not in (found, found.parent, found.find_armature())]
-    left = [found for found in left if found.type != "CURVE"]
+    left = [found for found in besides(session.rig, objects) if found.type != "CURVE"]
     if not left:
         raise SurefootError("Select the objects that mark the spots, such as empties, and the armature")
     record = path_record(session.rig) or add_take(session, _new_take(session), starts_at_rig=False)

@@ -28,8 +28,8 @@ from ..data.store import current_record, read_controller, store_of
 from ..nla import plays_as_baked
 from ..rig.armature import pose_bones
 from ..rig.mount import read_mount
-from ..timeline import current_frame
-from .cues import frame_of, jump_here
+from ..timeline import current_frame, frame_in
+from .cues import jump_here
 from .requests import SAME_FRAME, chosen_leap, jump_key, with_key_here
 from .takes import require_record
 
@@ -107,7 +107,7 @@ def _jump_to_show(session: Session) -> tuple[Take, Key]:
     if stored is None:
         return with_key_here(session, jump_key(session, chosen_leap(session, {})), frozen=True)[:2]
     record, key = require_record(session.rig), properties.read(stored, Key)
-    if abs(frame_of(record.take, stored, session.scene) - current_frame(session.scene)) < SAME_FRAME:
+    if abs(frame_in(record.take, stored.time, session.scene) - current_frame(session.scene)) < SAME_FRAME:
         return with_key_here(session, key, frozen=True)[:2]
     return properties.read(record.take, Take), key
 
@@ -118,7 +118,7 @@ def _resumed(session: Session, stored: Any) -> tuple[Take, Key] | None:
     if not (record and record.bake and plays_as_baked(rig, record.bake)):
         return None
     take = record.take
-    frame = frame_of(take, stored, scene) if stored else float(current_frame(scene))
+    frame = frame_in(take, stored.time, scene) if stored else float(current_frame(scene))
     time, last = (frame - take.start.frame) / session.fps, min(frame, frame_span(record.bake)[1])
     if time < LONGEST_REPLAY or (last == frame and properties.read(take.path, Route)):
         return None

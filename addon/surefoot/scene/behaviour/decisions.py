@@ -16,7 +16,7 @@ from ...formats.values import from_json
 from ..bake import takes
 from ..data import properties
 from ..data.store import current_record, store_of
-from ..timeline import frame_rate
+from ..timeline import current_frame, frame_in, go_to, time_in
 
 
 def current_decision(rig: Object, scene: Scene) -> Decision | None:
@@ -26,20 +26,19 @@ def current_decision(rig: Object, scene: Scene) -> Decision | None:
         return None
     return decision_at(
         journal_from_text(record.journal).decisions,
-        (scene.frame_current - record.take.start.frame) / frame_rate(scene),
+        time_in(record.take, scene),
     )
 
 
 def step_to_decision(rig: Object, scene: Scene, forward: bool) -> None:
     record = takes.require_record(rig)
     times = turning_points(journal_from_text(record.journal).decisions)
-    frames = [math.ceil(record.take.start.frame + time * frame_rate(scene) - 0.01) for time in times]
-    ahead = [
-        frame for frame in frames if (frame > scene.frame_current if forward else frame < scene.frame_current)
-    ]
+    frames = [math.ceil(frame_in(record.take, time, scene) - 0.01) for time in times]
+    now = current_frame(scene)
+    ahead = [frame for frame in frames if (frame > now if forward else frame < now)]
     if not ahead:
         raise SurefootError(f"The behaviour made no decision {'after' if forward else 'before'} this frame")
-    scene.frame_set(min(ahead) if forward else max(ahead))
+    go_to(scene, min(ahead) if forward else max(ahead))
 
 
 def convert_to_take(rig: Object, scene: Scene) -> list[str]:

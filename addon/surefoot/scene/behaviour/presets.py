@@ -9,6 +9,7 @@ from ...engine.errors import SurefootError
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import store_of
+from ..objects import besides
 from ..world.query import find_object
 
 NEED_TARGET = (BehaviourPreset.GUARD, BehaviourPreset.FLEE, BehaviourPreset.FIGHT, BehaviourPreset.COMPANION)
@@ -20,7 +21,7 @@ def add_behaviour(
     """In place of any that it has. With no `target`, it keeps its own, or takes the other selected object."""
     rig, character = session.rig, session.bound.character
     old, motor = character.controller.behaviour, character.controller.motor
-    others = (found for found in selected if rig not in (found, found.find_armature(), found.parent))
+    others = besides(rig, selected)
     target = (
         target or old.target or next(((found.find_armature() or found).name_full for found in others), "")
     )

@@ -44,7 +44,12 @@ MOST_BYTES = 128_000_000
 
 Kept = TypeVar("Kept", Clip, Sampled)
 
-_kept = RecentCache(MOST_BYTES, lambda kept: sum(array.nbytes for array in kept.poses.arrays))
+
+def bytes_of(kept: Clip | Sampled) -> int:
+    return sum(array.nbytes for array in kept.poses.arrays)
+
+
+_kept = RecentCache(MOST_BYTES, bytes_of)
 _handlers = Handlers()
 
 

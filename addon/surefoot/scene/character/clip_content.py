@@ -7,7 +7,7 @@ from bpy.types import Action, FCurve, Object
 
 from ...engine.pose.skeleton import Skeleton
 from ..actions.partners import shape_curves
-from ..actions.read import BEZIER, key_values, playing
+from ..actions.read import BEZIER, key_modes, key_values, playing
 from ..actions.slots import curves_for, frame_span
 
 
@@ -20,9 +20,7 @@ def clip_content(action: Action, rig: Object, skeleton: Skeleton) -> list[object
 
 def _curve_content(curve: FCurve) -> Iterator[object]:
     """Reading keys is most of the cost, so what their interpolation does not use is not read."""
-    keys = curve.keyframe_points
-    modes = [0] * len(keys)
-    keys.foreach_get("interpolation", modes)
+    keys, modes = curve.keyframe_points, key_modes(curve)
     yield curve.data_path, curve.array_index, curve.extrapolation, bytes(modes), key_values(curve).tobytes()
     if BEZIER in modes:
         yield key_values(curve, "handle_left").tobytes(), key_values(curve, "handle_right").tobytes()

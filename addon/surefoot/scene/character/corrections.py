@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object, Scene, ViewLayer
@@ -16,7 +16,7 @@ from ...engine.pose.skeleton import OBJECT
 from ...engine.schema import Choice
 from ..data import properties
 from ..data.store import read_controller, store_of
-from ..rig.armature import pose_bones
+from ..rig.armature import pose_bones, selectable
 from .bound import bind_character
 from .sessions import open_session
 from .setup import set_up
@@ -46,18 +46,13 @@ def correct_body(rig: Object, scene: Scene, view_layer: ViewLayer, correction: C
     """The character is set up again afterwards, so that its soles and speeds follow."""
     with open_session(rig, scene, view_layer) as session:
         character = session.bound.character
-        bones = [character.rig.number(bone.name) for bone in pose_bones(rig) if _is_selected(bone)]
+        bones = [character.rig.number(bone.name) for bone in pose_bones(rig) if selectable(bone).select]
         if not bones and correction is not Correction.TURN:
             raise SurefootError("No bone is selected: select some in Pose Mode")
         corrected = _corrected(character.controller, character.rig, bones, correction)
         session.keep_set_up()
     properties.write(store_of(rig).controller, corrected)
     return set_up(rig, scene, view_layer)
-
-
-def _is_selected(posed: Any) -> bool:
-    """From Blender 5 on, it is the pose bone that is selected."""
-    return bool((posed if hasattr(posed, "select") else posed.bone).select)
 
 
 def _corrected(controller: Controller, rig: Rig, bones: list[int], correction: Correction) -> Controller:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import bpy
 from bpy.types import Object
 
 from ...engine.anatomy.body import Body
@@ -15,7 +14,7 @@ from ...engine.model.layers import BoneWeight, Layer
 from ...engine.pose.skeleton import Skeleton
 from ..data import properties
 from ..data.store import active_item, read_controller, readable_store
-from ..rig.armature import pose_bones, read_skeleton
+from ..rig.armature import pose_bones, read_skeleton, selectable
 from ..rig.opening import open_rig
 from .layer_weights import keys_following_layers
 
@@ -41,7 +40,7 @@ def set_up_body_layers(rig: Object) -> None:
 
 
 def selected_bones(rig: Object) -> list[str]:
-    names = [bone.name for bone in pose_bones(rig) if _selectable(bone).select]
+    names = [bone.name for bone in pose_bones(rig) if selectable(bone).select]
     if not names:
         raise SurefootError("No bones are selected: select some in Pose Mode")
     return names
@@ -73,7 +72,7 @@ def select_bones(rig: Object) -> None:
     with open_rig(rig, body=read_controller(rig).body) as opened:
         mask = bone_mask(properties.read(_masked_layer(rig), Layer), opened.rig_map)
     for bone in pose_bones(rig):
-        _selectable(bone).select = bool(mask[opened.skeleton.index[bone.name]])
+        selectable(bone).select = bool(mask[opened.skeleton.index[bone.name]])
 
 
 def _masked_layer(rig: Object) -> Any:
@@ -82,7 +81,3 @@ def _masked_layer(rig: Object) -> Any:
     if layer is None or layer == controller.layers[0]:
         raise SurefootError("The first layer covers every bone: add another layer, or select one")
     return layer
-
-
-def _selectable(bone: Any) -> Any:
-    return bone if bpy.app.version >= (5, 0, 0) else bone.bone

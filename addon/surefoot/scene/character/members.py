@@ -11,6 +11,7 @@ from ...engine.model.controller import Controller
 from ...engine.schema import merged
 from ..data import properties
 from ..data.store import read_controller, store_of
+from .setup import SetUp
 
 
 def adopt(member: Object, model: Object) -> None:
@@ -21,14 +22,14 @@ def adopt(member: Object, model: Object) -> None:
     store.model = store.model or model
 
 
-def inherited(rig: Object) -> tuple[Controller, Controller, str] | None:
+def inherited(rig: Object) -> SetUp | None:
     """The set-up to store, if the rig's model has changed. One of another shape by now no longer counts."""
     store = store_of(rig)
     model = store.model
     if not (model and model.users_collection and model.data == rig.data and model.scale == rig.scale):
         return None
     old, new = properties.read(store.generated, Controller), _shared(read_controller(model))
-    return None if new == old else (merged(old, read_controller(rig), new), new, store.pose)
+    return None if new == old else SetUp(merged(old, read_controller(rig), new), new, store.pose)
 
 
 def _shared(controller: Controller) -> Controller:

@@ -9,7 +9,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import read_pose, transform_channels
 from ..actions.read import sample_action
-from ..actions.slots import curves_for, frame_span
+from ..actions.slots import frame_span, keyed_paths
 from ..nla import made_as
 
 AT_REST = 1e-3
@@ -26,7 +26,7 @@ def own_pose(rig: Object, skeleton: Skeleton, has_skin: bool) -> Poses:
     action = rig.animation_data.action if rig.animation_data else None
     if action is None or made_as(action) or not has_skin or np.ptp(frame_span(action)) == 0.0:
         return pose
-    keyed = {curve.data_path for curve in curves_for(action, rig)}
+    keyed = keyed_paths(action, rig)
     channels = [c for c in transform_channels(skeleton) if c.path in keyed]
     first = sample_action(action, rig, skeleton, np.array(frame_span(action)[:1]), pose)
     for part, shown in zip(first.arrays[:3], pose.arrays[:3], strict=True):

@@ -8,7 +8,6 @@ from bpy.types import Object, Scene, ViewLayer
 
 from ...engine.authoring.check import Problem, problems, raise_if_fatal
 from ...engine.inputs.playback import make_agent
-from ...engine.model.controller import Controller
 from ...engine.model.take import Take
 from ...engine.runtime.agent import Agent
 from ...engine.runtime.simulation.obstructions import Obstruction, obstructions
@@ -34,7 +33,7 @@ class Session:
     scene: Scene
     view_layer: ViewLayer
     bound: BoundCharacter
-    pending: tuple[Controller, Controller, str] | None
+    pending: setup.SetUp | None
     """A set-up that has yet to be stored."""
 
     @property
@@ -72,7 +71,9 @@ def open_session(
     check_editable(rig)
     with moves_kept(scene):
         pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else inherited(rig)
-        controller, pose = (pending[0], pending[2]) if pending else (read_controller(rig), store_of(rig).pose)
+        controller, pose = (
+            (pending.controller, pending.pose) if pending else (read_controller(rig), store_of(rig).pose)
+        )
         record = current_record(rig)
         placed = [key.clip for key in record.take.keys if key.clip] if record else []
         playing = [action for action in playing_actions(rig) if made_as(action) in ("", Made.EDITED)]
@@ -82,7 +83,7 @@ def open_session(
 
 def find_problems(rig: Object, scene: Scene, view_layer: ViewLayer) -> list[Problem]:
     """In the controller and its current take."""
-    controller = setup.propose(rig, scene, view_layer)[0] if setup.needs_set_up(rig) else read_controller(rig)
+    controller = setup.current(rig, scene, view_layer).controller
     record = current_record(rig)
     return problems(
         controller, read_skeleton(rig).index, properties.read(record.take, Take) if record else None

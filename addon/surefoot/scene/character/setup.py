@@ -4,6 +4,7 @@ import json
 import math
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Action, Object, Scene, ViewLayer
@@ -49,6 +50,15 @@ SAME_SCALE = 1e-3
 """An object whose scale has changed by more than this share is set up again."""
 SAME_UP = 0.9998
 """The cosine of about a degree; an object that has been tipped further is set up again."""
+
+
+class SetUp(NamedTuple):
+    """What is stored for a character."""
+
+    controller: Controller
+    generated: Controller
+    """Without the user's edits."""
+    pose: str
 
 
 def check_rig(rig: Object) -> None:
@@ -104,8 +114,16 @@ def needs_set_up(rig: Object) -> bool:
     return any(changed and not _is_animated(rig, prefix) for prefix, changed in changes.items())
 
 
-def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controller, Controller, str]:
-    """The controller with and without the user's edits, and the pose to store. It changes nothing."""
+def current(rig: Object, scene: Scene, view_layer: ViewLayer) -> SetUp:
+    """The stored one, or the one that is proposed for a rig that needs it."""
+    if needs_set_up(rig):
+        return propose(rig, scene, view_layer)
+    store = readable_store(rig)
+    return SetUp(read_controller(rig), properties.read(store.generated, Controller), store.pose)
+
+
+def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> SetUp:
+    """What Set Up Character would store. It changes nothing."""
     view_layer.update()
     check_rig(rig)
     store = readable_store(rig)
@@ -175,7 +193,7 @@ def propose(rig: Object, scene: Scene, view_layer: ViewLayer) -> tuple[Controlle
     fresh = replace(fresh, clips=fresh.clips + footwork)
     stance = replace(base.stance, sole_depth=size.sole_depth)
     fresh = properties.as_stored(replace(fresh, stance=stance, motor=motor, motions=gaits.motions))
-    return with_edits(fresh), fresh, pose
+    return SetUp(with_edits(fresh), fresh, pose)
 
 
 def _candidates(rig: Object, actions: list[Action], rate: float) -> Candidates:

@@ -9,7 +9,7 @@ from ...engine.maths.placement import Placement
 from ...engine.model.take import Start
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT
-from ..actions.channels import SIZES, read_pose
+from ..actions.channels import read_pose, read_transform, write_transform
 from ..actions.read import sample_action
 from ..evaluation.frames import sample_frames
 from ..nla import Made, actions_below, keep_moved_object, only_below, players_below
@@ -57,19 +57,18 @@ def is_left_over(bound: BoundCharacter, scene: Scene, pose: Poses, frame: float)
     """Whether a take's first pose is only what an importer left playing, with nothing seen before it."""
     figure = bound.character.rig
     strayed = length(pose.location[0, OBJECT] - figure.reference.location[0, OBJECT]) > STANDING * figure.leg
-    return frame <= frame_range(scene)[0] and not strayed and not is_presentable(figure, pose)
+    return frame <= frame_range(scene).first and not strayed and not is_presentable(figure, pose)
 
 
 def accept_hand_move(bound: BoundCharacter, scene: Scene, bake: Action | None, frame: float) -> None:
     """Going to a frame would undo a move that the user has made but not keyed. An earlier take stays put."""
     rig = bound.rig
-    by_hand = {name: getattr(rig, name)[:] for name in SIZES}
+    by_hand = read_transform(rig)
     refresh(scene)
     moved = {name: values for name, values in by_hand.items() if getattr(rig, name)[:] != values}
     if not any(player.made == Made.BAKE for player in players_below(rig, bake, frame)):
         keep_moved_object(rig, moved)
-    for name, values in moved.items():
-        setattr(rig, name, values)
+    write_transform(rig, moved)
 
 
 def _evaluated(bound: BoundCharacter, scene: Scene, bake: Action | None, frames: Array) -> Poses:

@@ -24,7 +24,7 @@ from ..character.starts import read_start
 from ..data import properties
 from ..data.store import store_of
 from ..rig.fitting import fitting_actions
-from ..timeline import frame_rate
+from ..timeline import frame_range, frame_rate
 from ..world.query import find_object
 from .copies import blank_copy, copied, parts_of
 from .participants import Participant
@@ -40,9 +40,9 @@ SAME_PACE = 0.3
 def add_crowd(rig: Object, scene: Any, view_layer: Any, crowd: Crowd) -> Job[list[str]]:
     """Returns warnings."""
     fps = frame_rate(scene)
-    seconds = crowd.duration or (scene.frame_end - scene.frame_start) / fps
+    seconds = crowd.duration or (frame_range(scene).last - frame_range(scene).first) / fps
     check_size(crowd, seconds, fps)
-    blank = Take("Crowd", Start(float(scene.frame_start)), seconds, background=True)
+    blank = Take("Crowd", Start(float(frame_range(scene).first)), seconds, background=True)
     selected = [one for one in view_layer.objects.selected if one.type == "ARMATURE" and one != rig]
     rigs = [rig, *sorted(selected, key=lambda one: one.name)] if crowd.mix_selected else [rig]
     goals = _goals(crowd.goal, scene)

@@ -1,7 +1,6 @@
 """Copies a character's objects for the members of a crowd. Meshes, bones and clips are shared, not copied."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import bpy
 from bpy.types import Collection, Object
@@ -9,7 +8,7 @@ from bpy.types import Collection, Object
 from ...engine.model.pins import Pinning
 from ..data import properties
 from ..data.store import store_of
-from ..world.collider_choice import constraint_targets
+from ..objects import constraint_targets, deformers, repoint, repoint_settings
 
 NOT_PARTS = ("CAMERA", "LIGHT", "SPEAKER", "ARMATURE")
 
@@ -20,10 +19,7 @@ def parts_of(rig: Object) -> list[Object]:
     others = [one for one in bpy.data.objects if one.users_collection and one.type not in NOT_PARTS]
     for holder in parts:
         for one in others:
-            skins = (
-                getattr(modifier, "object", None) for modifier in one.modifiers if modifier.type == "ARMATURE"
-            )
-            if one not in parts and holder in (one.parent, *skins, *constraint_targets(one)):
+            if one not in parts and holder in (one.parent, *deformers(one), *constraint_targets(one)):
                 parts.append(one)
     return parts
 
@@ -51,29 +47,7 @@ def copied(parts: Sequence[Object], name: str = "", collection: Collection | Non
             copy.name = " ".join((name, part.name.rsplit(".", 1)[0])) if number else name
         if collection:
             collection.objects.link(copy)
-        if part.parent in copies:
-            inverse = part.matrix_parent_inverse.copy()
-            copy.parent, copy.parent_type = copies[part.parent], part.parent_type
-            copy.parent_bone, copy.matrix_parent_inverse = part.parent_bone, inverse
-        for holder in _holders(copy):
-            _repoint(holder, copies)
+        repoint(copy, copies)
+        for skill in store_of(copy).controller.skills if copy.pose else ():
+            repoint_settings(skill.events, copies)
     return list(copies.values())
-
-
-def _holders(owner: Any) -> Iterator[Any]:
-    bones = owner.pose.bones if owner.pose else ()
-    for constraint in (*owner.constraints, *(one for bone in bones for one in bone.constraints)):
-        yield from (constraint, *getattr(constraint, "targets", ()))
-    yield from owner.modifiers
-    for curve in owner.animation_data.drivers if owner.animation_data else ():
-        yield from (target for variable in curve.driver.variables for target in variable.targets)
-    for skill in store_of(owner).controller.skills if owner.pose else ():
-        yield from skill.events
-
-
-def _repoint(holder: Any, copies: Mapping[Object, Object]) -> None:
-    for entry in holder.bl_rna.properties:
-        if entry.type == "POINTER" and not entry.is_readonly:
-            value = getattr(holder, entry.identifier)
-            if isinstance(value, Object) and value in copies:
-                setattr(holder, entry.identifier, copies[value])

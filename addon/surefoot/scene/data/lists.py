@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Object
 
 from ...engine.errors import SurefootError
-from ...engine.schema import Kind, settings_of
+from ...engine.schema import Kind, settings_of, unused_name
 from . import properties
 from .store import readable_store
 
@@ -26,8 +26,7 @@ def edit_list(rig: Object, owner: str, name: str, change: str, index: int = -1) 
         taken = {item.name for item in items}
         added, index = items.add(), len(items) - 1
         if getattr(entry.type, "KNOWN_BY", "") == "name":
-            numbered = (f"{added.name} {number}" for number in range(2, len(items) + 2))
-            added.name = next(name for name in (added.name, *numbered) if name not in taken)
+            added.name = unused_name(added.name, taken)
     elif change == "REMOVE" and items:
         properties.remove_item(items, index, entry.spec.label)
         index = min(index, len(items) - 1)

@@ -7,17 +7,19 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import bpy
-from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object
 from idprop.types import IDPropertyGroup
 
 from ...engine.model.controller import FORMAT
 from ...engine.model.upgrades import FIRST_FORMAT, upgraded
 from ...engine.schema import Kind, settings_of
+from ..handlers import Handlers
 from . import properties
 from .overrides import mirror_groups
 
 T = TypeVar("T")
+_handlers = Handlers()
+register, unregister = _handlers.register, _handlers.unregister
 
 
 def newest_format(store: Any) -> int:
@@ -102,29 +104,12 @@ def _migrate_armatures(blocks: Iterable[Any]) -> None:
             migrate(found)
 
 
-@persistent
+@_handlers.on("load_post")
 def _after_load(*_: Any) -> None:
     _migrate_armatures(bpy.data.objects)
 
 
-@persistent
+@_handlers.on("depsgraph_update_post")
 def _after_update(_: Any, depsgraph: Depsgraph) -> None:
     """Whatever is appended or overridden shows up here. Blender 4.2 has no handler for either."""
     _migrate_armatures([update.id.original for update in depsgraph.updates if update.id])
-
-
-def _handlers() -> list[tuple[list[Any], Any]]:
-    return [
-        (bpy.app.handlers.load_post, _after_load),
-        (bpy.app.handlers.depsgraph_update_post, _after_update),
-    ]
-
-
-def register() -> None:
-    for event, handler in _handlers():
-        event.append(handler)
-
-
-def unregister() -> None:
-    for event, handler in _handlers():
-        event.remove(handler)

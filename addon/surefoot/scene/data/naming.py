@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from bpy import props
-from bpy.types import PropertyGroup, bpy_struct
+from bpy.types import bpy_struct
 
 from ...engine.model.controller import BUILT_IN_INPUTS, Input
 from ...engine.model.jump import JUMP_EVENTS
@@ -113,14 +113,7 @@ def _other_names(item: Any) -> set[str]:
 
 def _groups(group: Any) -> Iterator[Any]:
     """All groups of settings, however deep. What Set Up Character generated stays, so a rename is an edit."""
-    if hasattr(group, "settings"):
-        yield group
-    for entry in group.bl_rna.properties:
-        if entry.type in ("POINTER", "COLLECTION") and entry.is_runtime and entry.identifier != "generated":
-            value = getattr(group, entry.identifier)
-            for inner in value if entry.type == "COLLECTION" else [value]:
-                if isinstance(inner, PropertyGroup):
-                    yield from _groups(inner)
+    return (one for one in properties.groups_in(group, without="generated") if hasattr(one, "settings"))
 
 
 def _name(item: Any) -> str:

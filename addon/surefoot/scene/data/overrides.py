@@ -8,9 +8,9 @@ Reading the original's groups makes them exist, so that each setting is recorded
 from typing import Any
 
 import bpy
-from bpy.types import PropertyGroup
 
 from ..handlers import Handlers
+from .properties import groups_in
 
 _handlers = Handlers()
 register, unregister = _handlers.register, _handlers.unregister
@@ -19,16 +19,7 @@ register, unregister = _handlers.register, _handlers.unregister
 def mirror_groups(rig: Any) -> None:
     if rig.override_library and rig.override_library.reference:
         for each in (rig, rig.override_library.reference):
-            _read_groups(each.surefoot)
-
-
-def _read_groups(group: Any) -> None:
-    for entry in group.bl_rna.properties:
-        if entry.type in ("POINTER", "COLLECTION") and entry.is_runtime:
-            value = getattr(group, entry.identifier)
-            for inner in value if entry.type == "COLLECTION" else [value]:
-                if isinstance(inner, PropertyGroup):
-                    _read_groups(inner)
+            list(groups_in(each.surefoot))
 
 
 @_handlers.on("load_post", "save_pre", "undo_post")

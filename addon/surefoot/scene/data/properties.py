@@ -1,7 +1,7 @@
 """Makes Blender property groups from the engine's settings, and copies values between the two."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -86,8 +86,7 @@ def plain_property(entry: Setting, **options: Any) -> Any:
     spec = entry.spec
     options |= {"name": spec.label, "description": spec.tip, "translation_context": TEXT_CONTEXT}
     if entry.kind is Kind.CHOICE:
-        items = [(item.name, item.label, item.tip, item.number) for item in entry.type]
-        return props.EnumProperty(items=items, default=entry.default.name, **options)
+        return props.EnumProperty(items=menu_items(entry.type), default=entry.default.name, **options)
     if entry.type is str:
         options |= {"search": searcher(spec.link)} if spec.link in SOURCES else {}
         return props.StringProperty(default=_stored(entry, entry.default), **options)
@@ -106,6 +105,25 @@ def plain_property(entry: Setting, **options: Any) -> Any:
         **options,
         **({"subtype": "EULER"} if is_turn else UNITS[spec.unit]),
     )
+
+
+def operator_properties(settings: type, *names: str, remembered: bool = False) -> dict[str, Any]:
+    """An operator's annotations for those settings, or all. Unless `remembered`, each call starts afresh."""
+    entries = {entry.name: entry for entry in settings_of(settings)}
+    options = {} if remembered else {"options": {"SKIP_SAVE"}}
+    return {name: plain_property(entries[name], **options) for name in names or entries}
+
+
+def given_settings(chosen: Any, settings: type) -> dict[str, Any]:
+    """The values of those settings that the caller has set among an operator's properties."""
+    entries = (entry for entry in settings_of(settings) if hasattr(chosen, entry.name))
+    return {
+        entry.name: read_setting(chosen, entry) for entry in entries if chosen.is_property_set(entry.name)
+    }
+
+
+def menu_items(choices: Any) -> list[tuple[str, str, str, int]]:
+    return [(item.name, item.label, item.tip, item.number) for item in choices]
 
 
 def read(group: Any, settings: type[T]) -> T:
@@ -161,6 +179,17 @@ def find(link: Link, name: str) -> Any:
 def shortest(value: float) -> float:
     """Blender stores single precision; this gives 0.3 back rather than 0.30000001192."""
     return float(str(np.float32(value))) if value % 1.0 else value
+
+
+def groups_in(group: Any, without: str = "") -> Iterator[Any]:
+    """The group and all in it, however deep, but not those in a property that is called `without`."""
+    yield group
+    for entry in group.bl_rna.properties:
+        if entry.type in ("POINTER", "COLLECTION") and entry.is_runtime and entry.identifier != without:
+            value = getattr(group, entry.identifier)
+            for inner in value if entry.type == "COLLECTION" else [value]:
+                if isinstance(inner, PropertyGroup):
+                    yield from groups_in(inner, without)
 
 
 def remove_item(items: Any, index: int, label: str) -> None:

@@ -16,7 +16,7 @@ from ...engine.model.retargeting import Retargeting
 from ...engine.model.take import Take
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
-from ..timeline import frame_rate
+from ..timeline import frame_in, frame_rate
 from . import lineage, migrations, properties, tuning
 from .markers import follow_key
 from .properties import INSERTABLE, OVERRIDABLE, group_class, index_property
@@ -33,7 +33,7 @@ def active_item(group: Any, name: str) -> Any:
 
 def _key_frame(record: Any) -> float:
     key, scene = active_item(record.take, "keys"), bpy.context.scene
-    return record.take.start.frame + key.time * frame_rate(scene) if key and scene else 0.0
+    return frame_in(record.take, key.time, scene) if key and scene else 0.0
 
 
 def _set_key_frame(record: Any, frame: float) -> None:
@@ -159,6 +159,11 @@ class SurefootStore(PropertyGroup):
 
 def store_of(rig: Any) -> SurefootStore:
     return rig.surefoot
+
+
+def is_set_up(rig: Object) -> bool:
+    """Whether it has a controller, in a format that this version reads."""
+    return 0 < store_of(rig).format <= FORMAT
 
 
 def readable_store(rig: Object) -> SurefootStore:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from bpy.types import Object, Scene
 
-from ..actions.channels import SIZES
+from ..actions.channels import read_transform, write_transform
 from ..nla import playing_actions
 
 _watched: set[int] = set()
@@ -19,7 +19,7 @@ def moves_kept(scene: Scene) -> Iterator[None]:
     if number in _watched:
         yield
         return
-    before = {rig.session_uid: (_playing(rig), _placement(rig)) for rig in _animated_rigs(scene)}
+    before = {rig.session_uid: (_playing(rig), read_transform(rig)) for rig in _animated_rigs(scene)}
     _watched.add(number)
     try:
         yield
@@ -27,9 +27,8 @@ def moves_kept(scene: Scene) -> Iterator[None]:
         _watched.discard(number)
         for rig in _animated_rigs(scene) if scene.frame_current_final == frame else ():
             played, placement = before.get(rig.session_uid, (None, {}))
-            for name, values in placement.items() if played == _playing(rig) else ():
-                if getattr(rig, name)[:] != values:
-                    setattr(rig, name, values)
+            if played == _playing(rig):
+                write_transform(rig, placement)
 
 
 def _animated_rigs(scene: Scene) -> Iterator[Object]:
@@ -38,7 +37,3 @@ def _animated_rigs(scene: Scene) -> Iterator[Object]:
 
 def _playing(rig: Object) -> list[int]:
     return [action.session_uid for action in playing_actions(rig)]
-
-
-def _placement(rig: Object) -> dict[str, tuple[float, ...]]:
-    return {name: getattr(rig, name)[:] for name in SIZES}

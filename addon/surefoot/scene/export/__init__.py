@@ -17,7 +17,7 @@ from ..io.importing import selection_restored
 from ..refine.reduction import FINEST_MM
 from ..rig.posing import Poser
 from .animations import GameAnimation, gather
-from .exporters import check_target, drafting, publish, write_scene
+from .exporters import check_target, draft_folder, publish, write_scene
 from .keys import SMOOTHING_SHARE, moving_channels, reduced
 from .model import GameModel, build_model
 
@@ -52,7 +52,7 @@ def export_game(
     metres = 1.0 if units.system == "NONE" else units.scale_length
     # glTF is always in metres. FBX says what its unit is.
     scale = metres if is_gltf else 1.0
-    with drafting(path) as draft, ExitStack() as undo:
+    with draft_folder(path) as draft, ExitStack() as undo:
         with open_session(rig, scene, view_layer, bakes) as session:
             figure, rate = session.bound.character.rig, max(round(session.fps), 1)
             animations, renamed = gather(session, rate)

@@ -11,7 +11,7 @@ from ...engine.maths.arrays import Array, transform
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..evaluation.scratch import ScratchScene
-from ..rig.armature import pose_bones
+from ..objects import repoint, vertices_of
 from ..rig.posing import Poser
 from ..timeline import go_to
 
@@ -25,13 +25,9 @@ def shape_keys(found: Any) -> list[Any]:
 def world_points(evaluated: Any, to_world: Array | None = None) -> Array:
     """[vertex, 3] of an evaluated object, through its own matrix or another."""
     mesh = evaluated.to_mesh()
-    values = np.empty(3 * len(mesh.vertices) if mesh else 0, dtype=np.float32)
-    if mesh:
-        mesh.vertices.foreach_get("co", values)
+    points = vertices_of(mesh) if mesh else np.empty((0, 3))
     evaluated.to_mesh_clear()
-    return transform(
-        np.array(evaluated.matrix_world) if to_world is None else to_world, values.reshape(-1, 3)
-    )
+    return transform(np.array(evaluated.matrix_world) if to_world is None else to_world, points)
 
 
 class CharacterCopy(ScratchScene):
@@ -55,7 +51,7 @@ class CharacterCopy(ScratchScene):
         self.rig = self.copies[rig]
         self.rig.data.pose_position = "POSE"
         for copy in self.copies.values():
-            self._redirect(copy)
+            repoint(copy, self.copies)
             if copy.animation_data and (copy == self.rig or not timed):
                 copy.animation_data.use_tweak_mode = False
                 copy.animation_data.action, copy.animation_data.use_nla = None, False
@@ -108,32 +104,3 @@ class CharacterCopy(ScratchScene):
         rig.parent = None
         rig.delta_location = rig.delta_rotation_euler = (0.0, 0.0, 0.0)
         rig.delta_rotation_quaternion, rig.delta_scale = (1.0, 0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
-
-    def _redirect(self, copy: Any) -> None:
-        """From the originals to their copies."""
-        for driver in copy.animation_data.drivers if copy.animation_data else ():
-            for target in (target for variable in driver.driver.variables for target in variable.targets):
-                if target.id in self.copies:
-                    target.id = self.copies[target.id]
-        if not isinstance(copy, Object):
-            return
-        if copy.parent in self.copies:
-            # Setting a parent clears these.
-            kept = copy.parent_type, copy.matrix_parent_inverse.copy()
-            copy.parent = self.copies[copy.parent]
-            copy.parent_type, copy.matrix_parent_inverse = kept
-        owners: list[Any] = [copy, *pose_bones(copy)]
-        constraints = [c for owner in owners for c in owner.constraints]
-        targets = [target for constraint in constraints for target in getattr(constraint, "targets", ())]
-        for part in (*constraints, *targets, *copy.modifiers):
-            for name in ("target", "pole_target", "space_object", "object", "mirror_object", "offset_object"):
-                if isinstance(found := getattr(part, name, None), Object) and found in self.copies:
-                    _point_at(part, name, self.copies[found])
-
-
-def _point_at(part: Any, name: str, found: Object) -> None:
-    """A Hook forgets where it was bound when it gets another object."""
-    bound = part.matrix_inverse.copy() if hasattr(part, "matrix_inverse") else None
-    setattr(part, name, found)
-    if bound is not None:
-        part.matrix_inverse = bound

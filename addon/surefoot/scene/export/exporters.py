@@ -21,7 +21,7 @@ def check_target(path: Path) -> None:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def draft_folder(path: Path) -> Iterator[Path]:
     """An empty folder beside `path`, so that its files can be renamed into place."""
     try:
         if not path.parent.is_dir():

@@ -9,8 +9,9 @@ from mathutils import Matrix
 from ...engine.maths.arrays import Array, unit
 from ...engine.pose.skeleton import Skeleton
 from ..evaluation.scratch import ScratchScene
+from ..rig.skin import deforming_groups
 from .character_copy import CharacterCopy, shape_keys, world_points
-from .parts import Part, weighted_groups
+from .parts import Part
 
 MOST_WEIGHTS = 4
 LOST_WEIGHT = 0.1
@@ -68,7 +69,7 @@ def plain_mesh(part: Part, copy: CharacterCopy, placed: Array, into: ScratchScen
 
 def weigh(made: Any, part: Part, skeleton: Skeleton, bone: str) -> bool:
     """Gives `bone` all that no other moves. Returns whether a vertex leans on more bones than glTF has."""
-    groups = weighted_groups(made, skeleton) if part.is_skin else {}
+    groups = deforming_groups(made, skeleton) if part.is_skin else {}
     bare, crowded = [], False
     for vertex in made.data.vertices:
         weights = sorted((g.weight for g in vertex.groups if g.group in groups), reverse=True)

@@ -10,6 +10,8 @@ from bpy.types import Object
 from ...engine.maths.arrays import Array
 from ...engine.pose.skeleton import Skeleton
 from ..actions.write import STILL
+from ..objects import is_skinned_to
+from ..rig.skin import deforming_groups
 from .animations import GameAnimation
 from .character_copy import CharacterCopy, shape_keys
 
@@ -38,22 +40,14 @@ class Part:
 
 
 def find_part(found: Any, holder: str, rig: Object, skeleton: Skeleton) -> Part:
-    deformers = [m.object for m in found.modifiers if m.type == "ARMATURE" and m.show_viewport]
-    groups = weighted_groups(found, skeleton) if found.type == "MESH" else {}
-    is_bound = rig in deformers or (found.parent == rig and found.parent_type == "ARMATURE")
+    groups = deforming_groups(found, skeleton) if found.type == "MESH" else {}
     weights = (
         (g.weight for vertex in found.data.vertices for g in vertex.groups if g.group in groups)
         if groups
         else ()
     )
-    is_skin = is_bound and any(weights)
+    is_skin = is_skinned_to(found, rig) and any(weights)
     return Part(found, "" if is_skin else holder, is_skin)
-
-
-def weighted_groups(found: Any, skeleton: Skeleton) -> dict[int, str]:
-    """Its vertex groups that are named after bones that deform."""
-    deforming = {bone.name for bone in skeleton.bones if bone.deforms}
-    return {group.index: group.name for group in found.vertex_groups if group.name in deforming}
 
 
 def watch(

@@ -18,8 +18,9 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.refit import Refit, are_copies, find_refit, pair_bones
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import bone_path, find_extras, read_pose, transform_channels
+from ..actions.ownership import unnumbered
 from ..actions.read import key_values, playing, sample_action
-from ..actions.slots import curves_for, frame_span, resolves
+from ..actions.slots import channel_of, curves_for, frame_span, resolves
 from ..actions.write import write_action
 from ..character.setup import check_rig, fitting_actions, set_up
 from ..data.store import readable_store
@@ -141,7 +142,7 @@ def _fitted_clips(arrival: Arrival, path: Path, rig: Object, rate: float) -> lis
 
 def _fitted(action: Action, source: Object, rig: Object, refit: Refit, stretch: float) -> FittedClip:
     """`stretch` is the clip's frames in one of the action's."""
-    keyed = {(curve.data_path, curve.array_index) for curve in playing(curves_for(action, source))}
+    keyed = {channel_of(curve) for curve in playing(curves_for(action, source))}
     refit = _with_extras(refit, source, rig, keyed)
     frames = _frames(action, source, stretch)
     theirs = sample_action(action, source, refit.source, frames, read_pose(source, refit.source))
@@ -214,8 +215,8 @@ def _up(rig: Object) -> Array:
 
 def own_name(action: Action, source: Object, arrival: Arrival) -> str:
     """The name in the file, less what importers add: the armature's name, a layer's, and a number."""
-    owner = re.escape(re.sub(r"\.\d{3,}$", "", source.name)) + r"(\.\d{3,})?"
-    name = re.sub(r"\.\d{3,}$", "", action.name)
+    owner = re.escape(unnumbered(source.name)) + r"(\.\d{3,})?"
+    name = unnumbered(action.name)
     taken = bpy.data.actions.get(name)
     name = name if taken and taken not in arrival.actions else action.name
     return re.sub(rf"^({owner}\|)+|\|{FBX_LAYER}$|_{owner}$", "", name) or name

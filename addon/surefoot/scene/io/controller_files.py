@@ -22,8 +22,6 @@ from ..character import setup
 from ..character.bound import bind_character
 from ..character.copying import fitted_to, with_clips_of
 from ..character.layer_weights import keys_following_layers
-from ..data import properties
-from ..data.store import read_controller, store_of
 from ..rig.armature import pose_bones
 from .binding import Binder
 
@@ -44,12 +42,7 @@ class Exchange:
         view_layer.update()
         setup.check_rig(rig)
         self._rig, self._scene, self._binder = rig, scene, Binder(rig)
-        store = store_of(rig)
-        self._own, self._generated, self._pose = (
-            setup.propose(rig, scene, view_layer)
-            if setup.needs_set_up(rig)
-            else (read_controller(rig), properties.read(store.generated, Controller), store.pose)
-        )
+        self._own, self._generated, self._pose = setup.current(rig, scene, view_layer)
 
     def import_files(self, paths: Sequence[Path]) -> list[str]:
         for path in paths:

@@ -15,6 +15,8 @@ from ..bake.requests import with_key_here
 from ..character.sessions import Session
 from ..data.store import current_record
 from ..nla import holds_restored_on_error
+from ..objects import besides
+from ..timeline import current_frame, frame_range
 
 
 def order_key(session: Session, kind: OrderKind, **given: Any) -> Key:
@@ -27,11 +29,11 @@ def order_key(session: Session, kind: OrderKind, **given: Any) -> Key:
 
 def give_order(session: Session, key: Key) -> Job[Report]:
     scene, follows = session.scene, key.order.kind is OrderKind.FOLLOW
-    if follows and scene.frame_current >= scene.frame_end:
+    if follows and current_frame(scene) >= frame_range(scene).last:
         raise SurefootError("Follow lasts to the scene's last frame: go to an earlier one, or move the end")
     with holds_restored_on_error(session.rig):
         take, key, record = with_key_here(session, key)
-        to_the_end = min(max(scene.frame_end - take.start.frame, 0.0) / session.fps, LONGEST_TAKE)
+        to_the_end = min(max(frame_range(scene).last - take.start.frame, 0.0) / session.fps, LONGEST_TAKE)
         take = replace(take, fit_length=not follows, duration=to_the_end)
         # A take is lengthened for a new key, which Follow would never stop asking for.
         report = yield from bake(session, take, record, None if follows else key)
@@ -42,8 +44,7 @@ def give_order(session: Session, key: Key) -> Job[Report]:
 
 
 def _selected(session: Session) -> str:
-    rig = session.rig
-    others = [one for one in session.view_layer.objects.selected if one not in (rig, *rig.children_recursive)]
+    others = besides(session.rig, session.view_layer.objects.selected)
     if len(others) != 1:
         raise SurefootError("There is nowhere to go: choose a target, or select one and then the armature")
     return others[0].name_full

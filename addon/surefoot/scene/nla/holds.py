@@ -10,11 +10,11 @@ from bpy.types import Action, NlaStrip, Object
 
 from ...engine.pose.skeleton import Extra
 from ..actions import ownership
-from ..actions.channels import SIZES, read_extra
+from ..actions.channels import SIZES, read_extra, read_transform, write_transform
 from ..actions.ownership import Made, made_as, tag
 from ..actions.read import playing
-from ..actions.slots import CurveMaker, all_curves, curves_for, frame_span, swap_action
-from ..actions.write import write_keys
+from ..actions.slots import all_curves, channel_of, curves_for, frame_span, swap_action
+from ..actions.write import write_held
 from .order import players_below
 from .tracks import ActionPlayer, Animated, lay_strip, players_of, stacked_actions, track_under, withdraw
 
@@ -32,7 +32,7 @@ def hold_before(owner: Animated, bake: Action, start: float, values: Values) -> 
     old = _values_at(found.action, start) if found else {}
     users = [player.action for player in players_below(owner, bake, start) if player.made != Made.BAKE]
     users += [player.action for player in players if made_as(player.action) == Made.HOLD and player != found]
-    covered = {(c.data_path, c.array_index) for action in users for c in playing(curves_for(action, owner))}
+    covered = {channel_of(c) for action in users for c in playing(curves_for(action, owner))}
     wanted = {channel: value for channel, value in (values | old).items() if channel not in covered}
     if wanted.keys() == old.keys():
         return
@@ -50,7 +50,7 @@ def hold_before(owner: Animated, bake: Action, start: float, values: Values) -> 
 
 def current_values(owner: Animated, action: Action) -> Values:
     """What the channels that an action keys hold right now."""
-    channels = [(curve.data_path, curve.array_index) for curve in curves_for(action, owner)]
+    channels = [channel_of(curve) for curve in curves_for(action, owner)]
     return {(path, index): read_extra(owner, Extra("", path, index)) for path, index in channels}
 
 
@@ -89,15 +89,13 @@ def holds_restored_on_error(rig: Object) -> Iterator[None]:
     """If the work is refused or cancelled, takes back `keep_moved_object` and leaves the move unkeyed."""
     holds = [(p.strip, p.action) for p in players_of(rig) if p.made == Made.HOLD and p.strip]
     held = [_placement(rig, action) for _, action in holds]
-    placed = {name: getattr(rig, name)[:] for name in SIZES}
+    placed = read_transform(rig)
     try:
         yield
     except BaseException:
         for (strip, action), placement in zip(holds, held, strict=True):
             _restore(rig, strip, action, placement)
-        for name, values in placed.items():
-            if getattr(rig, name)[:] != values:
-                setattr(rig, name, values)
+        write_transform(rig, placed)
         raise
 
 
@@ -125,15 +123,11 @@ def _name(owner: Animated) -> str:
 
 
 def _write(owner: Animated, values: Values, frame: float) -> Action:
-    hold = tag(bpy.data.actions.new(_name(owner)), Made.HOLD)
-    maker = CurveMaker(hold, owner)
-    for (path, index), value in values.items():
-        write_keys(maker.new(path, index, ""), np.array([frame]), np.array([value]))
-    return hold
+    return tag(write_held(_name(owner), owner, values, frame), Made.HOLD)
 
 
 def _values_at(action: Action, frame: float) -> Values:
-    return {(curve.data_path, curve.array_index): curve.evaluate(frame) for curve in all_curves(action)}
+    return {channel_of(curve): curve.evaluate(frame) for curve in all_curves(action)}
 
 
 def _placement(rig: Object, action: Action) -> dict[str, list[float]]:

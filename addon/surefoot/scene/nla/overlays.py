@@ -6,10 +6,10 @@ A new kind needs a `Made` in `OVERLAYS`. It makes its action within `replacing`,
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
-import bpy
 import numpy as np
 from bpy.types import Action, NlaStrip, NlaTrack, Object, Scene
 
+from ...engine.errors import SurefootError
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Skeleton
 from ..actions import ownership
@@ -17,16 +17,16 @@ from ..actions.channels import read_pose, write_values
 from ..actions.ownership import STRIP_PREFIX, Made, is_as_laid, is_signed, made_as, tag
 from ..actions.read import playing, sample_action
 from ..actions.slots import (
-    CurveMaker,
     Slot,
     all_curves,
     animation_of,
     assign,
+    channel_of,
     curves_for,
     frame_span,
     slot_of,
 )
-from ..actions.write import write_keys
+from ..actions.write import write_held
 from ..timeline import frame_range, refresh
 from .holds import current_values
 from .order import OVERLAYS, polish_layers
@@ -78,6 +78,13 @@ def active_beneath(rig: Object) -> tuple[Action | None, Slot]:
     return (player.action, slot_of(player)) if player else (None, None)
 
 
+def require_active(rig: Object) -> tuple[Action, Slot]:
+    action, slot = active_beneath(rig)
+    if action is None:
+        raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
+    return action, slot
+
+
 def pose_beneath(rig: Object, skeleton: Skeleton) -> Poses:
     """The rig's channels as they are now, with those that only overlays key as they are without them."""
     pose = read_pose(rig, skeleton)
@@ -90,7 +97,7 @@ def pose_beneath(rig: Object, skeleton: Skeleton) -> Poses:
 def _lay(rig: Object, scene: Scene, action: Action) -> None:
     animation = animation_of(rig)
     if animation.action and animation.action not in polish_layers(rig):
-        push_down_unchanged(rig, max(frame_range(scene)[1], frame_span(action)[1])).name = PUSHED_STRIP
+        push_down_unchanged(rig, max(frame_range(scene).last, frame_span(action)[1])).name = PUSHED_STRIP
     if unkeyed := _unkeyed(rig, action):
         add_under_polish(rig, unkeyed).extrapolation = "HOLD"
     add_under_polish(rig, action).extrapolation = "NOTHING"
@@ -124,15 +131,12 @@ def _unkeyed(rig: Object, action: Action) -> Action | None:
     """An action that holds the channels which only the overlay keys; the NLA would reset them outside it."""
     polish = polish_layers(rig)
     below = [other for other in playing_actions(rig) if other not in polish]
-    keyed = {(c.data_path, c.array_index) for other in below for c in playing(curves_for(other, rig))}
+    keyed = {channel_of(c) for other in below for c in playing(curves_for(other, rig))}
     values = {key: value for key, value in current_values(rig, action).items() if key not in keyed}
     if not values:
         return None
-    held = tag(bpy.data.actions.new(f"{rig.name} Unpinned"), Made(made_as(action)))
+    held = tag(write_held(f"{rig.name} Unpinned", rig, values, frame_span(action)[0]), Made(made_as(action)))
     held[UNKEYED] = True
-    maker = CurveMaker(held, rig)
-    for (path, index), value in values.items():
-        write_keys(maker.new(path, index, ""), np.array(frame_span(action)[:1]), np.array([value]))
     ownership.sign(held, held.name)
     return held
 

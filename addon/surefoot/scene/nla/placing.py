@@ -5,7 +5,7 @@ from bpy.types import Action, NlaStrip, Object
 
 from ...engine.errors import SurefootError
 from ..actions.ownership import Made, made_as, tag
-from ..actions.slots import CurveMaker, animation_of, assign, curves_for, frame_span
+from ..actions.slots import CurveMaker, animation_of, assign, channel_of, curves_for, frame_span
 from .holds import hold_before
 from .order import polish_layers, replaced_bakes
 from .tracks import (
@@ -81,7 +81,7 @@ def add_polish_layer(rig: Object) -> Action:
         rig,
         bakes[0],
         start,
-        {(c.data_path, c.array_index): c.evaluate(start) for c in curves_for(bakes[0], rig)},
+        {channel_of(c): c.evaluate(start) for c in curves_for(bakes[0], rig)},
     )
     polish = tag(bpy.data.actions.new(f"{rig.name} Polish"), Made.POLISH)
     CurveMaker(polish, rig)

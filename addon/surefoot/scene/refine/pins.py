@@ -8,11 +8,12 @@ from bpy.types import Object, Scene
 
 from ...engine.errors import SurefootError
 from ...engine.model.pins import FramePin, PinKind, Pinning
-from ...engine.schema import settings_of
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import readable_store
 from ..nla import Made
+from ..objects import besides
+from ..rig.armature import active_bone
 from ..timeline import frame_range
 from .layering import remake
 from .pinned import check_pin, read_pins, sound_pins
@@ -20,28 +21,21 @@ from .pinned import check_pin, read_pins, sound_pins
 
 def default_pin(rig: Object, scene: Scene, kind: PinKind, selected: Sequence[Object]) -> FramePin:
     """Over the scene's range, from the active bone, or for a look the head, to the other selected object."""
-    others = (found for found in selected if rig not in (found, found.find_armature(), found.parent))
-    bone = _active_bone(rig) if kind is PinKind.REACH else ""
+    others = besides(rig, selected)
+    bone = active_bone(rig) if kind is PinKind.REACH else ""
     target = next((found.name_full for found in others), "")
     start, end = frame_range(scene)
     return FramePin(kind, bone, target, start=start, end=end)
 
 
-def _active_bone(rig: Any) -> str:
-    return rig.data.bones.active.name if rig.data.bones.active else ""
-
-
 def chosen_pin(session: Session, kind: PinKind, chosen: Any, selected: Sequence[Object]) -> FramePin:
     """The default pin, with whatever an operator's properties `chosen` set."""
-    given = {
-        entry.name: properties.read_setting(chosen, entry)
-        for entry in settings_of(FramePin)
-        if hasattr(chosen, entry.name) and chosen.is_property_set(entry.name)
-    }
-    pin = replace(default_pin(session.rig, session.scene, kind, selected), **given)
+    pin = replace(
+        default_pin(session.rig, session.scene, kind, selected), **properties.given_settings(chosen, FramePin)
+    )
     if pin.bone or kind is PinKind.REACH:
         return pin
-    return replace(pin, bone=session.bound.character.rig.body.head or _active_bone(session.rig))
+    return replace(pin, bone=session.bound.character.rig.body.head or active_bone(session.rig))
 
 
 def add_pin(session: Session, pin: FramePin) -> list[str]:

@@ -11,7 +11,7 @@ from ...engine.model.skills import resolve_skills
 from ...engine.runtime.report import Report, report_from_text
 from ..data.store import store_of
 from ..nla import playing_actions
-from ..timeline import frame_rate
+from ..timeline import frame_range, frame_rate
 
 
 def has_ragdolls(rig: Object) -> bool:
@@ -45,6 +45,6 @@ def _skill_ranges(
         for began, ended, name, *_ in report.runs:
             if name in skills and (own := skills[name].ragdoll).enabled and ended - began > own.delay:
                 start = math.ceil(origin + (began + own.delay) * fps) + 1
-                last = max(scene.frame_end, math.ceil(origin + report.duration * fps))
+                last = max(frame_range(scene).last, math.ceil(origin + report.duration * fps))
                 end = last if skills[name].fatal else start + round(own.duration * fps)
                 yield RagdollRange(own.strength, own.layer, start, max(end, start + 1))

@@ -27,7 +27,7 @@ from ..evaluation.rigid_bodies import solve_rigid
 from ..nla import playing_motions
 from ..rig.skin import read_skin
 from ..rig.swivels import read_swivels
-from ..timeline import extend_to
+from ..timeline import extend_to, frame_range
 from ..world.query import open_query
 from .played import frames_between, overlay_action, played_poses
 from .ragdoll_ranges import ragdoll_ranges
@@ -92,7 +92,7 @@ def _get_up(character: Character) -> GetUp:
 
 def _last_frame(session: Session, span: RagdollRange, get_up: GetUp) -> int:
     """Of the scene, or of the recovery from a ragdoll that ends before the scene does."""
-    seconds, end = RECOVERY_SECONDS + get_up.clip.duration, session.scene.frame_end
+    seconds, end = RECOVERY_SECONDS + get_up.clip.duration, frame_range(session.scene).last
     return span.end if span.end >= end else max(end, span.end + math.ceil(seconds * session.fps))
 
 

@@ -17,8 +17,17 @@ from ...engine.reduction.tracks import Track, TrackSet
 from .. import nla
 from ..actions.channels import SIZES, find_extras, holder_of, read_extra, to_quaternions, transform_channels
 from ..actions.ownership import drafting
-from ..actions.read import CONSTANT, playing, sample_curves
-from ..actions.slots import Slot, assign, best_slot, curves_for, frame_span, remove_curve, slot_curves
+from ..actions.read import CONSTANT, key_modes, playing, sample_curves
+from ..actions.slots import (
+    Slot,
+    assign,
+    best_slot,
+    channel_of,
+    curves_for,
+    frame_span,
+    remove_curve,
+    slot_curves,
+)
 from ..actions.write import JUST_WRITTEN, STILL, write_keys, write_smooth_keys
 from ..nla import overlays
 from ..rig.armature import read_skeleton
@@ -70,9 +79,7 @@ def reduce_active(
     rig: Object, scene: Scene, view_layer: ViewLayer, tolerance_mm: float, quantise: bool
 ) -> tuple[Reduced, list[str]]:
     """Plays a reduced copy in place of the active action, which stays in the file. Also returns warnings."""
-    original, slot = overlays.active_beneath(rig)
-    if original is None:
-        raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
+    original, slot = overlays.require_active(rig)
     nla.check_editable(rig)
     reduced = reduce_action(rig, original, scene, tolerance_mm, quantise)
     messages: list[str] = []
@@ -125,7 +132,7 @@ def _tracks(skeleton: Skeleton) -> dict[tuple[str, int], Track]:
 
 def _sample(rig: Object, curves: list[FCurve]) -> tuple[Skeleton, Array, list[_Sampled]]:
     """Those curves that animate the rig, on every whole frame that any of them spans."""
-    channels = {(curve.data_path, curve.array_index): curve for curve in curves}
+    channels = {channel_of(curve): curve for curve in curves}
     skeleton = read_skeleton(rig, tuple(find_extras(rig, "", channels, read_skeleton(rig))))
     found = [
         (channels[channel], track) for channel, track in _tracks(skeleton).items() if channel in channels
@@ -155,10 +162,10 @@ def _is_plain(curve: FCurve, frames: Array) -> bool:
 
 def _is_stepped(entry: _Sampled, skeleton: Skeleton) -> bool:
     """A constant counts too."""
-    modes = np.empty(len(entry.curve.keyframe_points), dtype=np.int32)
-    entry.curve.keyframe_points.foreach_get("interpolation", modes)
     whole_numbers = entry.track.part == "extras" and skeleton.extras[entry.track.component].stepped
-    return bool(whole_numbers or np.ptp(entry.values) <= STILL or (modes[:-1] == CONSTANT).all())
+    return bool(
+        whole_numbers or np.ptp(entry.values) <= STILL or set(key_modes(entry.curve)[:-1]) <= {CONSTANT}
+    )
 
 
 def _animation(rig: Object, skeleton: Skeleton, sampled: list[_Sampled], kinematics: Kinematics) -> TrackSet:

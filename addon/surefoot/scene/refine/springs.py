@@ -18,6 +18,7 @@ from ..character.sessions import Session
 from ..data import properties
 from ..data.store import store_of
 from ..nla import playing_motions
+from ..timeline import frame_range
 from .played import frames_between, overlay_action, played_poses
 from .ragdoll_ranges import has_ragdolls, ragdoll_ranges
 
@@ -54,8 +55,8 @@ def springs_action(session: Session, messages: list[str]) -> Action | None:
     physics, below = character.controller.physics, playing_motions(session.rig)
     spans = [frame_span(action) for action in below]
     first, last = (
-        min([scene.frame_start, *(span[0] for span in spans[-1:])]),
-        max([scene.frame_end, *(span[1] for span in spans[-1:])]),
+        min([frame_range(scene).first, *(span[0] for span in spans[-1:])]),
+        max([frame_range(scene).last, *(span[1] for span in spans[-1:])]),
     )
     if not physics.springs:
         return None

@@ -18,8 +18,9 @@ from ...formats.map_file import preset_path, read_map, write_map
 from ..character.setup import check_rig
 from ..data import properties
 from ..data.store import readable_store, store_of
-from ..rig.anatomy import find_body, read_wiring
+from ..rig.anatomy import read_wiring
 from ..rig.armature import pose_bones
+from ..rig.opening import body_of
 
 
 def pairs_for(target: Object, source: Object, target_body: Body, source_body: Body) -> tuple[Pair, ...]:
@@ -75,7 +76,7 @@ def check_source(target: Object, source: Object | None) -> Object:
 
 def auto_map(target: Object, source: Object) -> tuple[Pair, ...]:
     """Replaces the map for that source with a fresh one."""
-    pairs = map_bones(_parts(target, _body(target)), _parts(source, _body(source)))
+    pairs = map_bones(_parts(target, body_of(target)), _parts(source, body_of(source)))
     keep_map(target, source, pairs)
     return pairs
 
@@ -118,11 +119,6 @@ def load_preset(target: Object, source: Object, name: str) -> list[str]:
 
 def _names(rig: Object) -> list[str]:
     return [bone.name for bone in pose_bones(rig)]
-
-
-def _body(rig: Object) -> Body:
-    store = readable_store(rig)
-    return properties.read(store.controller.body, Body) if store.format else find_body(rig)
 
 
 def _parts(rig: Object, body: Body) -> Parts:

@@ -30,8 +30,7 @@ def retarget_controller(
 ) -> Job[Batch]:
     """A source that has not been set up is set up first. With `all_actions` its spare clips come too."""
     bone_maps.check_source(target, source)
-    is_stale = setup.needs_set_up(source)
-    controller = setup.propose(source, scene, view_layer)[0] if is_stale else read_controller(source)
+    controller = setup.current(source, scene, view_layer).controller
     clips = linked(controller, Link.ACTION)
     if not clips:
         raise SurefootError(

@@ -40,7 +40,7 @@ def add_move(
     setup.check_rig(rig)
     action = find_action(clip)
     pending = setup.propose(rig, scene, view_layer) if setup.needs_set_up(rig) else None
-    controller = pending[0] if pending else read_controller(rig)
+    controller = pending.controller if pending else read_controller(rig)
     name = name if name.strip() else unused_name(action.name, {skill.name for skill in controller.skills})
 
     def with_clip(played: Action) -> Controller:

@@ -12,7 +12,7 @@ from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.retarget.calibration import calibrate
 from ...engine.retarget.pipeline import RetargetRig
 from ..actions.channels import read_pose
-from ..actions.slots import curves_for
+from ..actions.slots import keyed_paths
 from ..data.store import pose_from_text, pose_to_text, read_controller, readable_store
 from ..rig.measuring import character_meshes
 from ..rig.mount import Mount, level_axes
@@ -56,7 +56,7 @@ def _first_seen(rig: Object, skeleton: Skeleton) -> Poses:
     shown = pose_from_text(stored, skeleton, now) if stored else now
     # The object is where the user has put it since, unless an action moves it.
     active = rig.animation_data.action if rig.animation_data else None
-    animated = {curve.data_path for curve in curves_for(active, rig)} if active else set()
+    animated = keyed_paths(active, rig)
     for part in ("location", "rotation", "scale"):
         if not any(path.startswith(part) for path in animated):
             getattr(shown, part)[:, OBJECT] = getattr(now, part)[:, OBJECT]

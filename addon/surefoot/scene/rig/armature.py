@@ -1,5 +1,7 @@
 """Reads an armature's structure."""
 
+from typing import Any
+
 import numpy as np
 from bpy.types import Object, PoseBone
 
@@ -48,3 +50,12 @@ def object_bone(rig: Object) -> Bone:
 
 def pose_bones(rig: Object) -> list[PoseBone]:
     return list(rig.pose.bones) if rig.pose else []
+
+
+def selectable(posed: Any) -> Any:
+    """What has a pose bone's `select`: from Blender 5 on, itself."""
+    return posed if hasattr(posed, "select") else posed.bone
+
+
+def active_bone(rig: Any) -> str:
+    return rig.data.bones.active.name if rig.data.bones.active else ""

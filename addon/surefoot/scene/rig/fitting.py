@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Action, Object
 
 from ..actions.channels import bone_path
-from ..actions.slots import curves_for
+from ..actions.slots import keyed_paths
 from ..nla import made_as
 from .armature import pose_bones
 
@@ -17,11 +17,7 @@ def fitting_actions(rig: Object, any_origin: bool = False) -> list[Action]:
     bones = {bone_path(bone.name) for bone in pose_bones(rig)}
     found = []
     for action in bpy.data.actions:
-        paths = (
-            {curve.data_path for curve in curves_for(action, rig)}
-            if any_origin or not made_as(action)
-            else set()
-        )
+        paths = keyed_paths(action, rig) if any_origin or not made_as(action) else set()
         keyed = {
             path.rpartition(".")[0] for path in paths if path.startswith("pose.bones[") and path[-1] != "]"
         }

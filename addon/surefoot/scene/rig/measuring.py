@@ -8,18 +8,13 @@ from bpy.types import Object, ViewLayer
 from ...engine.anatomy.rig import Rig
 from ...engine.maths.arrays import Array, transform
 from ...engine.pose.skeleton import OBJECT
+from ..objects import ancestors, deformers, vertices_of
 from .posing import Poser
 
 
 def character_meshes(rig: Object, view_layer: ViewLayer) -> list[Object]:
-    def belongs(mesh: Object) -> bool:
-        deformers = [
-            getattr(modifier, "object", None) for modifier in mesh.modifiers if modifier.type == "ARMATURE"
-        ]
-        return mesh in children or rig in deformers
-
-    children = set(rig.children_recursive)
-    return [found for found in view_layer.objects if found and found.type == "MESH" and belongs(found)]
+    meshes = (found for found in view_layer.objects if found and found.type == "MESH")
+    return [mesh for mesh in meshes if rig in (*ancestors(mesh), *deformers(mesh))]
 
 
 def posed_skin(rig: Object, figure: Rig, view_layer: ViewLayer) -> Array:
@@ -39,9 +34,7 @@ def posed_meshes(rig: Object, figure: Rig, view_layer: ViewLayer) -> dict[Object
             to_character = figure.reference.basis(OBJECT)[0] @ np.linalg.inv(np.array(rig.matrix_world))
             for mesh in meshes:
                 evaluated: Any = mesh.evaluated_get(view_layer.depsgraph)
-                values = np.empty(3 * len(evaluated.data.vertices), dtype=np.float32)
-                evaluated.data.vertices.foreach_get("co", values)
                 placed = to_character @ np.array(evaluated.matrix_world)
-                points[mesh] = transform(placed, values.reshape(-1, 3))
+                points[mesh] = transform(placed, vertices_of(evaluated.data))
     view_layer.update()
     return points

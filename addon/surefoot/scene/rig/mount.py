@@ -11,6 +11,7 @@ from ...engine.pose.editing import EVEN
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ..actions.channels import read_pose
+from ..objects import ancestors
 
 UPRIGHT = 0.999999
 """The cosine of the tilt, under a tenth of a degree, within which an axis points up."""
@@ -98,12 +99,9 @@ def parent_space(rig: Object) -> Array:
 
 def mount_moves(rig: Object) -> bool:
     """Whether anything but the object's own channels may move it."""
-    carrier: Object | None = rig
-    while carrier:
-        if any(c.enabled for c in carrier.constraints) or (carrier != rig and carrier.animation_data):
-            return True
-        carrier = carrier.parent
-    return False
+    carriers = list(ancestors(rig))
+    is_constrained = any(one.enabled for owner in (rig, *carriers) for one in owner.constraints)
+    return is_constrained or any(carrier.animation_data for carrier in carriers)
 
 
 def level_axes(pose: Poses, mount: Mount) -> Array:

@@ -14,7 +14,7 @@ from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import Extra, Skeleton
 from ..actions.channels import find_extras
 from ..actions.partners import shape_curves, shaped_meshes
-from ..actions.slots import curves_for
+from ..actions.slots import channel_of, curves_for
 from ..data.store import read_controller, readable_store
 from .anatomy import find_body
 from .armature import read_skeleton
@@ -61,26 +61,30 @@ def open_rig(
 ) -> Iterator[OpenRig]:
     """Whatever `actions` key, such as IK switches and if asked `shape_keys`, becomes part of every pose.
 
-    With no `body` it has the character's own, or the one that is detected if it is not set up.
+    With no `body` it has its `body_of`.
     """
-    keyed = {(curve.data_path, curve.array_index) for action in actions for curve in curves_for(action, rig)}
+    keyed = {channel_of(curve) for action in actions for curve in curves_for(action, rig)}
     skeleton = read_skeleton(rig)
     extras = find_extras(rig, "", keyed, skeleton)
     if shape_keys:
         extras += _shape_extras(rig, actions, skeleton)
     skeleton, mount = replace(skeleton, extras=tuple(extras)), read_mount(rig)
-    if body is None:
-        body = read_controller(rig).body if readable_store(rig).format else find_body(rig)
+    body = body_of(rig) if body is None else body
     skeleton = with_stand_ins(skeleton, body)
     kind = RigKinematics if len(skeleton.real_bones) == len(skeleton) else _StandInKinematics
     with closing(kind(rig, skeleton)) as kinematics:
         yield OpenRig(skeleton, body, mount, kinematics, {path for path, _ in keyed})
 
 
+def body_of(rig: Object) -> Body:
+    """The character's own, or the one that is detected if it is not set up."""
+    return read_controller(rig).body if readable_store(rig).format else find_body(rig)
+
+
 def _shape_extras(rig: Object, actions: Collection[Action], skeleton: Skeleton) -> list[Extra]:
     """The shape keys of the character's meshes that any of `actions`, or their partners, key."""
     extras = []
     for mesh, keys in shaped_meshes(rig).items():
-        keyed = {(c.data_path, c.array_index) for action in actions for c in shape_curves(action, rig, mesh)}
+        keyed = {channel_of(c) for action in actions for c in shape_curves(action, rig, mesh)}
         extras += find_extras(keys, mesh, keyed, skeleton)
     return extras

@@ -17,6 +17,7 @@ from ..actions.read import key_values, sample_action
 from ..actions.slots import HAS_SLOTS, curves_for, sampled_span
 from ..actions.write import write_action
 from ..nla import players_of, stash
+from ..objects import ancestors
 from .armature import object_bone, read_skeleton
 
 FEWEST_MESHES = 2
@@ -35,9 +36,7 @@ class RiggedCopy(NamedTuple):
 
 def top_of_parts(active: Object | None) -> Object | None:
     """The top of an object's hierarchy, if that is several animated meshes with no armature."""
-    top = active
-    while top and top.parent:
-        top = top.parent
+    top = active and [active, *ancestors(active)][-1]
     parts = [top, *top.children_recursive] if top and top.children else []
     if len(parts) > MOST_PARTS or any(part.type == "ARMATURE" for part in parts):
         return None
@@ -48,7 +47,7 @@ def top_of_parts(active: Object | None) -> Object | None:
 def rig_parts(top: Object, view_layer: ViewLayer) -> RiggedCopy:
     """Each part becomes a bone, and each clip an action. The parts are hidden, and otherwise left alone."""
     view_layer.update()
-    parts = sorted((top, *top.children_recursive), key=_depth)
+    parts = sorted((top, *top.children_recursive), key=lambda part: len([*ancestors(part)]))
     parts = [part for part in parts if _has_mesh(part)]
     clips = _clips(parts)
     frames = {name: _frames(clip) for name, clip in clips.items()}
@@ -76,10 +75,6 @@ def rig_parts(top: Object, view_layer: ViewLayer) -> RiggedCopy:
         part.hide_render = True
     view_layer.update()
     return RiggedCopy(rig, f'Made "{rig.name}" with {len(clips)} clips, and hid the parts of "{top.name}"')
-
-
-def _depth(part: Object) -> int:
-    return 1 + _depth(part.parent) if part.parent else 0
 
 
 def _has_mesh(part: Object) -> bool:

@@ -10,7 +10,15 @@ from bpy.types import Object
 from ...engine.maths.arrays import Array
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
-from ..actions.channels import SIZES, channel_values, read_extra, transform_channels, write_extra
+from ..actions.channels import (
+    SIZES,
+    channel_values,
+    read_extra,
+    read_transform,
+    transform_channels,
+    write_extra,
+    write_transform,
+)
 from .armature import pose_bones
 
 
@@ -51,13 +59,12 @@ class Poser:
         """Afterwards the rig's channels are exactly as they were."""
         columns = {name: self._read(name) for name in SIZES}
         extras = [read_extra(self._rig, extra) for extra in self.skeleton.extras]
-        placed = {name: getattr(self._rig, name)[:] for name in SIZES}
+        placed = read_transform(self._rig)
         try:
             yield
         finally:
             self._write(columns, extras)
-            for name, values in placed.items():
-                setattr(self._rig, name, values)
+            write_transform(self._rig, placed)
 
     def matrices(self, evaluated: Any) -> Array:
         """[bone, 4, 4] in the armature's space, without the object."""

@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ..actions.channels import SIZES, read_pose
+from ..actions.channels import read_pose, read_transform, write_transform
 from ..actions.slots import animation_of, assign, slot_of
 from ..data.store import pose_from_text, pose_to_text, store_of
 from .armature import read_skeleton
@@ -28,7 +28,7 @@ def silenced(rig: Object) -> Iterator[None]:
             "slot": slot and slot.handle,
             "layered": animation.use_nla,
             "pose": pose_to_text(read_pose(rig, skeleton), skeleton),
-            "object": {name: getattr(rig, name)[:] for name in SIZES},
+            "object": read_transform(rig),
         }
     )
     animation.action, animation.use_nla = None, False
@@ -52,6 +52,5 @@ def _wake(rig: Object) -> None:
     animation_of(rig).use_nla = before["layered"]
     assign(rig, action, next(slots, None))
     Poser(rig, skeleton).show(pose_from_text(before["pose"], skeleton, read_pose(rig, skeleton)))
-    for name, values in before["object"].items():
-        setattr(rig, name, values)
+    write_transform(rig, before["object"])
     store.silenced, store.silenced_action = "", None

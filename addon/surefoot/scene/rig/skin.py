@@ -1,7 +1,6 @@
 """Reads a sample of a character's vertices, with the bones that move them."""
 
 import zlib
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -12,6 +11,7 @@ from ...engine.anatomy.skin import NO_SKIN, Skin
 from ...engine.maths.arrays import Array, transform
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from ...engine.recent import RecentCache
+from ..objects import is_skinned_to, vertices_of
 from .armature import pose_bones
 from .measuring import character_meshes
 
@@ -52,13 +52,11 @@ def _evaluated_meshes(rig: Object) -> list[Any]:
 
 def _state(mesh: Any) -> object:
     own = mesh.original
-    values = np.empty(3 * len(own.data.vertices), dtype=np.float32)
-    own.data.vertices.foreach_get("co", values)
     placed = np.array([own.matrix_basis, own.matrix_parent_inverse]).tobytes()
     groups = tuple(group.name for group in own.vertex_groups)
     return (
         own.data.session_uid,
-        zlib.crc32(values.data),
+        zlib.crc32(vertices_of(own.data).data),
         len(mesh.data.vertices),
         placed,
         groups,
@@ -89,16 +87,14 @@ def read_skin(rig: Object, skeleton: Skeleton, most: int = MOST_POINTS) -> Skin:
 def _sample(rig: Object, skeleton: Skeleton, mesh: Any, share: float) -> tuple[Array, Array]:
     """Some vertices in the world, and their weights [vertex, bone]."""
     vertices = mesh.data.vertices
-    values = np.empty(3 * len(vertices), dtype=np.float32)
-    vertices.foreach_get("co", values)
-    points = transform(np.array(mesh.matrix_world), values.reshape(-1, 3))
+    points = transform(np.array(mesh.matrix_world), vertices_of(mesh.data))
     count = min(max(round(share * len(points)), FEWEST_OF_A_MESH), len(points))
     lowest = np.argsort(points[:, 2])[: round(LOWEST_SHARE * count)]
     outermost = [*points.argmin(axis=0), *points.argmax(axis=0)]
     chosen = np.union1d(np.linspace(0, len(points) - 1, count).round(), [*lowest, *outermost]).astype(np.intp)
 
     weights = np.zeros((len(chosen), len(skeleton)))
-    bones = dict(_deforming_groups(rig, skeleton, mesh.original))
+    bones = deforming_groups(mesh.original, skeleton) if is_skinned_to(mesh.original, rig) else {}
     for row, number in enumerate(chosen.tolist() if bones else ()):
         for entry in vertices[number].groups.values():
             if bone := bones.get(entry.group):
@@ -107,16 +103,10 @@ def _sample(rig: Object, skeleton: Skeleton, mesh: Any, share: float) -> tuple[A
     return points[chosen], weights / weights.sum(axis=1, keepdims=True)
 
 
-def _deforming_groups(rig: Object, skeleton: Skeleton, mesh: Any) -> Iterator[tuple[int, int]]:
-    deformers = [
-        modifier.object
-        for modifier in mesh.modifiers
-        if modifier.type == "ARMATURE" and modifier.show_viewport
-    ]
-    if rig in deformers or (mesh.parent == rig and mesh.parent_type == "ARMATURE"):
-        for group in mesh.vertex_groups:
-            if (bone := skeleton.index.get(group.name)) and skeleton.bones[bone].deforms:
-                yield group.index, bone
+def deforming_groups(mesh: Object, skeleton: Skeleton) -> dict[int, int]:
+    """For each of its vertex groups that is named after a bone that deforms, that bone."""
+    bones = {group.index: skeleton.index.get(group.name, OBJECT) for group in mesh.vertex_groups}
+    return {group: bone for group, bone in bones.items() if skeleton.bones[bone].deforms}
 
 
 def _holder(rig: Object, skeleton: Skeleton, mesh: Any) -> int:

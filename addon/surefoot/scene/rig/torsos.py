@@ -7,11 +7,11 @@ from bpy.types import Object, ViewLayer
 
 from ...engine.anatomy.rig import Rig
 from ...engine.maths.arrays import Array
-from ...engine.pose.skeleton import OBJECT
 from ...engine.retarget.bulk import fit_torso
 from ...engine.retarget.hands import arm_pair
 from ...engine.retarget.torso import Torso
 from .measuring import posed_meshes
+from .skin import deforming_groups
 
 MOST_POINTS = 4000
 """Of each mesh; reading weights is slow."""
@@ -34,8 +34,7 @@ def _owned_points(rig: Object, figure: Rig, view_layer: ViewLayer) -> tuple[Arra
     for mesh, points in posed_meshes(rig, figure, view_layer).items():
         evaluated: Any = mesh.evaluated_get(view_layer.depsgraph)
         vertices = evaluated.data.vertices
-        bones = {group.index: skeleton.index.get(group.name, OBJECT) for group in mesh.vertex_groups}
-        bones = {group: bone for group, bone in bones.items() if bone and skeleton.bones[bone].deforms}
+        bones = deforming_groups(mesh, skeleton)
         for number in range(0, min(len(points), len(vertices)), len(points) // MOST_POINTS + 1):
             weights = [(g.weight, bones[g.group]) for g in vertices[number].groups if g.group in bones]
             if weights:

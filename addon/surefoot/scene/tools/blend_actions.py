@@ -61,7 +61,7 @@ def blend_actions(
     nla.check_editable(rig)
     lower, upper = (_fitting_action(rig, name) for name in (pairing.lower, pairing.upper))
     lengths = [last - first for first, last in map(sampled_span, (lower, upper))]
-    start = frame_range(scene)[0]
+    start = frame_range(scene).first
     timing = schedule(pairing, lengths[0], lengths[1], max(pairing.start - start, 0))
     curves = _both_halves(rig, pairing, lower, upper, timing)
     frames = start + np.arange(len(timing.weights), dtype=float)

@@ -18,7 +18,7 @@ from ...engine.pose.skeleton import OBJECT
 from ..actions.changed import changed_paths
 from ..actions.channels import transform_channels
 from ..actions.read import sample_action
-from ..actions.slots import all_curves, curves_for, frame_span, sampled_span
+from ..actions.slots import all_curves, frame_span, keyed_paths, sampled_span
 from ..actions.write import write_action
 from ..character.bound import BoundCharacter, bind_character
 from ..character.setup import check_rig
@@ -71,9 +71,7 @@ def add_cycle(
     view_layer.update()
     check_rig(rig)
     check_editable(rig)
-    source, slot = overlays.active_beneath(rig)
-    if source is None:
-        raise SurefootError(f'"{rig.name}" has no active action: choose one in the Action Editor')
+    source, slot = overlays.require_active(rig)
     made = write_cycle(rig, source, scene, span, root_motion, name, source_rate)
     with layering.lifted(rig, scene, view_layer, made.messages):
         activate(rig, made.action)
@@ -142,7 +140,7 @@ def _resting(rig: Object, action: Action) -> str:
     skeleton = read_skeleton(rig)
     first = np.array(frame_span(action)[:1])
     pose = sample_action(action, rig, skeleton, first, overlays.pose_beneath(rig, skeleton))
-    keyed, rest = {curve.data_path for curve in curves_for(action, rig)}, Poses.at_rest(1)
+    keyed, rest = keyed_paths(action, rig), Poses.at_rest(1)
     for channel in transform_channels(skeleton):
         if channel.path in keyed and channel.bone != OBJECT and channel.part != "scale":
             getattr(pose, channel.part)[:, channel.bone] = getattr(rest, channel.part)[:, 0]

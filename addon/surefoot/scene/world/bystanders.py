@@ -25,6 +25,7 @@ from ..data import properties
 from ..data.store import current_record, read_controller, store_of
 from ..evaluation.scratch import ScratchScene
 from ..nla import playing_actions
+from ..objects import ancestors
 from ..rig.anatomy import find_body
 from ..timeline import frame_rate, go_to
 
@@ -39,11 +40,11 @@ def read_bystanders(
     scene: Scene, view_layer: ViewLayer, simulated: Collection[Object]
 ) -> Iterator[Bystanders]:
     """The other visible characters. They are evaluated when asked for, so only inside the `with`."""
-    related = {*simulated, *(above for rig in simulated for above in _ancestors(rig))}
+    related = {*simulated, *(above for rig in simulated for above in ancestors(rig))}
     found = [
         (rig, body)
         for rig in visible_rigs(view_layer)
-        if rig not in related and not any(above in simulated for above in _ancestors(rig))
+        if rig not in related and not any(above in simulated for above in ancestors(rig))
         if (body := _body_of(rig))
     ]
     if not found:
@@ -129,11 +130,6 @@ class SampledPlaces:
                 [one.place(self._scratch.evaluated(one.rig)) for one in self._tracks]
             )
         return self._samples[index]
-
-
-def _ancestors(rig: Object) -> Iterator[Object]:
-    while rig.parent:
-        yield (rig := rig.parent)
 
 
 def _body_of(rig: Any) -> Body | None:

@@ -12,6 +12,7 @@ from ...engine.collision.shapes import Shape
 from ...engine.collision.world import World
 from ...engine.maths.arrays import Array
 from ..handlers import REPLACED, UPDATED, Handlers, is_listening
+from ..objects import vertices_of
 from .collider_choice import is_characters, may_have_faces
 
 Mesh = tuple[Array, Array]
@@ -71,15 +72,13 @@ def read_mesh(evaluated: Object, slots: list[int] | None = None) -> Mesh:
     if mesh is None:
         return np.empty((0, 3), np.float32), np.empty((0, 3), np.int32)
     try:
-        vertices = np.empty((len(mesh.vertices), 3), np.float32)
         triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-        mesh.vertices.foreach_get("co", vertices.ravel())
         mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
         if slots is not None:
             used = np.empty(len(triangles), np.int32)
             mesh.loop_triangles.foreach_get("material_index", used)
             triangles = triangles[np.isin(used, slots)]
-        return vertices, triangles
+        return vertices_of(mesh), triangles
     finally:
         evaluated.to_mesh_clear()
 

@@ -1,6 +1,6 @@
 """Decides which objects collide, and which of those may move."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -8,6 +8,7 @@ from bpy.types import Object, ViewLayer
 
 from ...engine.errors import SurefootError
 from ..data.store import store_of
+from ..objects import ancestors, constraint_targets, deformers
 
 SOLID_TYPES = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD"})
 RIGIFY_WIDGET = "WGT-"
@@ -36,20 +37,17 @@ def may_have_faces(candidate: Object) -> bool:
 
 def is_characters(candidate: Object) -> bool:
     """Whether it is an armature, or it or an ancestor is parented, skinned or constrained to one."""
-    for link in _lineage(candidate):
+    for link in (candidate, *ancestors(candidate)):
         if link.type == "ARMATURE" or link.name.startswith(RIGIFY_WIDGET):
             return True
-        skins = [
-            getattr(modifier, "object", None) for modifier in link.modifiers if modifier.type == "ARMATURE"
-        ]
-        if any(target and target.type == "ARMATURE" for target in (*skins, *constraint_targets(link))):
+        if any(target.type == "ARMATURE" for target in (*deformers(link), *constraint_targets(link))):
             return True
     return False
 
 
 def may_move(candidate: Object, seen: frozenset[Object] = frozenset()) -> bool:
     """Whether its place or shape may depend on the frame."""
-    for link in _lineage(candidate):
+    for link in (candidate, *ancestors(candidate)):
         if link in seen:
             return False
         seen |= {link}
@@ -68,21 +66,6 @@ def may_move(candidate: Object, seen: frozenset[Object] = frozenset()) -> bool:
 def _is_animated(owner: Any) -> bool:
     animation = getattr(owner, "animation_data", None)
     return bool(animation and (animation.action or animation.drivers or animation.nla_tracks))
-
-
-def _lineage(start: Object) -> Iterator[Object]:
-    link: Object | None = start
-    while link is not None:
-        yield link
-        link = link.parent
-
-
-def constraint_targets(owner: Object) -> Iterator[Object]:
-    for constraint in owner.constraints:
-        for holder in getattr(constraint, "targets", (constraint,)):
-            target = getattr(holder, "target", None)
-            if target is not None:
-                yield target
 
 
 def _props() -> set[Object | None]:

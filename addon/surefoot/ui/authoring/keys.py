@@ -7,10 +7,10 @@ from bpy import props
 from ...engine.jobs import Job
 from ...engine.model.orders import Order
 from ...engine.model.take import Key, KeyKind
-from ...engine.schema import settings_of
 from ...scene.bake import cues, takes
 from ...scene.data import properties
 from ...scene.data.store import active_item
+from ...scene.timeline import current_frame
 from ..common.fields import form
 from ..common.order_fields import draw_order
 from ..operators.baking import JobOperator
@@ -33,10 +33,7 @@ class SUREFOOT_OT_add_cue(JobOperator):
             description="The input to set",
             options={"SKIP_SAVE", "HIDDEN"},
         ),
-        **{
-            entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
-            for entry in settings_of(Order)
-        },
+        **properties.operator_properties(Order),
     }
 
     if TYPE_CHECKING:
@@ -66,7 +63,7 @@ class SUREFOOT_OT_move_key(TakeOperator):
         takes.apply_marker_moves(scene, rig)
         take = takes.require_record(rig).take
         if key := active_item(take, "keys"):
-            cues.move_key(take, key, scene.frame_current, scene)
+            cues.move_key(take, key, current_frame(scene), scene)
 
 
 CLASSES = (SUREFOOT_OT_add_cue, SUREFOOT_OT_move_key)

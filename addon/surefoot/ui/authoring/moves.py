@@ -9,7 +9,7 @@ from ...engine.authoring.moves import MoveKind
 from ...engine.errors import SurefootError
 from ...engine.jobs import finish
 from ...scene.bake import cues
-from ...scene.data.properties import TEXT_CONTEXT
+from ...scene.data.properties import TEXT_CONTEXT, menu_items
 from ...scene.data.store import active_item, store_of
 from ...scene.retarget.moves import add_move
 from ..common.fields import form
@@ -40,7 +40,7 @@ class SUREFOOT_OT_add_move(RigOperator):
         kind: props.EnumProperty(
             name="Kind",
             description="How the move plays",
-            items=[(kind.name, kind.label, kind.tip, kind.number) for kind in MoveKind],
+            items=menu_items(MoveKind),
             **FRESH,
         )
         play: props.BoolProperty(

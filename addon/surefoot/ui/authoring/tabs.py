@@ -1,10 +1,9 @@
 """Which part of the controller the sidebar shows. Check and the pictures turn to what they select."""
 
-from typing import Any
-
 import bpy
 
 from ...scene.data.properties import TEXT_CONTEXT
+from ...scene.handlers import Handlers
 
 PARTS = [
     ("skills", "Skills", "What the character can do"),
@@ -18,17 +17,12 @@ MACHINE_PARTS = [
     ("states", "States", "The machine starts in the first"),
     ("transitions", "Transitions", "The first that holds and is admitted fires"),
 ]
-TABS = {"surefoot_part": PARTS, "surefoot_machine_part": MACHINE_PARTS}
-
-
-def register() -> None:
-    for name, items in TABS.items():
-        tabs: Any = bpy.props.EnumProperty(
+_handlers = Handlers()
+register, unregister = _handlers.register, _handlers.unregister
+for name, items in (("surefoot_part", PARTS), ("surefoot_machine_part", MACHINE_PARTS)):
+    _handlers.setting(
+        name,
+        bpy.props.EnumProperty(
             name="Part", description="What to show", items=items, translation_context=TEXT_CONTEXT
-        )
-        setattr(bpy.types.WindowManager, name, tabs)
-
-
-def unregister() -> None:
-    for name in TABS:
-        delattr(bpy.types.WindowManager, name)
+        ),
+    )

@@ -13,6 +13,7 @@ from ...scene.bake import cues, takes
 from ...scene.data import naming, properties
 from ...scene.data.store import current_record
 from ...scene.data.suggestions import searcher
+from ...scene.timeline import frame_in
 from ...scene.tools.editing import ensure_input
 from ..common.preferences import bound_keys, keys_in_use
 
@@ -42,7 +43,7 @@ def _typed_input(settings: type, name: str) -> Any:
 
 def _frame(key: Any) -> int:
     scene: Any = bpy.context.scene
-    return round(cues.frame_of(naming.owner_of(key), key, scene))
+    return round(frame_in(naming.owner_of(key), key.time, scene))
 
 
 def _set_frame(key: Any, frame: int) -> None:

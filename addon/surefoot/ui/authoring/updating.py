@@ -10,13 +10,12 @@ from typing import Any
 import bpy
 
 from ...engine.errors import SurefootError
-from ...engine.model.controller import FORMAT
 from ...scene.bake.live import Live
 from ...scene.bake.outputs import freshness
 from ...scene.bake.takes import retimed_take
-from ...scene.data.store import current_record, store_of
+from ...scene.data.store import current_record, is_set_up
 from ...scene.handlers import REPLACED, Handlers
-from ..common.context import active_rig
+from ..common.context import active_rig, last_operator
 from ..viewport.overlay import redraw
 from .checking import check, findings
 
@@ -38,13 +37,16 @@ class Watch:
 
 watch = Watch()
 _handlers = Handlers()
+_handlers.setting(
+    "surefoot_auto_update",
+    bpy.props.BoolProperty(name="Auto Update", description="Bake the take again whenever it is out of date"),
+)
 
 
 def _signs(context: Any, rig: Any) -> object:
-    done = context.window_manager.operators
     markers = [marker.frame for marker in context.scene.timeline_markers]
     is_on = context.window_manager.surefoot_auto_update
-    return watch.updates, rig.session_uid, done[-1].as_pointer() if done else 0, markers, is_on
+    return watch.updates, rig.session_uid, last_operator(context), markers, is_on
 
 
 def _is_busy(context: Any) -> bool:
@@ -54,7 +56,7 @@ def _is_busy(context: Any) -> bool:
 def _look() -> float:
     context: Any = bpy.context
     rig = active_rig(context)
-    if rig is None or rig.mode == "EDIT" or not 0 < store_of(rig).format <= FORMAT or _is_busy(context):
+    if rig is None or rig.mode == "EDIT" or not is_set_up(rig) or _is_busy(context):
         return INTERVAL
     signs, last = _signs(context, rig), watch.seen
     watch.seen = signs
@@ -111,10 +113,6 @@ def _replaced(*_: Any) -> None:
 
 
 def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.surefoot_auto_update = bpy.props.BoolProperty(
-        name="Auto Update", description="Bake the take again whenever it is out of date"
-    )
     _handlers.register()
     if not bpy.app.background:
         bpy.app.timers.register(_look, first_interval=INTERVAL, persistent=True)
@@ -124,5 +122,3 @@ def unregister() -> None:
     if bpy.app.timers.is_registered(_look):
         bpy.app.timers.unregister(_look)
     _handlers.unregister()
-    manager: Any = bpy.types.WindowManager
-    del manager.surefoot_auto_update

@@ -8,7 +8,7 @@ from ...engine.authoring.behaviour.presets import BehaviourPreset
 from ...engine.errors import SurefootError
 from ...engine.schema import Link
 from ...scene.behaviour import decisions, editor, presets, trees
-from ...scene.data.properties import TEXT_CONTEXT, find
+from ...scene.data.properties import TEXT_CONTEXT, find, menu_items
 from ...scene.data.store import store_of
 from ..common.fields import form
 from ..operators.base import RigOperator, SurefootOperator
@@ -29,7 +29,7 @@ class SUREFOOT_OT_add_behaviour(RigOperator):
         preset: props.EnumProperty(
             name="Preset",
             description="How the character behaves",
-            items=[(one.name, one.label, one.tip, one.number) for one in BehaviourPreset],
+            items=menu_items(BehaviourPreset),
             translation_context=TEXT_CONTEXT,
         )
         target: props.StringProperty(

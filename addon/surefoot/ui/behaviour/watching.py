@@ -16,7 +16,7 @@ from ...scene.behaviour.decisions import current_decision
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
 from ...scene.handlers import Handlers
-from ...scene.timeline import frame_rate
+from ...scene.timeline import time_in
 from ..common import drawing
 from ..common.context import active_rig
 
@@ -31,6 +31,15 @@ THREAT = (1.0, 0.35, 0.25, 0.35)
 THREAT_CELLS = 15
 SYNC_SECONDS = 0.1
 _handlers = Handlers()
+register, unregister = _handlers.register, _handlers.unregister
+_handlers.setting(
+    "surefoot_senses",
+    bpy.props.BoolProperty(
+        name="Show Senses",
+        description="Show what the active character sees, hears and remembers",
+        default=True,
+    ),
+)
 
 
 @_handlers.on("frame_change_post")
@@ -78,9 +87,7 @@ def _draw() -> None:
 def _stance(rig: Any, scene: Any) -> tuple[Array, float]:
     """Where the soles are on the current frame, and the yaw."""
     record: Any = current_record(rig)
-    place = place_at(
-        journal_from_text(record.journal), (scene.frame_current - record.take.start.frame) / frame_rate(scene)
-    )
+    place = place_at(journal_from_text(record.journal), time_in(record.take, scene))
     return place[:3], float(place[3])
 
 
@@ -114,19 +121,3 @@ def _threat_lines(senses: Senses, known: Array) -> Array:
     cross = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0)]) * senses.sight / THREAT_CELLS
     cells = (known + np.array([x, y, 0.0]) for x in steps for y in steps)
     return np.concatenate([cell + cross * threat.at(triple(cell), 0.0) for cell in cells])
-
-
-def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.surefoot_senses = bpy.props.BoolProperty(
-        name="Show Senses",
-        description="Show what the active character sees, hears and remembers",
-        default=True,
-    )
-    _handlers.register()
-
-
-def unregister() -> None:
-    _handlers.unregister()
-    manager: Any = bpy.types.WindowManager
-    del manager.surefoot_senses

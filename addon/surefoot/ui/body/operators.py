@@ -7,6 +7,7 @@ from bpy import props
 from ...scene.character.corrections import Correction, correct_body
 from ...scene.character.findings import set_up_findings
 from ...scene.character.setup import summary
+from ...scene.data.properties import menu_items
 from ..operators.base import RigOperator
 from ..translations import translated
 
@@ -22,7 +23,7 @@ class SUREFOOT_OT_correct_body(RigOperator):
         part: props.EnumProperty(
             name="Part",
             description="What to correct",
-            items=[(one.name, one.label, one.tip, one.number) for one in Correction],
+            items=menu_items(Correction),
         )
 
     @classmethod

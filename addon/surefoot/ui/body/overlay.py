@@ -10,10 +10,9 @@ from ...engine.anatomy.body import Body, Limb
 from ...engine.anatomy.stance import Stance
 from ...engine.errors import SurefootError
 from ...engine.maths.arrays import Array, transform
-from ...engine.model.controller import FORMAT
 from ...scene.character.corrections import CharacterSpace, read_space
 from ...scene.data import properties
-from ...scene.data.store import store_of
+from ...scene.data.store import is_set_up, store_of
 from ...scene.handlers import REPLACED, Handlers
 from ..common import drawing
 from ..common.context import active_rig
@@ -25,13 +24,21 @@ ARROW = np.array([(0, 0), (0, -1.2), (-0.2, -0.9), (0, -1.2), (0.2, -0.9), (0, -
 """In legs, as pairs of ends."""
 
 _handlers = Handlers()
+_handlers.setting(
+    "surefoot_body_overlay",
+    bpy.props.BoolProperty(
+        name="Show Body",
+        description="Show the floor and the front in yellow, the legs in green and the arms in blue",
+        update=lambda _, context: redraw(context),
+    ),
+)
 _spaces: dict[object, CharacterSpace | None] = {}
 """The last that was read, under all that it depends on. Drawing may not read one itself."""
 
 
 def _shown_rig(context: Any) -> Object | None:
     rig = active_rig(context) if context.window_manager.surefoot_body_overlay else None
-    return rig if rig and rig.mode != "EDIT" and 0 < store_of(rig).format <= FORMAT else None
+    return rig if rig and rig.mode != "EDIT" and is_set_up(rig) else None
 
 
 def _identity(rig: Object) -> tuple[Body, Stance, int, str]:
@@ -87,17 +94,9 @@ def _forget(*_: Any) -> None:
 
 
 def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.surefoot_body_overlay = bpy.props.BoolProperty(
-        name="Show Body",
-        description="Show the floor and the front in yellow, the legs in green and the arms in blue",
-        update=lambda _, context: redraw(context),
-    )
     _handlers.register()
 
 
 def unregister() -> None:
     _handlers.unregister()
     _forget()
-    manager: Any = bpy.types.WindowManager
-    del manager.surefoot_body_overlay

@@ -20,3 +20,9 @@ def active_rig(context: Any) -> Object | None:
         return owner
     rigs = (found for found in context.view_layer.objects if found and found.type == "ARMATURE")
     return next((rig for rig in rigs if aims_at(rig, active)), None)
+
+
+def last_operator(context: Any) -> int:
+    """Changes when an operator has run. Settings that one writes cause no update of the scene."""
+    done = context.window_manager.operators
+    return done[-1].as_pointer() if done else 0

@@ -6,11 +6,10 @@ from typing import Any
 
 from bpy.types import Panel
 
-from ...engine.model.controller import FORMAT
 from ...engine.model.jump import Strength
 from ...engine.schema import Kind, Link, settings_of
 from ...scene.data.properties import TEXT_CONTEXT
-from ...scene.data.store import store_of
+from ...scene.data.store import is_set_up, store_of
 from ..translations import translated
 from .context import active_rig
 
@@ -49,7 +48,7 @@ class Section(Sidebar):
     @classmethod
     def poll(cls, context: Any) -> bool:
         rig = active_rig(context)
-        return rig is not None and 0 < store_of(rig).format <= FORMAT
+        return rig is not None and is_set_up(rig)
 
     def draw(self, context: Any) -> None:
         store = store_of(active_rig(context))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...scene.crowds.previews import shown
 from ...scene.handlers import REPLACED, Handlers
+from ...scene.timeline import current_frame
 from ..common import drawing
 
 CAPSULE, PATH = (1.0, 0.75, 0.3, 0.9), (1.0, 0.75, 0.3, 0.35)
@@ -18,7 +19,7 @@ handlers = Handlers()
 @handlers.draws("POST_VIEW")
 def _draw() -> None:
     context: Any = bpy.context
-    tracks, frame = shown.get(context.scene.session_uid), context.scene.frame_current
+    tracks, frame = shown.get(context.scene.session_uid), current_frame(context.scene)
     if tracks and context.space_data.overlay.show_overlays:
         paths = [drawing.segments(one.soles[:: len(one.soles) // PATH_POINTS + 1]) for one in tracks]
         drawing.draw_lines(np.concatenate(paths), PATH, 1.0)

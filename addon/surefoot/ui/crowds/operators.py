@@ -58,9 +58,7 @@ class SUREFOOT_OT_add_crowd(JobOperator):
     bl_idname = "surefoot.add_crowd"
     bl_label = "Add Crowd"
     bl_description = "Fill an area with characters like this one, and bake them together"
-    __annotations__ = {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in settings_of(Crowd)
-    }
+    __annotations__ = properties.operator_properties(Crowd)
 
     def work(self, context: Any) -> Job[list[str]]:
         previews.shown.clear()
@@ -83,7 +81,7 @@ class SUREFOOT_OT_ask_crowd(RigOperator):
     bl_label = SUREFOOT_OT_add_crowd.bl_label
     bl_description = SUREFOOT_OT_add_crowd.bl_description
     bl_options = {"INTERNAL"}
-    __annotations__ = {entry.name: properties.plain_property(entry) for entry in settings_of(Crowd)}
+    __annotations__ = properties.operator_properties(Crowd, remembered=True)
     draw = SUREFOOT_OT_add_crowd.draw
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

@@ -4,7 +4,6 @@ from typing import Any
 
 from ...engine.jobs import Job
 from ...engine.model.orders import Order, OrderKind
-from ...engine.schema import settings_of
 from ...scene.data import properties
 from ...scene.navigation.editing import edit_route
 from ...scene.navigation.orders import give_order, order_key
@@ -12,24 +11,17 @@ from ..common.fields import form
 from ..operators.baking import JobOperator
 
 
-def _properties(*names: str) -> dict[str, Any]:
-    entries = {entry.name: entry for entry in settings_of(Order)}
-    return {name: properties.plain_property(entries[name], options={"SKIP_SAVE"}) for name in names}
-
-
 class OrderOperator(JobOperator):
     order_kind = OrderKind.GO_TO
 
     def work(self, context: Any) -> Job[list[str]]:
-        entries = [entry for entry in settings_of(Order) if entry.name in self.__annotations__]
-        given = [entry for entry in entries if self.properties.is_property_set(entry.name)]
-        values = {entry.name: properties.read_setting(self, entry) for entry in given}
+        values = properties.given_settings(self.properties, Order)
         if "frame" in values:
             values.setdefault("pinned", True)
         with self.session(context) as session:
             key = order_key(session, self.order_kind, **values)
-            for entry in entries:  # So that Adjust Last Operation shows what was used.
-                setattr(self, entry.name, getattr(key.order, entry.name))
+            for name in self.__annotations__:  # So that Adjust Last Operation shows what was used.
+                setattr(self, name, getattr(key.order, name))
             return (yield from give_order(session, key)).messages
 
     def draw(self, context: Any) -> None:
@@ -45,7 +37,9 @@ class SUREFOOT_OT_go_to(OrderOperator):
 
     bl_idname = "surefoot.go_to"
     bl_label = "Go To"
-    __annotations__ = _properties("target", "speed", "jumps", "distance", "pinned", "frame")
+    __annotations__ = properties.operator_properties(
+        Order, "target", "speed", "jumps", "distance", "pinned", "frame"
+    )
 
 
 class SUREFOOT_OT_follow(OrderOperator):
@@ -53,7 +47,7 @@ class SUREFOOT_OT_follow(OrderOperator):
 
     bl_idname = "surefoot.follow"
     bl_label = "Follow"
-    __annotations__ = _properties("target", "distance", "speed", "jumps")
+    __annotations__ = properties.operator_properties(Order, "target", "distance", "speed", "jumps")
     order_kind = OrderKind.FOLLOW
 
 

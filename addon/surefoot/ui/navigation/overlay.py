@@ -15,13 +15,12 @@ from gpu_extras.batch import batch_for_shader
 
 from ...engine.errors import SurefootError
 from ...engine.jobs import Job
-from ...engine.model.controller import FORMAT
 from ...engine.navigation.sharing import forget_navigators
-from ...scene.data.store import current_record, store_of
+from ...scene.data.store import current_record, is_set_up, store_of
 from ...scene.handlers import REPLACED, UPDATED, Handlers
 from ...scene.navigation.preview import RoutePreview, fill_preview
 from ..common import drawing
-from ..common.context import active_rig
+from ..common.context import active_rig, last_operator
 from ..translations import marked, translated
 from ..viewport.overlay import BAD, DELAY, overlay, redraw
 
@@ -77,12 +76,16 @@ class RouteOverlay:
 
 routes = RouteOverlay()
 _handlers = Handlers()
+for name, (label, tip) in TOGGLES.items():
+    _handlers.setting(
+        name, bpy.props.BoolProperty(name=label, description=tip, default=name.endswith("route"))
+    )
 
 
 def _wanted(context: Any) -> Any:
     """The rig to show routes for."""
     rig, manager = active_rig(context), context.window_manager
-    if not rig or overlay.paused or not 0 < store_of(rig).format <= FORMAT:
+    if not rig or overlay.paused or not is_set_up(rig):
         return None
     record = current_record(rig)
     has_goal = store_of(rig).controller.navigation.target or (
@@ -98,9 +101,7 @@ def current_preview(context: Any) -> RoutePreview | None:
     rig, manager = _wanted(context), context.window_manager
     if not rig:
         return None
-    # What an operator writes causes no update of the scene.
-    last = manager.operators[-1].as_pointer() if manager.operators else 0
-    made_for = (rig.session_uid, last, *(getattr(manager, name) for name in TOGGLES))
+    made_for = (rig.session_uid, last_operator(context), *(getattr(manager, name) for name in TOGGLES))
     if made_for != routes.made_for:
         routes.drop()
         routes.shown = routes.shown if made_for[:1] == routes.made_for[:1] else RoutePreview()
@@ -199,9 +200,6 @@ def _loaded(*_: Any) -> None:
 
 
 def register() -> None:
-    for name, (label, description) in TOGGLES.items():
-        toggle = bpy.props.BoolProperty(name=label, description=description, default=name.endswith("route"))
-        setattr(bpy.types.WindowManager, name, toggle)
     _handlers.register()
 
 
@@ -210,5 +208,3 @@ def unregister() -> None:
     _replaced()
     _ground_batch.cache_clear()
     forget_navigators()
-    for name in TOGGLES:
-        delattr(bpy.types.WindowManager, name)

@@ -4,7 +4,6 @@ from typing import Any
 
 from ...engine.jobs import Job
 from ...engine.model.jump import Leap
-from ...engine.schema import settings_of
 from ...scene.bake.requests import chosen_leap, jump_key, keep_leap, request_here
 from ...scene.data import properties
 from ...scene.nla import add_polish_layer
@@ -18,14 +17,11 @@ class SUREFOOT_OT_simulate_jump(JobOperator):
 
     bl_idname = "surefoot.simulate_jump"
     bl_label = "Simulate Jump"
-    __annotations__ = {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in settings_of(Leap)
-    }
+    __annotations__ = properties.operator_properties(Leap)
 
     def work(self, context: Any) -> Job[list[str]]:
-        given = [entry for entry in settings_of(Leap) if self.properties.is_property_set(entry.name)]
         with self.session(context) as session:
-            leap = chosen_leap(session, {entry.name: properties.read_setting(self, entry) for entry in given})
+            leap = chosen_leap(session, properties.given_settings(self.properties, Leap))
             # Adjust Last Operation shows what was used, even if the jump fails.
             properties.write(self.properties, leap)
             report = yield from request_here(session, jump_key(session, leap))

@@ -79,7 +79,7 @@ class SUREFOOT_OT_blend_actions(RigOperator):
 
     bl_idname = "surefoot.blend_actions"
     bl_label = "Blend Actions"
-    __annotations__ = {entry.name: properties.plain_property(entry) for entry in settings_of(Pairing)}
+    __annotations__ = properties.operator_properties(Pairing, remembered=True)
 
     def act(self, context: Any) -> None:
         pairing = properties.read(self.properties, Pairing)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 
 from ...engine.model.pins import FramePin, PinKind
-from ...engine.schema import settings_of
 from ...scene.data import properties
 from ...scene.refine import pins
 from ...scene.refine.pinned import read_pins
@@ -14,11 +13,9 @@ from .base import RigOperator
 
 
 def _properties(kind: PinKind) -> dict[str, Any]:
-    return {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
-        for entry in settings_of(FramePin)
-        if entry.name in ("bone", "target", "target_bone", "at_head", *PIN_FIELDS[kind])
-    }
+    return properties.operator_properties(
+        FramePin, "bone", "target", "target_bone", "at_head", *PIN_FIELDS[kind]
+    )
 
 
 class PinOperator(RigOperator):

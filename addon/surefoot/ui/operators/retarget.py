@@ -21,19 +21,13 @@ class SUREFOOT_OT_retarget(RigOperator):
 
     bl_idname = "surefoot.retarget"
     bl_label = "Retarget"
-    __annotations__ = {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in OPTIONS
-    }
+    __annotations__ = properties.operator_properties(Retargeting, *(entry.name for entry in OPTIONS))
 
     def act(self, context: Any) -> None:
         rig = self.rig(context)
         stored = readable_store(rig).retargeting
-        values = {
-            entry.name: properties.read_setting(
-                self if self.properties.is_property_set(entry.name) else stored, entry
-            )
-            for entry in OPTIONS
-        }
+        values = {entry.name: properties.read_setting(stored, entry) for entry in OPTIONS}
+        values |= properties.given_settings(self.properties, Retargeting)
         settings = replace(Retargeting(), **values)
         source = check_source(rig, find_object(settings.source, context.scene) if settings.source else None)
         result = retarget(rig, source, context.scene, context.view_layer, settings=settings)

@@ -17,11 +17,6 @@ from .baking import JobOperator
 from .base import FileOperator, RigOperator
 
 
-def key_properties(*names: str) -> dict[str, Any]:
-    entries = [entry for entry in settings_of(Key) if entry.name in names]
-    return {entry.name: properties.plain_property(entry, options={"SKIP_SAVE"}) for entry in entries}
-
-
 def key_from(operator: Any, **fixed: Any) -> Key:
     entries = [entry for entry in settings_of(Key) if entry.name in operator.__annotations__]
     return Key(
@@ -85,7 +80,9 @@ class SUREFOOT_OT_add_key(RigOperator):
 
     bl_idname = "surefoot.add_key"
     bl_label = "Add Key"
-    __annotations__ = key_properties("kind", "name", "value", "right", "forward", "on_landing")
+    __annotations__ = properties.operator_properties(
+        Key, "kind", "name", "value", "right", "forward", "on_landing"
+    )
 
     def act(self, context: Any) -> None:
         with self.session(context) as session:
@@ -97,7 +94,9 @@ class SUREFOOT_OT_play_clip(JobOperator):
 
     bl_idname = "surefoot.play_clip"
     bl_label = "Play Clip Here"
-    __annotations__ = key_properties("clip", "trim_start", "trim_end", "layer", "on_landing")
+    __annotations__ = properties.operator_properties(
+        Key, "clip", "trim_start", "trim_end", "layer", "on_landing"
+    )
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         return context.window_manager.invoke_props_dialog(self)

@@ -11,6 +11,7 @@ from ...scene.bake.cues import jump_here
 from ...scene.data import properties
 from ...scene.data.store import current_record, store_of
 from ...scene.rig.parts import top_of_parts
+from ...scene.timeline import current_frame
 from ..common.context import active_rig
 from ..common.fields import Sidebar, draw_fields, draw_leap, draw_value, form, paragraph
 from ..viewport.overlay import overlay
@@ -75,7 +76,7 @@ def _draw_jump(layout: Any, rig: Any, scene: Any) -> Any:
     else:
         draw_fields(form(layout), key.leap, *(name for name in names if name in own))
     row = _tall_row(layout)
-    if is_whole and key.frame == scene.frame_current and key.name == controller.jump:
+    if is_whole and key.frame == current_frame(scene) and key.name == controller.jump:
         # This replaces the jump, and so also takes in a move of the rig by hand.
         button = row.operator("surefoot.simulate_jump", icon="SPHERECURVE")
         for name in names:

@@ -6,7 +6,7 @@ from ...engine.runtime.report import report_from_text
 from ...engine.runtime.trace import LogKind
 from ...scene.bake.takes import current_report
 from ...scene.data.store import current_record, store_of
-from ...scene.timeline import frame_rate
+from ...scene.timeline import frame_in, time_in
 from ..common.context import active_rig
 from ..common.fields import Section, draw_fields, draw_value, form, paragraph
 from ..translations import marked, translated
@@ -55,7 +55,7 @@ def _draw_slide(column: Any, record: Any, scene: Any) -> None:
     mean, worst, when = slide
     draw_value(column, "Foot Slide", f"{mean:.2%} {translated('of a leg')}")
     draw_value(column, "Worst Slide", f"{worst:.2%} {translated('of a leg')}")
-    draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")
+    draw_value(column, "Worst Frame", f"{frame_in(record.take, when, scene):.0f}")
 
 
 def _draw_weight(column: Any, record: Any, scene: Any) -> None:
@@ -63,7 +63,7 @@ def _draw_weight(column: Any, record: Any, scene: Any) -> None:
         off_arc, least, greatest, when = weight
         draw_value(column, "Off the Arc", f"{off_arc:.2%} {translated('of a leg')}")
         draw_value(column, "Body Load", f"{least:.1f} … {greatest:.1f} g")
-        draw_value(column, "Worst Frame", f"{record.take.start.frame + when * frame_rate(scene):.0f}")
+        draw_value(column, "Worst Frame", f"{frame_in(record.take, when, scene):.0f}")
 
 
 class TakeSection(Section):
@@ -92,8 +92,7 @@ class SUREFOOT_PT_status(TakeSection):
         if not record or not report:
             paragraph(layout, context, "Simulate the take to see what it does.")
             return
-        start, fps = record.take.start.frame, frame_rate(context.scene)
-        now = (context.scene.frame_current_final - start) / fps
+        now = time_in(record.take, context.scene)
         status = report.status(now)
         column = layout.column(align=True)
         for machine, state in status.states.items():
@@ -107,7 +106,9 @@ class SUREFOOT_PT_status(TakeSection):
         for time, skill, reason in sorted(
             sorted(refusals, key=lambda entry: abs(entry[0] - now))[:MOST_REFUSALS]
         ):
-            paragraph(layout.box(), context, f"{start + time * fps:.0f}  {skill}: {reason}")
+            paragraph(
+                layout.box(), context, f"{frame_in(record.take, time, context.scene):.0f}  {skill}: {reason}"
+            )
 
 
 CLASSES = (SUREFOOT_PT_takes, SUREFOOT_PT_start, SUREFOOT_PT_status)

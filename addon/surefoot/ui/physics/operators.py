@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 
 from ...engine.model.physics import RagdollRange, SpringPreset
-from ...engine.schema import settings_of
 from ...scene.data import properties
+from ...scene.data.properties import menu_items
 from ...scene.refine import physics
+from ...scene.rig.armature import active_bone
+from ...scene.timeline import current_frame, frame_range
 from ..common.fields import form
 from ..operators.base import RigOperator
 
@@ -20,10 +22,7 @@ class SUREFOOT_OT_ragdoll(RigOperator):
 
     bl_idname = "surefoot.ragdoll"
     bl_label = "Ragdoll"
-    __annotations__ = {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
-        for entry in settings_of(RagdollRange)
-    }
+    __annotations__ = properties.operator_properties(RagdollRange)
 
     def act(self, context: Any) -> None:
         with self.session(context) as session:
@@ -40,7 +39,10 @@ class SUREFOOT_OT_ragdoll(RigOperator):
 
     def _range(self, context: Any) -> RagdollRange:
         """From the current frame to the scene's last, unless it is told otherwise."""
-        usual = {"start": context.scene.frame_current, "end": context.scene.frame_end}
+        usual: dict[str, Any] = {
+            "start": current_frame(context.scene),
+            "end": frame_range(context.scene).last,
+        }
         unset = {name: frame for name, frame in usual.items() if not self.properties.is_property_set(name)}
         return replace(properties.read(self.properties, RagdollRange), **unset)
 
@@ -59,13 +61,12 @@ class SUREFOOT_OT_add_spring(RigOperator):
         preset: props.EnumProperty(
             name="Preset",
             description="How it swings. Left alone, the bone's name chooses",
-            items=[(one.name, one.label, one.tip, one.number) for one in SpringPreset],
+            items=menu_items(SpringPreset),
             **TEXT,
         )
 
     def act(self, context: Any) -> None:
-        bones: Any = self.rig(context).data
-        bone = self.bone or (bones.bones.active.name if bones.bones.active else "")
+        bone = self.bone or active_bone(self.rig(context))
         preset = SpringPreset[self.preset] if self.properties.is_property_set("preset") else None
         with self.session(context) as session:
             self.warn(physics.add_springs(session, [bone], preset))

@@ -9,14 +9,13 @@ import bpy
 import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
-from ...engine.model.controller import FORMAT
 from ...engine.runtime.simulation.obstructions import Obstruction
 from ...scene.bake.preview import Preview, Previewer
 from ...scene.character.sessions import last_obstructions
-from ...scene.data.store import store_of
+from ...scene.data.store import is_set_up
 from ...scene.handlers import REPLACED, UPDATED, Handlers
 from ..common import drawing
-from ..common.context import active_rig
+from ..common.context import active_rig, last_operator
 from ..translations import translated
 
 DELAY = 0.05
@@ -34,6 +33,14 @@ class Overlay:
 
 overlay = Overlay()
 _handlers = Handlers()
+_handlers.setting(
+    "surefoot_overlay",
+    bpy.props.BoolProperty(
+        name="Preview",
+        description="Show the capsule, the arc and the landing point of the next jump",
+        default=True,
+    ),
+)
 
 
 def _wanted(context: Any) -> Any:
@@ -42,7 +49,7 @@ def _wanted(context: Any) -> Any:
     playing = any(window.screen.is_animation_playing for window in context.window_manager.windows)
     if not rig or playing or overlay.paused or not context.window_manager.surefoot_overlay:
         return None
-    return rig if 0 < store_of(rig).format <= FORMAT and context.mode in ("OBJECT", "POSE") else None
+    return rig if is_set_up(rig) and context.mode in ("OBJECT", "POSE") else None
 
 
 @_handlers.draws("POST_VIEW")
@@ -86,10 +93,7 @@ def _label_obstructions() -> None:
 
 
 def _notice_operators(context: Any) -> None:
-    """Settings that an operator writes, as Set Up Character does, cause no update of the scene."""
-    done = context.window_manager.operators
-    last = done[-1].as_pointer() if done else 0
-    if last != overlay.last_operator:
+    if (last := last_operator(context)) != overlay.last_operator:
         overlay.last_operator, overlay.stale = last, True
 
 
@@ -129,17 +133,9 @@ def _replaced(*_: Any) -> None:
 
 
 def register() -> None:
-    manager: Any = bpy.types.WindowManager
-    manager.surefoot_overlay = bpy.props.BoolProperty(
-        name="Preview",
-        description="Show the capsule, the arc and the landing point of the next jump",
-        default=True,
-    )
     _handlers.register()
 
 
 def unregister() -> None:
     _handlers.unregister()
     _replaced()
-    manager: Any = bpy.types.WindowManager
-    del manager.surefoot_overlay

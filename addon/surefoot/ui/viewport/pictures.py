@@ -9,15 +9,14 @@ from bpy.types import Object
 from ...engine.diagrams.blend_space import chart_of
 from ...engine.diagrams.machine import diagram_of
 from ...engine.errors import SurefootError
-from ...engine.model.controller import FORMAT
 from ...engine.model.machines import Machine
 from ...engine.model.motions import Motion, Point
 from ...engine.runtime.blend_player import playing_point
 from ...scene.bake.takes import current_report
 from ...scene.data import properties
-from ...scene.data.store import active_item, store_of
+from ...scene.data.store import active_item, is_set_up, store_of
 from ...scene.handlers import Handlers
-from ...scene.timeline import frame_rate
+from ...scene.timeline import time_in
 from ..common.context import active_rig
 from ..common.drawing import Canvas
 from . import live
@@ -35,6 +34,14 @@ TOGGLES = {
 dragged: list[Drag] = []
 """What the mouse is dragging in the machine's picture, if anything."""
 _handlers = Handlers()
+register, unregister = _handlers.register, _handlers.unregister
+for name, tip in TOGGLES.items():
+    _handlers.setting(
+        name,
+        bpy.props.BoolProperty(
+            name="Show Picture", description=tip, update=lambda _, context: redraw(context)
+        ),
+    )
 
 
 class Card(NamedTuple):
@@ -85,7 +92,7 @@ def is_on(context: Any) -> bool:
 
 def _pictures(context: Any) -> Iterator[tuple[Any, MachinePicture | MotionPicture]]:
     rig = active_rig(context) if is_on(context) else None
-    if rig is None or not 0 < store_of(rig).format <= FORMAT:
+    if rig is None or not is_set_up(rig):
         return
     manager, controller = context.window_manager, store_of(rig).controller
     if manager.surefoot_machine_picture and (stored := active_item(controller, "machines")):
@@ -105,8 +112,7 @@ def _selected(group: Any, name: str) -> int:
 
 
 def _take_time(rig: Object, scene: Any) -> float:
-    start = active_item(store_of(rig), "takes").take.start.frame
-    return (scene.frame_current_final - start) / frame_rate(scene)
+    return time_in(active_item(store_of(rig), "takes").take, scene)
 
 
 def _current_state(rig: Object, scene: Any, stored: Any) -> str | None:
@@ -136,18 +142,3 @@ def _draw() -> None:
         paint_card(
             Canvas(_free_room(context)[1] - 51 * unit, 2 * unit, unit), (50, 1), "Surefoot", str(error)
         )
-
-
-def register() -> None:
-    for name, tip in TOGGLES.items():
-        toggle = bpy.props.BoolProperty(
-            name="Show Picture", description=tip, update=lambda _, context: redraw(context)
-        )
-        setattr(bpy.types.WindowManager, name, toggle)
-    _handlers.register()
-
-
-def unregister() -> None:
-    _handlers.unregister()
-    for name in TOGGLES:
-        delattr(bpy.types.WindowManager, name)

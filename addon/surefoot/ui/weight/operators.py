@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from bpy import props
 
 from ...engine.model.arcs import ArcFix
-from ...engine.schema import settings_of
 from ...scene.data import properties
 from ...scene.refine.arcs import Arcs
 from ...scene.refine.flights import ArcView
@@ -16,21 +15,13 @@ from ..operators.base import RigOperator
 from . import overlay
 
 
-def _properties(*names: str) -> dict[str, Any]:
-    return {
-        entry.name: properties.plain_property(entry, options={"SKIP_SAVE"})
-        for entry in settings_of(ArcFix)
-        if entry.name in names
-    }
-
-
 class ArcOperator(RigOperator):
     def fix(self, context: Any) -> ArcFix:
         """From the properties that are set. Adjust Last Operation then shows what was used."""
-        names = list(self.__annotations__)
-        given = {name: getattr(self, name) for name in names if self.properties.is_property_set(name)}
-        fix = replace(ArcFix(*frame_range(context.scene)), **given)
-        for name in names:
+        fix = replace(
+            ArcFix(*frame_range(context.scene)), **properties.given_settings(self.properties, ArcFix)
+        )
+        for name in self.__annotations__:
             setattr(self, name, getattr(fix, name))
         return fix
 
@@ -47,7 +38,7 @@ class SUREFOOT_OT_fix_arc(ArcOperator):
 
     bl_idname = "surefoot.fix_arc"
     bl_label = "Fix Arc"
-    __annotations__ = _properties("start", "end", "angular_momentum")
+    __annotations__ = properties.operator_properties(ArcFix, "start", "end", "angular_momentum")
 
     def act(self, context: Any) -> None:
         flights = self.show(context, lambda arcs: arcs.add(self.fix(context)))
@@ -85,7 +76,7 @@ class SUREFOOT_OT_show_arc(ArcOperator):
     bl_idname = "surefoot.show_arc"
     bl_label = "Show Arc"
     bl_options = {"REGISTER"}
-    __annotations__ = _properties("start", "end")
+    __annotations__ = properties.operator_properties(ArcFix, "start", "end")
 
     def act(self, context: Any) -> None:
         self.show(context, lambda arcs: arcs.survey(self.fix(context)))

@@ -8,6 +8,7 @@ from bpy.types import Object
 
 from ...scene.handlers import REPLACED, Handlers
 from ...scene.refine.flights import ArcView
+from ...scene.timeline import current_frame
 from ..common import drawing
 from ..common.context import active_rig
 
@@ -39,7 +40,7 @@ def _draw() -> None:
     context: Any = bpy.context
     for flight in shown(active_rig(context)) if context.space_data.overlay.show_overlays else ():
         drawing.draw_lines(np.stack([flight.centres, flight.arc], axis=1).reshape(-1, 3), BETWEEN, 1.0)
-        now = flight.frames == context.scene.frame_current
+        now = flight.frames == current_frame(context.scene)
         for path, colour in ((flight.centres, KEYED), (flight.arc, TRUE)):
             crosses = [point + way * MARK * flight.leg * np.eye(3) for point in path[now] for way in (-1, 1)]
             marks = np.stack(crosses, axis=1).reshape(-1, 3) if crosses else np.empty((0, 3))

@@ -13,7 +13,7 @@ from ... import nla
 from ...actions import ownership
 from ...actions.changed import changed_paths
 from ...actions.channels import transform_channels
-from ...actions.slots import curves_for
+from ...actions.slots import curves_for, keyed_paths
 from ...actions.write import round_arcs, write_action
 from ...character import layer_weights
 from ...character.sessions import Session
@@ -80,6 +80,6 @@ def _keyed_paths(simulated: SimulatedTake, poses: Poses) -> set[str]:
     rig, skeleton, paths = session.rig, session.bound.skeleton, session.bound.keyed
     if simulated.take.background:
         paths = {extra.path for extra in skeleton.extras}
-    paths = paths | {curve.data_path for curve in (curves_for(old, rig) if old else ())}
+    paths = paths | keyed_paths(old, rig)
     paths |= {c.path for c in transform_channels(skeleton) if c.bone == OBJECT and c.part != "scale"}
     return paths | changed_paths(skeleton, poses, overlays.pose_beneath(rig, skeleton))
