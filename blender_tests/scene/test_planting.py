@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_tests.support import measures, readback, shots
+from blender_tests.support import measures, readback, shots, skins
 from blender_tests.support.shots import take
 from surefoot.scene.data.store import read_controller
 
@@ -117,6 +117,22 @@ def test_a_body_lies_on_a_slope_as_it_does_on_the_floor(facing):
         heights.append(points[:, 2] + (points[:, 1] + 1.0) * rise)
     assert heights[1] == pytest.approx(heights[0], abs=0.03)
     assert readback.matrices(rig, [""], [80])[0, 0, 2, 2] == pytest.approx(1.0)
+
+
+@pytest.mark.parametrize(("name", "share"), [("sample", 1.0), ("quaternius", 1.0), ("cesium", 0.8)])
+def test_toes_stay_out_of_the_risers(name, share):
+    """Cesium's feet are longer than the treads, and still brush an edge as they swing."""
+    rig = shots.ready(name, 30)
+    size = shots.leg_length(rig) / 0.85
+    rise, tread, start = np.array((0.17, 0.3, -1.5)) * size
+    shots.floor()
+    shots.stairs(10, rise, tread, start)
+    take([(0.0, {"move": [0.2, 1]})], 4.5)
+    _, y, z = np.moveaxis(skins.vertices(rig, shots.baked_frames(rig)), -1, 0)
+    depths = np.max([np.minimum(start - n * tread - y, (n + 1) * rise - z) for n in range(10)], axis=(0, 2))
+    assert z[-1].min() > 5 * rise
+    assert np.quantile(depths, share) < 0.025 * size
+    assert shots.report(rig).messages == []
 
 
 def test_short_legs_do_not_fold_through_the_hip_going_downstairs():

@@ -9,11 +9,12 @@ from ....anatomy.rig import Rig
 from ....clips.contacts import slowest_steps
 from ....maths import rotations
 from ....maths.arrays import TINY, UP, Array, dot, ease, envelope, length
-from ....maths.placement import FORWARD
+from ....pose.kinematics import Joints
 from .footprints import REACH, Footprints, find_footprints
 from .footwork import Footwork
 from .plants import Plant
-from .risers import clear_of_risers
+from .risers import clear_of_risers, on_steps
+from .soles import level_soles, posed_soles
 
 SWING_SECONDS = 0.7
 FLIGHT_SECONDS = 0.25
@@ -47,6 +48,7 @@ class FootPath(NamedTuple):
 def foot_path(
     rig: Rig,
     leg: int,
+    joints: Joints,
     foot: Array,
     clearance: Array,
     upright: Array,
@@ -86,9 +88,10 @@ def foot_path(
         sweep = _sweep_clearance(ball + shift, rig.leg, work) - clearance - corrections[:, 2]
         lift = np.maximum(lift, sweep * (work.grounded & ~planted))
     ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
-    if work.natural and work.ground:
-        sole, ends = ball - rig.foot_heights[leg, 1] * UP, _soles(rig, leg, work.yaws + twist)
-        ball = ball + clear_of_risers(sole, ends, planted, rig.leg, work) * (upright * work.begun)[:, None]
+    if work.natural and work.ground and (swinging := on_steps(work, rig.leg) & ~planted).any():
+        ends = rotations.rotate(turn[:, None], posed_soles(rig, leg, joints, work.yaws))
+        moves = clear_of_risers(ball, ends, np.flatnonzero(swinging), rig.leg, work)
+        ball = ball + moves * (upright * work.begun * ~planted)[:, None]
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
 
 
@@ -131,7 +134,7 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
     found = find_footprints(
         work.ground,
         spots,
-        _soles(rig, leg, work.yaws[anchors]),
+        level_soles(rig, leg, work.yaws[anchors]),
         work.times[anchors],
         rig.leg,
         work.highest,
@@ -140,15 +143,6 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
         # A foot that is down from the start has to stay where it is.
         found.balls[0], found.normals[0] = spots[0], UP
     return found
-
-
-def _soles(rig: Rig, leg: int, yaws: Array) -> Array:
-    """[frame, (heel, toe), 3]: level offsets from the ball."""
-    flat = rig.flat_feet[leg]
-    instep = length(rig.insteps[leg][:2])
-    ahead = rotations.rotate(rotations.about(UP, yaws), FORWARD) * max(instep, 0.08 * rig.leg)
-    heel, toe = (-1.25, 0.5) if flat.ball != flat.end else (-0.6, 1.5)
-    return np.stack([heel * ahead, toe * ahead], axis=1)
 
 
 def _locks(prints: Footprints, plants: list[Plant], frames: Array, ball: Array, work: Footwork) -> Array:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ....maths.arrays import UP, Array, envelope, length
+from ....maths import rotations
+from ....maths.arrays import UP, Array, envelope
+from ....maths.placement import FORWARD
 from .footwork import Footwork
 
 SLIDES = np.array([0.0, *(sign * size / 50 for size in range(1, 10) for sign in (-1, 1))])
@@ -13,17 +15,16 @@ MARGIN = 1.15
 """Times the foot's length."""
 
 
-def clear_of_risers(balls: Array, soles: Array, planted: Array, leg: float, work: Footwork) -> Array:
+def clear_of_risers(balls: Array, soles: Array, free: Array, leg: float, work: Footwork) -> Array:
     """[frame, 3]: the least move, up or along the foot, that takes it out of the ground.
 
-    `balls` are at the sole's height, and `soles` [frame, (heel, toe), 3] are level offsets from them.
+    `soles` [frame, (heel, toe), 3] are offsets from the `balls`. It swings on the `free` frames.
     """
     moves = np.zeros_like(balls)
-    free = np.flatnonzero(~planted & work.grounded & _is_uneven(work, leg))
     inside = free[_depths(balls[free], soles[free], work.times[free], work) > GRAZE * leg]
     if not len(inside):
         return moves
-    along = soles[inside, 1] / length(soles[inside, 1])[:, None]
+    along = rotations.rotate(rotations.about(UP, work.yaws[inside]), FORWARD)
     tried = (balls[inside, None] + SLIDES[:, None] * leg * along[:, None]).reshape(-1, 3)
     repeated = (np.repeat(part[inside], len(SLIDES), axis=0) for part in (soles, work.times))
     depths = _depths(tried, next(repeated), next(repeated), work).reshape(-1, len(SLIDES))
@@ -32,19 +33,19 @@ def clear_of_risers(balls: Array, soles: Array, planted: Array, leg: float, work
     # The frames on either side take a part, so that the foot goes round the edge and does not hop.
     eased = envelope(moves.clip(min=0.0), 1) - envelope(-moves.clip(max=0.0), 1)
     eased[inside] = moves[inside]
-    return np.asarray(eased * ~planted[:, None])
+    return np.asarray(eased)
 
 
-def _is_uneven(work: Footwork, leg: float) -> Array:
-    """The frames near which the floor's height changes."""
+def on_steps(work: Footwork, leg: float) -> Array:
+    """The frames on the ground near which the floor's height changes."""
     changes = np.abs(np.diff(work.floor, prepend=work.floor[0])) * work.grounded > GRAZE * leg * work.step
-    return envelope(changes.astype(float), work.frames(0.3)) > 0.0
+    return (envelope(changes.astype(float), work.frames(0.3)) > 0.0) & work.grounded
 
 
 def _depths(balls: Array, soles: Array, times: Array, work: Footwork) -> Array:
     """How far the deeper end of each sole is under level ground. Feet lie along a slope already."""
     assert work.ground
-    points = (balls[:, None] + MARGIN * soles).reshape(-1, 3)
+    points = (balls[:, None] + soles * (MARGIN, MARGIN, 1.0)).reshape(-1, 3)
     heights, normals = work.ground(points + work.highest * UP, work.highest, np.repeat(times, 2))
     depths = np.where(normals[:, 2] > 0.99, np.nan_to_num(heights - points[:, 2]), 0.0)
     return np.asarray(depths.reshape(-1, 2).max(axis=1, initial=0.0))

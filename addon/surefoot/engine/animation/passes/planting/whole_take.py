@@ -47,7 +47,7 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
         lowered = feet - np.minimum(clearance, HOVER * rig.leg)[..., None, None] * UP
         plants = without_lunges(rig, joints, lowered, plants, work)
     paths = [
-        foot_path(rig, leg, feet[:, leg], clearance[:, leg], upright, found, work)
+        foot_path(rig, leg, joints, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)
     ]
     reach_feet(rig, poses, joints, paths, work)
