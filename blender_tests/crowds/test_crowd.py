@@ -6,7 +6,7 @@ import pytest
 from mathutils import Matrix
 
 from blender_tests.scene.test_refusals import snapshot
-from blender_tests.support import paths, readback, shots
+from blender_tests.support import editing, paths, readback, shots
 from blender_tests.support.company import activate, deepest_overlap, skates, tracks, twin
 from surefoot.engine.model.crowds import Crowd
 from surefoot.scene.crowds import previews
@@ -56,6 +56,12 @@ def test_a_crowd_wanders_on_its_area_and_shares_all_but_its_actions(square):
     assert len({take.keys[0].order.speed for take in takes}) == len({take.start.phase for take in takes}) == 6
     assert len({member.delta_scale.x for member in members}) == 3
     assert not square.surefoot.takes
+
+
+def test_a_new_crowd_leaves_the_selection_as_it_was(square):
+    editing.select(*square.children, square)
+    added(count=2, duration=0.5)
+    assert set(bpy.context.selected_objects) == {square, *square.children}
 
 
 def test_a_member_keeps_the_shape_that_a_hook_gives_its_model(square):

@@ -15,16 +15,20 @@ from ..world.query import find_object
 NEED_TARGET = (BehaviourPreset.GUARD, BehaviourPreset.FLEE, BehaviourPreset.FIGHT, BehaviourPreset.COMPANION)
 
 
+def default_target(rig: Object, selected: list[Object]) -> str:
+    """The one that its behaviour has, or else the other selected object."""
+    others = (found.find_armature() or found for found in besides(rig, selected))
+    target = store_of(rig).controller.behaviour.target or next(others, None)
+    return target.name_full if target else ""
+
+
 def add_behaviour(
     session: Session, preset: BehaviourPreset, target: str, selected: list[Object]
 ) -> list[str]:
-    """In place of any that it has. With no `target`, it keeps its own, or takes the other selected object."""
+    """In place of any that it has. With no `target`, it takes the `default_target`."""
     rig, character = session.rig, session.bound.character
     old, motor = character.controller.behaviour, character.controller.motor
-    others = besides(rig, selected)
-    target = (
-        target or old.target or next(((found.find_armature() or found).name_full for found in others), "")
-    )
+    target = target or default_target(rig, selected)
     found = find_object(target, session.scene) if target else None
     if found and found.type == "MESH":
         found = found.find_armature() or found

@@ -131,6 +131,8 @@ def _made(sessions: Sequence[Session], members: Sequence[Member]) -> Iterator[li
                 _resize(made[-1][0], member.size)
         scene.collection.children.link(collection)
         view_layer.update()
+        for part in collection.objects:
+            part.select_set(False, view_layer=view_layer)  # A copy is selected if its original was.
         for member, copies in zip(members, made, strict=True):
             for part, copy in zip(originals[member.model][1:], copies[1:], strict=True):
                 if not part.visible_get(view_layer=view_layer):

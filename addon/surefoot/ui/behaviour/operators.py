@@ -49,6 +49,7 @@ class SUREFOOT_OT_add_behaviour(RigOperator):
         editor.sync_all()
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.target = self.target or presets.default_target(self.rig(context), context.selected_objects)
         return context.window_manager.invoke_props_dialog(self)
 
     def draw(self, context: Any) -> None:

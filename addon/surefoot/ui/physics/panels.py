@@ -34,9 +34,8 @@ class SUREFOOT_PT_ragdoll(RigTool):
             draw_fields(form(layout), physics, "get_up", *timed, "resume")
         if (skill := active_item(controller, "skills")) and (inside := folded(layout, "In a Skill")):
             inside.template_list(
-                "SUREFOOT_UL_items", "ragdoll", controller, "skills", controller, "skills_index", rows=3
+                "SUREFOOT_UL_ragdoll_skills", "", controller, "skills", controller, "skills_index", rows=3
             )
-            draw_fields(form(inside), skill.ragdoll, "enabled")
             column = form(inside)
             column.active = skill.ragdoll.enabled
             draw_fields(column, skill.ragdoll, "strength", "layer", "delay", "duration")
@@ -45,6 +44,12 @@ class SUREFOOT_PT_ragdoll(RigTool):
                 "SUREFOOT_UL_body_parts", "", physics, "parts", physics, "parts_index", rows=3
             )
             draw_fields(form(inside), part, "bone", "radius", "mass", "lowest", "highest")
+
+
+class SUREFOOT_UL_ragdoll_skills(Rows):
+    def draw_row(self, layout: Any, item: Any, owner: Any, context: Any) -> None:
+        layout.label(text=item.name, translate=False)
+        layout.prop(item.ragdoll, "enabled", text="")
 
 
 class SUREFOOT_UL_body_parts(Rows):
@@ -75,4 +80,4 @@ class SUREFOOT_PT_springs(RigTool):
         )
 
 
-CLASSES = (SUREFOOT_UL_body_parts, SUREFOOT_PT_ragdoll, SUREFOOT_PT_springs)
+CLASSES = (SUREFOOT_UL_ragdoll_skills, SUREFOOT_UL_body_parts, SUREFOOT_PT_ragdoll, SUREFOOT_PT_springs)
