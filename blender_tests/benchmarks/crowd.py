@@ -4,8 +4,10 @@ import resource
 
 import bpy
 
+from surefoot.scene.actions.slots import assign
+
 from ..support import shots
-from .timing import Result, timed
+from .timing import Result, interleaved, timed
 
 SECONDS, SHORT = 20, 2
 """A thousand members for the whole time would need more memory than a test machine has."""
@@ -19,12 +21,19 @@ def add_crowd(count, seconds):
 
 
 def blender_bakes_one():
+    """The best of several, since the first also pays for clearing the crowd away."""
     rig = bpy.data.objects["Crowd 001"]
     bpy.data.batch_remove([one for one in bpy.data.objects if rig not in (one, one.parent)])
     bpy.context.view_layer.objects.active = rig
     rig.select_set(True)
     options = {"only_selected": False, "visual_keying": True, "bake_types": {"POSE", "OBJECT"}}
-    return timed(lambda: bpy.ops.nla.bake(frame_start=1, frame_end=1 + 30 * SECONDS, **options))
+    ours = rig.animation_data.action
+
+    def bake():
+        assign(rig, ours)
+        return timed(lambda: bpy.ops.nla.bake(frame_start=1, frame_end=1 + 30 * SECONDS, **options))
+
+    return interleaved(bake, repeats=5)[0]
 
 
 def hundred():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from blender_tests.support import corpus, readback, shots
+from blender_tests.test_old_formats import FIXTURES
 from surefoot.engine.authoring.check import inputs_read
 from surefoot.engine.authoring.shot_list import moves_of, other_inputs
 from surefoot.scene.bake import cues
@@ -114,7 +115,18 @@ def test_the_height_in_view_is_that_of_the_jump_under_the_playhead():
 def is_stale(rig):
     scene, layer, record = bpy.context.scene, bpy.context.view_layer, current_record(rig)
     layer.update()
-    return freshness.is_stale(record, freshness.digest(rig, retimed_take(scene, rig, record), scene, layer))
+    now = freshness.digest(read_controller(rig), retimed_take(scene, rig, record), scene, layer)
+    return freshness.is_stale(record, now)
+
+
+def test_no_bake_is_out_of_date_after_a_set_up_in_a_crowd_or_after_an_upgrade():
+    rig = shots.character("sample")
+    bpy.ops.surefoot.simulate_jump()
+    bpy.ops.surefoot.add_crowd(count=4, duration=0.5)
+    members = [one for one in bpy.data.collections["Crowd"].objects if one.pose]
+    assert [is_stale(one) for one in (rig, *members)] == [False] * 5
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_2.blend"), load_ui=False)
+    assert not is_stale(bpy.context.object)
 
 
 def test_a_bake_is_out_of_date_after_a_change_that_matters_and_no_other():

@@ -48,15 +48,10 @@ def write_action(
     for channel in transform_channels(skeleton):
         if (with_object or channel.bone != OBJECT) and (paths is None or channel.path in paths):
             group = skeleton.bones[channel.bone].name or "Object Transforms"
-            for component, values in enumerate(channel_values(skeleton, poses, channel).T):
-                keyed = (
-                    _turning_frames(values)
-                    if sparse and channel.part == "rotation" and channel.bone
-                    else slice(None)
-                )
-                checksum += write_keys(
-                    maker.new(channel.path, component, group), frames[keyed], values[keyed]
-                )
+            table = channel_values(skeleton, poses, channel).T
+            thins = sparse and channel.part == "rotation" and channel.bone != OBJECT
+            for component, keys in enumerate(_key_rows(frames, table, thins)):
+                checksum += _set_keys(maker.new(channel.path, component, group), keys)
     for extra, values in zip(skeleton.extras, poses.extras.T, strict=True):
         if owner_of(rig, extra) == rig and (paths is None or extra.path in paths):
             curve = maker.new(extra.path, extra.component, "")
@@ -76,23 +71,35 @@ def write_held(name: str, owner: ID, values: Mapping[tuple[str, int], float], fr
     return action
 
 
-def _turning_frames(values: Array) -> Array | slice:
-    """All but those within a hold; or all, if that saves too few to make up for slower writing."""
-    levels = np.rint(values / HELD)
-    moves = levels[1:] != levels[:-1]
-    keyed = np.concatenate([[True], moves[1:] | moves[:-1], [True]])
-    return keyed if 2 * np.count_nonzero(keyed) < len(values) else slice(None)
-
-
 def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = False) -> int:
     """Returns a checksum of the keys."""
-    count = len(values) if values.max() - values.min() > STILL else 1
-    keys = np.empty((count, 2), dtype=np.float32)
+    return _set_keys(curve, _key_rows(frames[: len(values)], values[None])[0], stepped)
+
+
+def _key_rows(frames: Array, table: Array, thins: bool = False) -> list[Array]:
+    """For each row of values, its keys [key, (frame, value)]. A constant has one.
+
+    If it `thins`, those within a hold are left out, unless they are too few to make up for slower writing.
+    """
+    keys = np.empty((*table.shape, 2), dtype=np.float32)
     # Rounding drops the noise of the last digits, which would show as a difference between two bakes.
-    keys[:, 0], keys[:, 1] = frames[:count], values[:count].round(9)
+    keys[..., 0], keys[..., 1] = frames, table.round(9)
+    changes = (table.max(axis=1) - table.min(axis=1) > STILL).tolist()
+    rows = [row if changing else row[:1] for row, changing in zip(keys, changes, strict=True)]
+    if thins and any(changes):
+        levels, needed = np.rint(table / HELD), np.ones(table.shape, dtype=bool)
+        moves = levels[:, 1:] != levels[:, :-1]
+        needed[:, 1:-1] = moves[:, 1:] | moves[:, :-1]
+        for number, count in enumerate(needed.sum(axis=1).tolist()):
+            if changes[number] and 2 * count < len(frames):
+                rows[number] = keys[number].compress(needed[number], axis=0)
+    return rows
+
+
+def _set_keys(curve: FCurve, keys: Array, stepped: bool = False) -> int:
     curve.auto_smoothing = "NONE"  # Straight segments have no use for it, and it slows the update.
-    first, points = int(keys[0, 0]), curve.keyframe_points
-    if not stepped and count > 1 and _are_whole_frames(keys[:, 0]):
+    first, count, points = int(keys[0, 0]), len(keys), curve.keyframe_points
+    if not stepped and count > 1 and keys[:, 0].tobytes() == _whole_frames(first, count):
         # Unlike keys, samples are copied in as one block, and they become linear keys: twice as fast.
         points.add(1)
         curve.convert_to_samples(first, first + count)
@@ -106,10 +113,10 @@ def write_keys(curve: FCurve, frames: Array, values: Array, stepped: bool = Fals
     return zlib.crc32(keys.data)
 
 
-def _are_whole_frames(frames: Array) -> bool:
-    """Whether they are one after another, and within the range that Blender can sample."""
-    first, end = int(frames[0]), int(frames[0]) + len(frames)
-    return max(-first, end) < LAST_FRAME and bool((frames == np.arange(first, end, dtype=np.float32)).all())
+def _whole_frames(first: int, count: int) -> bytes:
+    """As keys hold them; none beyond the range that Blender can sample."""
+    end = first + count
+    return np.arange(first, end, dtype=np.float32).tobytes() if max(-first, end) < LAST_FRAME else b""
 
 
 def write_smooth_keys(curve: FCurve, frames: Array, values: Array, slopes: Array) -> None:

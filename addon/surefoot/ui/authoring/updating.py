@@ -13,7 +13,7 @@ from ...engine.errors import SurefootError
 from ...scene.bake.live import Live
 from ...scene.bake.outputs import freshness
 from ...scene.bake.takes import retimed_take
-from ...scene.data.store import current_record, is_set_up
+from ...scene.data.store import current_record, is_set_up, read_controller
 from ...scene.handlers import REPLACED, Handlers
 from ..common.context import active_rig, last_operator
 from ..viewport.overlay import redraw
@@ -82,7 +82,8 @@ def _compare(context: Any, rig: Any) -> None:
     watch.stale = watch.undone = False
     if record is None or not (record.take.keys or record.bake):
         return
-    now = freshness.digest(rig, retimed_take(context.scene, rig, record), context.scene, context.view_layer)
+    take = retimed_take(context.scene, rig, record)
+    now = freshness.digest(read_controller(rig), take, context.scene, context.view_layer)
     watch.stale, is_new = freshness.is_stale(record, now), now != watch.tried
     if is_new or not watch.stale:
         watch.problem = watch.tried = ""

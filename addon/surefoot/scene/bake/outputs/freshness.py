@@ -7,23 +7,24 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object, Scene, ViewLayer
+from bpy.types import Action, Scene, ViewLayer
 
 from ....engine.model.camera import CameraSettings
-from ....engine.model.controller import Controller
+from ....engine.model.controller import FORMAT, Controller
 from ....engine.model.navigation import OF_NEXT_ORDER, NavigationSettings
 from ....engine.model.take import Take
 from ....engine.schema import Link, linked
 from ...actions.slots import all_curves
 from ...character.sessions import Session
 from ...data import properties
-from ...data.store import SurefootRecord, read_controller
+from ...data.store import SurefootRecord
 from ...timeline import frame_rate
 from ...world.collider_cache import revision
 from ...world.collider_choice import chosen_objects, is_characters, may_move
 from .output import SimulatedTake
 
-MADE_FROM = "surefoot_made_from"
+MADE_FROM = f"surefoot_made_from_{FORMAT}"
+"""A new format has new settings, and so another digest for the same character."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,9 @@ class Stamp:
     def commit(self, record: SurefootRecord) -> list[str]:
         session, take = self.session, properties.read(record.take, Take)
         assert record.bake
-        record.bake[MADE_FROM] = digest(session.rig, take, session.scene, session.view_layer)
+        record.bake[MADE_FROM] = digest(
+            session.bound.character.controller, take, session.scene, session.view_layer
+        )
         return []
 
 
@@ -42,18 +45,25 @@ def prepare(simulated: SimulatedTake, drafts: list[Action]) -> Stamp:
 
 
 def is_stale(record: SurefootRecord, now: str) -> bool:
-    """A bake of an earlier release has no stamp, and is left in peace."""
+    """A bake of an earlier format has no such stamp, and is left in peace."""
     return record.bake is None or record.bake.get(MADE_FROM, now) != now
 
 
-def digest(rig: Object, take: Take, scene: Scene, view_layer: ViewLayer) -> str:
+def digest(controller: Controller, take: Take, scene: Scene, view_layer: ViewLayer) -> str:
     """Of the take, the controller, the level and the targets. Not of clips' keys or other characters."""
-    controller = _as_it_bakes(read_controller(rig))
-    names = [*linked(take, Link.OBJECT), *linked(controller, Link.OBJECT)]
+    settings, named = _described(controller)
+    names = [*linked(take, Link.OBJECT), *named]
     targets = [_look(found) for name in names if (found := properties.find(Link.OBJECT, name))]
     level = _level(revision(), scene.name_full, view_layer.name, controller.motor.colliders)
     world = frame_rate(scene), scene.use_gravity, scene.gravity[:], level
-    return _hashed(repr((controller, replace(take, name=""), targets, world)).encode())
+    return _hashed(repr((settings, replace(take, name=""), targets, world)).encode())
+
+
+@lru_cache(maxsize=8)
+def _described(controller: Controller) -> tuple[str, list[str]]:
+    """Its digest and the objects that it names, worked out once for a whole crowd."""
+    controller = _as_it_bakes(controller)
+    return _hashed(repr(controller).encode()), list(linked(controller, Link.OBJECT))
 
 
 def _as_it_bakes(controller: Controller) -> Controller:
