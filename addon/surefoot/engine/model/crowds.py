@@ -44,7 +44,7 @@ class Company:
 
 MOST_MEMBERS = 2000
 MOST_FRAMES = 1_000_000
-"""Of all members of a crowd together. Each takes about 25 kB."""
+"""Of all members of a crowd together. Each takes about 20 kB."""
 
 
 class Activity(Choice):
