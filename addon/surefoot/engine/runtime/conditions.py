@@ -5,23 +5,24 @@ from collections.abc import Callable
 from ..model.conditions import Condition, Subject, Test
 from .state import AgentState, MachineState
 
-Check = Callable[[AgentState, MachineState | None], bool]
+Check = Callable[[AgentState, MachineState | None], float]
+"""Any number but zero means that it holds."""
 
 
 def compiled(condition: Condition) -> Check:
     """A function that tells whether the condition holds. A skill's conditions have no state to look at."""
     read, value = _reader(condition.subject, condition.name), condition.value
     checks: dict[Test, Check] = {
-        Test.ON: lambda state, machine: read(state, machine) != 0,
-        Test.OFF: lambda state, machine: read(state, machine) == 0,
+        Test.ON: read,
+        Test.OFF: lambda state, machine: not read(state, machine),
         Test.ABOVE: lambda state, machine: read(state, machine) > value,
         Test.BELOW: lambda state, machine: read(state, machine) < value,
     }
     return checks[condition.test]
 
 
-def _reader(subject: Subject, name: str) -> Callable[[AgentState, MachineState | None], float]:
-    readers: dict[Subject, Callable[[AgentState, MachineState | None], float]] = {
+def _reader(subject: Subject, name: str) -> Check:
+    readers: dict[Subject, Check] = {
         Subject.ALWAYS: lambda state, _: True,
         Subject.INPUT: lambda state, _: state.inputs.values.get(name, 0.0),
         Subject.PRESSED: lambda state, _: name in state.inputs.pressed,

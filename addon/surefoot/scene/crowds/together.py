@@ -16,6 +16,7 @@ from ...engine.jobs import Job, scaled
 from ...engine.model.take import Take
 from ...engine.pose.poses import Poses
 from ...engine.runtime.agent import Agent
+from ...engine.runtime.trace import Trace
 from ...engine.schema import Link, linked
 from ..actions.ownership import drafting
 from ..bake import baking
@@ -63,6 +64,7 @@ def bake_together(
                         baking.prepare(baking.pose_take(session, agent, take, record, opening), drafts)
                     )
                 prepared[-1].simulated.drop_poses()
+                agent.state.trace = Trace()  # The next member's poses can have its memory.
                 yield STEPPING_SHARE + (1.0 - STEPPING_SHARE) * len(prepared) / len(parts)
         baking.commit(prepared)
     return named_warnings((one.session.rig, one.report.messages) for one, _ in prepared)
