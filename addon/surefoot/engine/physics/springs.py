@@ -127,7 +127,11 @@ class Springs:
             pull = (posed * (one.settings.stiffness / reach)[:, None] - (0.0, 0.0, one.settings.gravity)) * (
                 step * self._size
             )
-            near, columns = _within_reach(one, at, reach, tracks), np.vstack([at.T, pull.T, reach]).tolist()
+            # A memory view gives plain floats as they are needed, which is quicker than making lists.
+            near, columns = (
+                _within_reach(one, at, reach, tracks),
+                [row.data for row in (*at.T, *pull.T, reach)],
+            )
             tips = self._tips(number, zip(count(), near, *columns), at + posed, restarts)
             turn = rotations.between(posed, tips - at)
             turns.append(turn if inherited is None else rotations.multiply(turn, inherited))
