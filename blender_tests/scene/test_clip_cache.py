@@ -160,10 +160,9 @@ def test_a_bake_from_kept_clips_has_the_same_keys(name):
 
 def test_the_clip_that_was_used_longest_ago_makes_room(monkeypatch):
     rig = shots.ready("sample")
-    clip_cache.forget()
-    walk, run = prepared(rig, "Walk"), prepared(rig, "Run")
-    size = sum(array.nbytes for clip in (walk, run) for array in clip.poses.arrays)
+    size = sum(clip_cache.bytes_of(prepared(rig, name)) for name in ("Walk", "Run"))
     monkeypatch.setattr(clip_cache, "_kept", RecentCache(size, clip_cache.bytes_of))
+    walk, run = prepared(rig, "Walk"), prepared(rig, "Run")
     assert prepared(rig, "Walk") is walk
     prepared(rig, "")
     assert prepared(rig, "Walk") is walk
