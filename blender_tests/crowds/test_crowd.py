@@ -58,6 +58,14 @@ def test_a_crowd_wanders_on_its_area_and_shares_all_but_its_actions(square):
     assert not square.surefoot.takes
 
 
+@pytest.mark.parametrize("area", ["Square", ""])
+def test_nobody_starts_on_a_block_that_cannot_be_walked_onto(square, area):
+    shots.box("Block", (2.5, -3.5, 0), (9.5, 0, 0.9))
+    shots.box("Rug", (2.5, 1, 0), (9.5, 3.5, 0.1))
+    _, places = added(area=area, count=24, duration=0.2)
+    assert places[0, :, 2].max() == pytest.approx(0.1, abs=0.02)
+
+
 def test_a_new_crowd_leaves_the_selection_as_it_was(square):
     editing.select(*square.children, square)
     added(count=2, duration=0.5)

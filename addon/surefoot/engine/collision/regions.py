@@ -51,6 +51,14 @@ class GroundRegion:
     def contains(self, x: float, y: float) -> bool:
         return self._flattened.ray_cast((x, y, 1.0), DOWN)[0] is not None
 
+    def lies_below(self, point: Triple) -> bool:
+        """Whether none of it is as high as the point, where the point is."""
+        return self._shaped.ray_cast(point, triple(UP))[0] is None
+
     @cached_property
     def _flattened(self) -> Any:
         return Shape(self._corners * LEVEL, np.arange(3 * len(self._corners))).tree
+
+    @cached_property
+    def _shaped(self) -> Any:
+        return Shape(self._corners, np.arange(3 * len(self._corners))).tree

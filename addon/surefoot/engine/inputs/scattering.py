@@ -188,6 +188,7 @@ class Scatterer:
             within = huddle if huddle and tried < 0.8 * TRIES else region
             if scout.character.walks:
                 spot = spot_in(within, navigator, rng)
+                spot = None if spot and self._is_perched(scout, spot) else spot
             else:
                 height = scout.motor.settings.height
                 level = self._huddle or along(region.random_point(rng), UP, rng.uniform(*ALOFT) * height)
@@ -195,6 +196,13 @@ class Scatterer:
                 spot = spot if navigator.airspace.room(along(spot, UP, 0.5 * height)) > 0.0 else None
             if spot and region.contains(*spot[:2]):
                 yield spot
+
+    def _is_perched(self, scout: Agent, spot: Triple) -> bool:
+        """Whether it is on top of something that stands on the area, with no way down."""
+        navigator = navigator_of(scout)
+        if not region_of(scout, self._roaming).lies_below(along(spot, UP, -navigator.mesh.step)):
+            return False
+        return not navigator.route(spot, scout.state.motor.soles).complete
 
     def _way(self, scout: Agent, spot: Triple, goal: str) -> complex:
         """Zero for a spot from which the goal cannot be walked to."""
