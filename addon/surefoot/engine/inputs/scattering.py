@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..collision.regions import GroundRegion
 from ..errors import SurefootError
 from ..jobs import Job
 from ..maths.arrays import length
@@ -163,9 +164,11 @@ class Scatterer:
     def _place(self, number: int, goal: str) -> tuple[Triple, complex]:
         """A free spot, and the way to face there."""
         scout = self._scout(number)
+        region = region_of(scout, self._roaming)
         while self._spacings:
-            for spot in self._spots(scout):
-                if self._is_free(spot, self._spacings[0]) and (way := self._way(scout, spot, goal)):
+            for spot in self._spots(scout, region):
+                has_room = self._is_free(spot, self._spacings[0]) and not _is_perched(scout, region, spot)
+                if has_room and (way := self._way(scout, spot, goal)):
                     self._take_up(spot)
                     self._huddle = self._huddle or (spot if self._crowd.activity is Activity.FLOCK else None)
                     return spot, way / abs(way)
@@ -180,15 +183,14 @@ class Scatterer:
             )
         raise SurefootError(f"There is room for only {number} {where}: lower Count, or choose a larger area")
 
-    def _spots(self, scout: Agent) -> Iterator[Triple]:
-        navigator, region, rng = navigator_of(scout), region_of(scout, self._roaming), self._rng
+    def _spots(self, scout: Agent, region: GroundRegion) -> Iterator[Triple]:
+        navigator, rng = navigator_of(scout), self._rng
         reach = HUDDLE * self._radius * math.sqrt(self._crowd.count) * (1.0 if scout.character.walks else 2.0)
         huddle = self._huddle and region_of(scout, Order(position=self._huddle, distance=reach))
         for tried in range(TRIES):
             within = huddle if huddle and tried < 0.8 * TRIES else region
             if scout.character.walks:
                 spot = spot_in(within, navigator, rng)
-                spot = None if spot and self._is_perched(scout, spot) else spot
             else:
                 height = scout.motor.settings.height
                 level = self._huddle or along(region.random_point(rng), UP, rng.uniform(*ALOFT) * height)
@@ -196,13 +198,6 @@ class Scatterer:
                 spot = spot if navigator.airspace.room(along(spot, UP, 0.5 * height)) > 0.0 else None
             if spot and region.contains(*spot[:2]):
                 yield spot
-
-    def _is_perched(self, scout: Agent, spot: Triple) -> bool:
-        """Whether it is on top of something that stands on the area, with no way down."""
-        navigator = navigator_of(scout)
-        if not region_of(scout, self._roaming).lies_below(along(spot, UP, -navigator.mesh.step)):
-            return False
-        return not navigator.route(spot, scout.state.motor.soles).complete
 
     def _way(self, scout: Agent, spot: Triple, goal: str) -> complex:
         """Zero for a spot from which the goal cannot be walked to."""
@@ -230,3 +225,10 @@ class Scatterer:
     def _take_up(self, spot: Triple) -> None:
         self._taken[self._count] = *spot, self._radius
         self._count += 1
+
+
+def _is_perched(scout: Agent, region: GroundRegion, spot: Triple) -> bool:
+    """Whether a walker there is on top of something that stands on the region, with no way down."""
+    navigator = navigator_of(scout)
+    is_raised = scout.character.walks and region.lies_below(along(spot, UP, -navigator.mesh.step))
+    return is_raised and not navigator.route(spot, scout.state.motor.soles).complete
