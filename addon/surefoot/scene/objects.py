@@ -34,9 +34,13 @@ def constraint_targets(owner: Object) -> Iterator[Object]:
                 yield target
 
 
+def belongs_to(found: Object, rig: Object) -> bool:
+    """Whether it is the rig, or part of its character."""
+    return rig in (found, *deformers(found), *ancestors(found))
+
+
 def besides(rig: Object, objects: Iterable[Object]) -> list[Object]:
-    """Those that are neither the rig nor part of its character."""
-    return [one for one in objects if rig not in (one, *deformers(one), *ancestors(one))]
+    return [one for one in objects if not belongs_to(one, rig)]
 
 
 def vertices_of(mesh: Any) -> Array:

@@ -127,11 +127,9 @@ class Springs:
             pull = (posed * (one.settings.stiffness / reach)[:, None] - (0.0, 0.0, one.settings.gravity)) * (
                 step * self._size
             )
+            near = _within_reach(one, at, reach, tracks)
             # A memory view gives plain floats as they are needed, which is quicker than making lists.
-            near, columns = (
-                _within_reach(one, at, reach, tracks),
-                [row.data for row in (*at.T, *pull.T, reach)],
-            )
+            columns = [row.data for row in (*at.T, *pull.T, reach)]
             tips = self._tips(number, zip(count(), near, *columns), at + posed, restarts)
             turn = rotations.between(posed, tips - at)
             turns.append(turn if inherited is None else rotations.multiply(turn, inherited))

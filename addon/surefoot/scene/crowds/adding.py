@@ -39,10 +39,10 @@ SAME_PACE = 0.3
 
 def add_crowd(rig: Object, scene: Any, view_layer: Any, crowd: Crowd) -> Job[list[str]]:
     """Returns warnings."""
-    fps = frame_rate(scene)
-    seconds = crowd.duration or (frame_range(scene).last - frame_range(scene).first) / fps
+    fps, frames = frame_rate(scene), frame_range(scene)
+    seconds = crowd.duration or (frames.last - frames.first) / fps
     check_size(crowd, seconds, fps)
-    blank = Take("Crowd", Start(float(frame_range(scene).first)), seconds, background=True)
+    blank = Take("Crowd", Start(float(frames.first)), seconds, background=True)
     selected = [one for one in view_layer.objects.selected if one.type == "ARMATURE" and one != rig]
     rigs = [rig, *sorted(selected, key=lambda one: one.name)] if crowd.mix_selected else [rig]
     goals = _goals(crowd.goal, scene)

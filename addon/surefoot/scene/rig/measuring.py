@@ -8,13 +8,13 @@ from bpy.types import Object, ViewLayer
 from ...engine.anatomy.rig import Rig
 from ...engine.maths.arrays import Array, transform
 from ...engine.pose.skeleton import OBJECT
-from ..objects import ancestors, deformers, vertices_of
+from ..objects import belongs_to, vertices_of
 from .posing import Poser
 
 
 def character_meshes(rig: Object, view_layer: ViewLayer) -> list[Object]:
     meshes = (found for found in view_layer.objects if found and found.type == "MESH")
-    return [mesh for mesh in meshes if rig in (*ancestors(mesh), *deformers(mesh))]
+    return [mesh for mesh in meshes if belongs_to(mesh, rig)]
 
 
 def posed_skin(rig: Object, figure: Rig, view_layer: ViewLayer) -> Array:

@@ -7,7 +7,6 @@ from bpy import props
 
 from ...engine.model.physics import RagdollRange, SpringPreset
 from ...scene.data import properties
-from ...scene.data.properties import menu_items
 from ...scene.refine import physics
 from ...scene.rig.armature import active_bone
 from ...scene.timeline import current_frame, frame_range
@@ -39,12 +38,8 @@ class SUREFOOT_OT_ragdoll(RigOperator):
 
     def _range(self, context: Any) -> RagdollRange:
         """From the current frame to the scene's last, unless it is told otherwise."""
-        usual: dict[str, Any] = {
-            "start": current_frame(context.scene),
-            "end": frame_range(context.scene).last,
-        }
-        unset = {name: frame for name, frame in usual.items() if not self.properties.is_property_set(name)}
-        return replace(properties.read(self.properties, RagdollRange), **unset)
+        usual = RagdollRange(start=current_frame(context.scene), end=frame_range(context.scene).last)
+        return replace(usual, **properties.given_settings(self.properties, RagdollRange))
 
 
 class SUREFOOT_OT_add_spring(RigOperator):
@@ -61,7 +56,7 @@ class SUREFOOT_OT_add_spring(RigOperator):
         preset: props.EnumProperty(
             name="Preset",
             description="How it swings. Left alone, the bone's name chooses",
-            items=menu_items(SpringPreset),
+            items=properties.menu_items(SpringPreset),
             **TEXT,
         )
 
