@@ -68,10 +68,15 @@ def rise_after(body: RagdollBody, fall: Poses, played: Poses, time: float, get_u
     return Rise(*get_up, Placement(spot, yaw))
 
 
-def lay_in(body: RagdollBody, poses: Poses, times: Array, fall: Poses, rise: Rise | None) -> None:
-    """Changes `poses` in place. The `fall` begins with them."""
+def lay_in(
+    body: RagdollBody, poses: Poses, times: Array, fall: Poses, rise: Rise | None, waiting: bool
+) -> None:
+    """Changes `poses` in place. The `fall` begins with them.
+
+    If they are `waiting` where the body rises, it has joined them before they move off, so no foot slips.
+    """
     rig, last = body.rig, len(fall) - 1
-    seconds = rise.clip.duration + CLIP_FADE if rise else FLINCH_SECONDS
+    seconds = max(rise.clip.duration + CLIP_FADE * (not waiting), CLIP_FADE) if rise else FLINCH_SECONDS
     since = times[last:] - times[last]
     rising = since[since < seconds]
     whole = Poses.joined([fall[:last], fall[last:].repeated(len(rising))])

@@ -130,7 +130,8 @@ def _with_falls(
         )
         rise = rise_after(body, fall, poses[[end]], times[end], get_up)
         held = carry_along(body, poses[start:], times[start:], fall, rise) if rise else None
-        if rise and end + 1 < len(poses) and (resumed := take.resumed(span, rise)):
+        resumed = take.resumed(span, rise) if rise and end + 1 < len(poses) else None
+        if resumed:
             poses = Poses.joined([poses[:start], go_on_with(poses[start:end], resumed.poses)]).held(
                 len(poses)
             )
@@ -140,7 +141,7 @@ def _with_falls(
                 f"After the ragdoll it runs into a wall on frame {span.start + held}, since it goes on "
                 "from where it lay: start a new take there, or change the fall"
             )
-        lay_in(body, poses[start:], times[start:], fall, rise)
+        lay_in(body, poses[start:], times[start:], fall, rise, waiting=bool(resumed))
     messages += take.messages
     return poses
 
