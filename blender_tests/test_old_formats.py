@@ -33,6 +33,9 @@ FROZEN = {
     "format_3.blend": "17e8a45afa47a681749358d7552707917f6ae1c4e36e16462da3672ccfadc01a",
     "format_3.controller.json": "944d37947e51b4b8ff1528d18acc425eb823e09d71ae37da3dcfbcc73f150e4c",
     "format_3.take.json": "f9e24159fac51d77ad16582a0509ccdfc67318db0f4e2dd371bd97e41dd8af9e",
+    "format_4.blend": "4d9f3ecd55cb0a7fd52e77baab0eb5a9d16742ac39d88e4fce43ad693970cace",
+    "format_4.controller.json": "fbe67e42a80b281bf6343b706406afe81c17fb22a953e19a53c74e2df35f9980",
+    "format_4.take.json": "84221e05410e73aa81547bac049f8f061e8ebd2346d00f13d67d2c81020a1257",
 }
 NEXT = FORMAT + 1
 NEW_SETTING = f'    gentle: bool = setting(True, "Gentle", "For a test", since={NEXT}, before=False)\n'
@@ -94,6 +97,15 @@ def test_a_released_character_gets_up_as_it_did(number, resumes, seconds):
     in_file = read_controller_file(FIXTURES / f"format_{number}.controller.json").controller
     for physics in (read_controller(bpy.context.object).physics, in_file.physics):
         assert (physics.resume, physics.get_up_time) == (resumes, seconds)
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_released_character_walks_as_it_did(number):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"format_{number}.blend"), load_ui=False)
+    in_file = read_controller_file(FIXTURES / f"format_{number}.controller.json").controller
+    assert (
+        in_file.motor.steady_gaits == read_controller(bpy.context.object).motor.steady_gaits == (number > 3)
+    )
 
 
 def every_setting(group):

@@ -77,8 +77,8 @@ def test_planted_soles_are_on_the_ground_uphill_and_down(name, build):
 
     def above_ground(joints):
         hits = [[found.ray_cast((x, y, 50.0), (0, 0, -1)) for found in level] for x, y, _ in joints]
-        ground = [max(point.z for hit, point, *_ in row if hit) for row in hits]
-        return (joints[:, 2] - ground - standing).min() / leg
+        ground, upness = np.transpose([max((at.z, up.z) for hit, at, up, _ in row if hit) for row in hits])
+        return ((joints[:, 2] - ground) * upness - standing).min() / leg
 
     gaps = [
         above_ground(foot[(first + last) // 2])

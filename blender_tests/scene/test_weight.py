@@ -14,7 +14,9 @@ def assert_has_weight(found, height, leg):
     assert found.greatest_load < weight.greatest_load(height, leg)
 
 
-@pytest.mark.parametrize(("name", "clips"), [("sample", True), ("knight", True), ("quaternius", False)])
+@pytest.mark.parametrize(
+    ("name", "clips"), [("sample", True), ("knight", True), ("quaternius", False), ("godot", False)]
+)
 def test_a_jump_has_weight(name, clips):
     rig = manoeuvres.character(name, clips)
     leg, (low, high) = shots.leg_length(rig), (manoeuvres.standing_jump(rig, up) for up in (0.4, 1.7))
@@ -64,10 +66,19 @@ def test_a_flip_turns_about_the_centre_of_mass_and_fastest_when_tucked():
     assert np.diff(angles)[len(frames) // 2] > 1.5 * np.diff(angles)[3]
 
 
-def assert_steps_well(rig):
-    """Returns the greatest range of the hips' height in setting off."""
-    starts = [manoeuvres.setting_off(rig, way) for way in ("right", "back")]
-    for motion in starts:
+@pytest.mark.parametrize(
+    ("name", "clips"),
+    [
+        *((name, True) for name in ("sample", "quaternius", "knight", "sinbad", "robot", "robot-ik", "ozz")),
+        *((name, True) for name in ("godot", "man", "fox", "horse", "raptor")),
+        *((name, False) for name in ("cesium", "knight", "godot", "unreal", "cmu", "guy", "fox")),
+    ],
+)
+def test_starts_stops_and_turns_have_weight(name, clips):
+    rig = manoeuvres.character(name, clips)
+    for way in ("right", "back", "half left"):
+        motion = manoeuvres.setting_off(rig, way)
+        assert motion.hip_range < 0.12
         assert motion.foot_twist < 60.0
         assert motion.turn_rate < 300.0
         assert motion.acceleration < 4.0
@@ -76,24 +87,43 @@ def assert_steps_well(rig):
     assert max(stop.acceleration, turn.acceleration) < 8.0
     assert max(stop.running_skate, turn.running_skate) < 0.01
     assert 8.0 < turn.lean < 40.0
-    return max(motion.hip_range for motion in starts)
 
 
-@pytest.mark.parametrize(
-    ("name", "clips"),
-    [
-        *((name, True) for name in ("sample", "quaternius", "sinbad", "fox")),
-        *((name, False) for name in ("cesium", "knight", "godot")),
-    ],
-)
-def test_starts_stops_and_turns_have_weight(name, clips):
-    assert assert_steps_well(manoeuvres.character(name, clips)) < 0.12
+@pytest.mark.parametrize(("name", "clips"), [("bird", True), ("spider", True), ("spider", False)])
+def test_a_body_far_from_a_persons_sets_off_without_skating_or_sinking(name, clips):
+    motion = manoeuvres.setting_off(manoeuvres.character(name, clips), "right")
+    assert motion.skate < 0.01
+    assert motion.hip_range < 0.12
 
 
-@pytest.mark.parametrize("name", ["knight", "robot"])
-def test_so_do_those_of_a_rig_whose_own_walk_bounces_more_than_a_persons(name):
-    rig = manoeuvres.character(name)
-    assert assert_steps_well(rig) < max(manoeuvres.setting_off(rig, "ahead").hip_range + 0.03, 0.12)
+def test_a_bouncy_walk_is_steadied_on_the_same_path_unless_that_is_turned_off():
+    rig = manoeuvres.character("robot")
+    keys, steady = readback.all_keys(), manoeuvres.setting_off(rig, "ahead")
+    path = readback.travel(rig, shots.baked_frames(rig))
+    rig.surefoot.controller.motor.steady_gaits = False
+    own = manoeuvres.setting_off(rig, "ahead")
+    assert 0.04 < steady[60:].hip_range < 0.1 < 0.17 < own[60:].hip_range
+    assert readback.travel(rig, shots.baked_frames(rig)) == pytest.approx(path, abs=1e-6)
+    assert keys.items() <= readback.all_keys().items()
+
+
+def test_a_steady_walk_plays_as_it_was_made():
+    rig = manoeuvres.character("sample")
+    steady = manoeuvres.setting_off(rig, "right")
+    rig.surefoot.controller.motor.steady_gaits = False
+    assert manoeuvres.setting_off(rig, "right").balls == pytest.approx(steady.balls, abs=1e-6)
+
+
+def test_a_rig_that_was_left_in_mid_stride_stands_up():
+    motion = manoeuvres.setting_off(manoeuvres.character("ozz"), "ahead")
+    assert np.linalg.norm(motion.tops[0] - motion.ankles[0], axis=1).min() > 0.95
+
+
+def test_a_swinging_knee_does_not_flip_as_a_runner_sinks_to_jump():
+    rig = manoeuvres.character("robot-ik", clips=False)
+    running, feet_down, _ = manoeuvres.running_jump(rig, 2.0)
+    assert_has_weight(running, shots.jump_settings(rig).leap.height, shots.leg_length(rig))
+    assert feet_down == 1
 
 
 def test_a_walk_that_its_exporter_padded_is_cut_to_its_stride():

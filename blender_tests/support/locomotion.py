@@ -67,9 +67,12 @@ class Motion(NamedTuple):
 
     @property
     def foot_twist(self):
-        """Between the pelvis's front and a foot that is down. A foot with no toe bone starts straight."""
+        """Between the pelvis's front and a foot that is down.
+
+        One that has no toe bone, or stands on end, starts straight.
+        """
         ways = self.balls - self.ankles
-        if np.linalg.norm(ways[0, 0, :2]) < 0.05:
+        if np.linalg.norm(ways[0, 0, :2]) < max(0.05, 0.5 * np.linalg.norm(ways[0, 0])):
             front = np.array([np.sin(self.yaw[0]), -np.cos(self.yaw[0]), 0.0])
             ways = self.foot_turns @ np.linalg.inv(self.foot_turns[0]) @ front
         level = np.linalg.norm(ways[..., :2], axis=-1) > 0.5 * np.linalg.norm(ways, axis=-1)
@@ -122,17 +125,17 @@ def read_motion(rig, first, last, rate=None):
     body = read_controller(rig).body
     legs = sorted(body.legs[:2], key=lambda leg: leg.side.name) + list(body.legs[2:])
     tops = [limb.upper for limb in body.arms] or [body.chest or body.head or body.hips]
-    names = [name for leg in legs for name in (leg.upper, leg.lower, leg.end, leg.tip or leg.end)]
+    feet = [leg.end or leg.lower or leg.upper for leg in legs]
     frames = np.arange(first, last + 1e-6, (rate or bpy.context.scene.render.fps) / FPS)
-    matrices = readback.matrices(rig, [*names, *tops, body.head or body.hips], frames)
-    limbs = matrices[:, : len(names)].reshape(len(frames), -1, 4, 4, 4)
-    leg = np.linalg.norm(np.diff(limbs[0, 0, :3, :3, 3], axis=0), axis=1).sum()
-    joints = limbs[..., :3, 3] / leg
+    joints = readback.limb_joints(rig, legs, frames)
+    matrices = readback.matrices(rig, [*feet, *tops, body.head or body.hips], frames)
+    leg = np.linalg.norm(np.diff(joints[0, 0, :3], axis=0), axis=1).sum()
+    joints /= leg
     return Motion(
         joints[:, :, 0],
         joints[:, :, 2],
         joints[:, :, 3],
-        limbs[:, :, 2, :3, :3],
-        matrices[:, len(names) : -1, :3, 3].mean(axis=1) / leg,
+        matrices[:, : len(feet), :3, :3],
+        matrices[:, len(feet) : -1, :3, 3].mean(axis=1) / leg,
         matrices[:, -1, :3, :3],
     )

@@ -13,7 +13,7 @@ from surefoot.scene.bake.live import Live
 from surefoot.scene.rig.armature import read_skeleton
 
 FPS = locomotion.FPS
-WAYS = {"right": (1, 0), "left": (-1, 0), "back": (0, -1), "ahead": (0, 1)}
+WAYS = {"right": (1, 0), "left": (-1, 0), "back": (0, -1), "ahead": (0, 1), "half left": (-0.7, 0.7)}
 
 
 def character(name, clips=True):

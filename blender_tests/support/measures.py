@@ -9,9 +9,7 @@ from surefoot.scene.data.store import read_controller
 
 def feet(rig, frames):
     """[frame, leg, (ankle, ball), 3]"""
-    legs = read_controller(rig).body.legs
-    names = [name for leg in legs for name in (leg.end, leg.tip or leg.end)]
-    return readback.heads(rig, names, frames).reshape(len(frames), len(legs), 2, 3)
+    return readback.limb_joints(rig, read_controller(rig).body.legs, frames)[:, :, 2:]
 
 
 def skate(rig, frames):

@@ -27,6 +27,26 @@ def heads(rig, bones, frames):
     return matrices(rig, bones, frames)[..., :3, 3]
 
 
+def limb_joints(rig, limbs, frames):
+    """[frame, limb, (top, middle, end, tip), 3]. A limb that lacks bones ends where its Far End says."""
+
+    def fixed_to(bone, point):
+        return bone, np.array(rig.data.bones[bone].matrix_local.inverted()) @ (*point, 1.0)
+
+    def joints(limb):
+        top, middle, end, tip = (
+            (name, (0, 0, 0, 1)) for name in (limb.upper, limb.lower, limb.end, limb.tip)
+        )
+        far = np.array(rig.data.bones[limb.end].head_local if limb.end else limb.far_end)
+        halfway = 0.5 * (far + rig.data.bones[limb.upper].head_local)
+        end = end if limb.end else fixed_to(limb.lower or limb.upper, far)
+        return top, middle if limb.lower else fixed_to(limb.upper, halfway), end, tip if limb.tip else end
+
+    bones, points = zip(*(joint for limb in limbs for joint in joints(limb)), strict=True)
+    placed = np.einsum("fbij,bj->fbi", matrices(rig, bones, frames)[:, :, :3], np.array(points))
+    return placed.reshape(len(placed), len(limbs), 4, 3)
+
+
 def travel(rig, frames):
     return heads(rig, [""], frames)[:, 0]
 

@@ -120,8 +120,9 @@ def balls(rig):
 
 
 def leg_length(rig):
-    leg = read_controller(rig).body.legs[0]
-    joints = readback.heads(rig, [leg.upper, leg.lower, leg.end], [bpy.context.scene.frame_current])[0]
+    joints = readback.limb_joints(rig, read_controller(rig).body.legs, [bpy.context.scene.frame_current])[
+        0, 0, :3
+    ]
     return np.linalg.norm(np.diff(joints, axis=0), axis=1).sum()
 
 

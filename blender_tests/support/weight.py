@@ -22,18 +22,18 @@ def centre_of_mass(rig, frames):
     """[frame, 3]. A person's is worked out here from de Leva's table; other bodies bring their own masses."""
     with open_rig(rig) as opened:
         body = opened.body
-        if not (len(body.legs) == len(body.arms) == 2 and body.head):
+        if len(body.legs) != 2 or len(body.arms) != 2:
             masses = masses_of(opened.rig_map)
             names = [opened.skeleton.bones[bone].name if bone else "" for bone in masses.bones]
             return masses.shares @ readback.heads(rig, names, frames)
-    limbs = [(limb.upper, limb.lower, limb.end, limb.tip or limb.end) for limb in (*body.legs, *body.arms)]
-    points = readback.heads(rig, [body.head, *(name for limb in limbs for name in limb)], frames)
-    legs, arms = points[:, 1:].reshape(len(points), 2, 2, 4, 3).transpose(1, 3, 0, 2, 4)
+    limbs = readback.limb_joints(rig, (*body.legs, *body.arms), frames)
+    legs, arms = limbs.reshape(len(limbs), 2, 2, 4, 3).transpose(1, 3, 0, 2, 4)
 
     def pair(start, end, along):
         return (start + along * (end - start)).sum(axis=1)
 
-    total = 6.94 * points[:, 0] + 43.46 * pair(arms[0], legs[0], 0.45) / 2
+    head = readback.heads(rig, [body.head], frames)[:, 0] if body.head else arms[0].mean(axis=1)
+    total = 6.94 * head + 43.46 * pair(arms[0], legs[0], 0.45) / 2
     total += 2.71 * pair(*arms[:2], 0.58) + 1.62 * pair(*arms[1:3], 0.46) + 0.61 * arms[2].sum(axis=1)
     total += 14.16 * pair(*legs[:2], 0.41) + 4.33 * pair(*legs[1:3], 0.45) + 1.37 * pair(*legs[2:], 0.44)
     return total / 100.0

@@ -44,7 +44,7 @@ def test_the_air_clip_repeats_for_as_long_as_the_flight_takes(play, mode, fracti
     done = play([leap(0, height=8.0)], 4, edits=jump_with(play, air_loop=mode, air_time=0.4))
     (run,) = done.runs("jump")
     start = max(run.flight.launch, run.flight.timing.take_off_end - run.skill.fade)
-    air = clip_samples(done.agent.character.library, done.trace, run, start + 0.4 * np.array([0.25, 3.25]))[1]
+    air = clip_samples(done.agent.character, done.trace, run, start + 0.4 * np.array([0.25, 3.25]))[1]
     assert air.times / air.clip.duration == pytest.approx(fractions)
     assert air.weights[-1] == 1.0
 

@@ -127,7 +127,7 @@ def test_a_skill_ending_in_the_air_does_not_restart_the_air_clip(play):
         done = play([hold(0, "jump"), *keys], 1.0, edits={"attack": {"duration": 0.2}})
         assert not done.state.motor.grounded
         shown = done.trace.transitions[UPPER_BODY][-1].instance
-        air = clip_samples(done.agent.character.library, done.trace, shown, np.array([0.9, 1.0]))[1]
+        air = clip_samples(done.agent.character, done.trace, shown, np.array([0.9, 1.0]))[1]
         return air.times.tolist(), len(done.runs("attack"))
 
     assert air_times(hold(0.5, "attack")) == (air_times()[0], 1)

@@ -214,8 +214,13 @@ class Rig(RigMap):
 
     @cached_property
     def needs_relaxing(self) -> bool:
-        """Whether the reference pose is only the one in which the rig was built."""
-        return not self.has_idle and self.spreads_arms(self.standing)
+        """Whether the reference pose is only the one in which the rig was built, or a step of a run."""
+        return self.is_mid_stride or (not self.has_idle and self.spreads_arms(self.standing))
+
+    @cached_property
+    def is_mid_stride(self) -> bool:
+        """Whether a biped with no idle was left with one foot in the air."""
+        return not self.has_idle and self.is_upright and self.flat_feet != self.legs
 
     @cached_property
     def flat_feet(self) -> list[LimbBones]:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..clips.library import Library
 from ..clock import TICK
 from ..maths.arrays import Array
 from ..model.skills import Repeat
 from ..pose.clip import Clip
+from ..runtime.character import Character
 from ..runtime.trace import SkillRecord, Trace
 from .clocks import repeated, stride_phases
 from .jump_samples import JumpMix
@@ -32,18 +32,18 @@ class ClipSample(NamedTuple):
 
 
 def clip_samples(
-    library: Library, trace: Trace, instance: SkillRecord | None, times: Array
+    character: Character, trace: Trace, instance: SkillRecord | None, times: Array
 ) -> list[ClipSample]:
     """At `times` of the take. The weights add up to one. With no skill, the character just stands."""
     if instance is None:
-        return [ClipSample(library.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
+        return [ClipSample(character.clip("", cyclic=True), times, np.ones(len(times)), resting=True)]
     if instance.flight:
         return [
-            ClipSample(*one) for one in JumpMix(library, trace, instance, instance.flight, times).played()
+            ClipSample(*one) for one in JumpMix(character, trace, instance, instance.flight, times).played()
         ]
     cyclic, ping_pong = instance.skill.repeat is Repeat.LOOP, instance.skill.repeat is Repeat.PING_PONG
     blend = [
-        (library.clip(name, cyclic), weights) for name, weights in _clip_weights(instance, times).items()
+        (character.clip(name, cyclic), weights) for name, weights in _clip_weights(instance, times).items()
     ]
     stepping = sum((weights for clip, weights in blend if cyclic and clip.step), np.zeros(len(times)))
     # Feet that stand in one clip and step in another have to step.

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..clips.library import Library
 from ..clock import TICK
 from ..jumps.strides import running_flight
 from ..jumps.turns import tuck
@@ -10,6 +9,7 @@ from ..maths.arrays import Array, ease, fade_in
 from ..model.jump import AirLoop
 from ..model.skills import SkillKind
 from ..pose.clip import Clip
+from ..runtime.character import Character
 from ..runtime.trace import JumpRecord, SkillRecord, Trace
 from . import jump_poses
 from .clocks import repeated, stride_phases
@@ -30,12 +30,12 @@ class JumpMix:
     """The clips of one jump or fall, at `times` of the take."""
 
     def __init__(
-        self, library: Library, trace: Trace, instance: SkillRecord, flight: JumpRecord, times: Array
+        self, character: Character, trace: Trace, instance: SkillRecord, flight: JumpRecord, times: Array
     ) -> None:
-        self._library, self._trace, self._times = library, trace, times
+        self._character, self._library, self._trace, self._times = character, character.library, trace, times
         self._instance, self._flight, self._body = instance, flight, flight.body
         self._jump, self._fade = instance.skill.jump, instance.skill.fade
-        self._clips, self._falls = library.jump(self._jump), instance.skill.kind is SkillKind.FALL
+        self._clips, self._falls = self._library.jump(self._jump), instance.skill.kind is SkillKind.FALL
         self._launch = instance.start + flight.timing.launch if flight.launch is None else flight.launch
         self._airtime = max(flight.airtime(trace.foreseen), TICK)
         self._shares = np.clip((times - self._launch) / self._airtime, 0.0, 1.0)
@@ -136,7 +136,7 @@ class JumpMix:
         if not self._body.stride:
             return []
         phases = stride_phases(self._trace, self._times)
-        blend = [(self._library.clip(name, cyclic=True), weight) for name, weight in self._body.gait]
+        blend = [(self._character.clip(name, cyclic=True), weight) for name, weight in self._body.gait]
         total = sum(weight for clip, weight in blend if clip.step)
         return [
             (clip, clip.stride_times(phases), weights * (weight / total))

@@ -215,7 +215,7 @@ def _samples(
     character: Character, trace: Trace, instance: SkillRecord | None, times: Array
 ) -> list[ClipSample]:
     if not (instance and instance.clock):
-        return clip_samples(character.library, trace, instance, times)
+        return clip_samples(character, trace, instance, times)
     clip_times = np.interp((times - instance.start) / TICK, np.arange(len(instance.clock)), instance.clock)
     clip = character.library.clip(instance.skill.clip, cyclic=False)
     return [ClipSample(clip, clip_times, np.ones(len(times)))]

@@ -1,7 +1,8 @@
 """Whether a foot is down, for every kind of motion, and how fast a clip that stays in place means to move.
 
 `feet` are [sample, leg, (ankle, ball), 3], `clearance` is each foot's height above standing [sample, leg],
-`step` is the seconds between samples and `leg` the length of a leg. Contacts are flags, [sample, leg].
+`hips` their height [sample], `step` the seconds between samples and `leg` the length of a leg. Contacts are
+flags, [sample, leg].
 """
 
 import math
@@ -55,6 +56,8 @@ LONGEST_HITCH = 3 * BEARING.seconds
 """Seconds for which a low foot may stop going back and still be down."""
 WALK_SUPPORT, SLOW_WALK_SUPPORT = 0.85, 0.65
 """The share of its cycle for which a walk has a foot down; the second holds below `FASTEST_WALK`."""
+VAULT, VAULTING_SUPPORT = 0.01, 0.35
+"""Legs by which a walker's hips are higher over a foot, and the least share of the cycle that shows it."""
 FASTEST_WALK, SLOWEST_JOG = 3.8, 2.8
 """Legs a second."""
 JOG_FLIGHT = 0.22
@@ -81,7 +84,7 @@ def still_contacts(feet: Array, clearance: Array, step: float, leg: float) -> Ar
     return _cleaned(BEARING.is_low(clearance, leg) & (slowest < BEARING.speed * leg), step)
 
 
-def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> Array:
+def stride_velocity(feet: Array, clearance: Array, hips: Array, step: float, leg: float) -> Array:
     """The velocity that would hold a cycle's low feet still; zero if they do not stride."""
     backward = -_level_velocities(feet, step)[:, :, 1]
     deepest = backward[MID_STANCE.is_near_lowest(clearance, leg)]
@@ -95,7 +98,7 @@ def stride_velocity(feet: Array, clearance: Array, step: float, leg: float) -> A
     if speed < LEAST_STRIDE_SPEED * leg:
         return np.zeros(3)
     # The lowest part of a stance is too short a view; the whole of it gives the stride.
-    velocities = backward[gait_contacts(feet, clearance, direction * speed, step, leg)]
+    velocities = backward[gait_contacts(feet, clearance, hips, direction * speed, step, leg)]
     if not len(velocities):
         return np.zeros(3)
     outliers = len(velocities) // 5
@@ -109,7 +112,9 @@ def _is_pendulum(deepest: Array, leg: float) -> bool:
     return bool(min((ahead > 1.0).mean(), (ahead < -1.0).mean()) > BOTH_WAYS)
 
 
-def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, leg: float) -> Array:
+def gait_contacts(
+    feet: Array, clearance: Array, hips: Array, velocity: Array, step: float, leg: float
+) -> Array:
     """The contacts of a cycle in place that means to move at `velocity`.
 
     Hand-made cycles seldom keep a foot at an even speed or height, so a foot bears weight while it is
@@ -128,7 +133,8 @@ def gait_contacts(feet: Array, clearance: Array, velocity: Array, step: float, l
     supported = looped.any(axis=1).mean()
     speed = length(velocity) / leg
     walks = supported > WALK_SUPPORT or (supported > SLOW_WALK_SUPPORT and speed < FASTEST_WALK)
-    if walks and not (speed > SLOWEST_JOG and _is_jog(backward, height)):
+    jogs = speed > SLOWEST_JOG and _is_jog(backward, height)
+    if (walks and not jogs) or _never_flies(looped[: len(feet) - 1], hips[:-1] / leg):
         _hand_over(looped, step)
     return looped[len(feet) - 1 :][: len(feet)]
 
@@ -216,6 +222,15 @@ def _is_jog(backward: Array, height: Array) -> bool:
     """A jog keeps its feet low too, but often both are off the ground and neither keeps pace."""
     in_air = (height > 0.5 * BEARING.height) & (backward < KEEPING_PACE)
     return bool(in_air.all(axis=1).mean() > JOG_FLIGHT)
+
+
+def _never_flies(contacts: Array, hips: Array) -> bool:
+    """On two legs, a runner's hips are highest between steps. A walker's vault over each foot, or glide."""
+    supported = contacts.any(axis=1)
+    if contacts.shape[1] != 2 or supported.all() or supported.mean() < VAULTING_SUPPORT:
+        return False
+    vault = hips[supported].mean() - hips[~supported].mean()
+    return bool(vault > VAULT or (supported.mean() > SLOW_WALK_SUPPORT and np.ptp(hips) < VAULT))
 
 
 def _hand_over(contacts: Array, step: float) -> None:

@@ -31,7 +31,7 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool, cuts_paddin
     if length((rig.centre(joints)[0] - rig.centre(rig.standing)[0]) * LEVEL) > FOREIGN * rig.leg:
         _bring_home(rig, poses)
         joints = rig.lower_joints(poses)
-    feet, clearance = rig.feet(joints), rig.clearance(joints)
+    feet, clearance, hips = rig.feet(joints), rig.clearance(joints), rig.centre(joints)[:, 2]
     path = rig.centre(joints) * LEVEL
     path -= path[0]
 
@@ -57,9 +57,9 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool, cuts_paddin
     if cyclic and travel is not None:
         velocity, feet = travel[-1] / duration, feet - travel[:, None, None]
     elif cyclic and rig.legs:
-        velocity = stride_velocity(feet, clearance, step, rig.leg)
+        velocity = stride_velocity(feet, clearance, hips, step, rig.leg)
     if velocity.any() and rig.legs:
-        contacts = gait_contacts(feet, clearance, velocity, step, rig.leg)
+        contacts = gait_contacts(feet, clearance, hips, velocity, step, rig.leg)
     else:
         contacts = still_contacts(feet, clearance, step, rig.leg)
     clip = Clip(poses, duration, contacts, None if cyclic else travel, velocity, turn)

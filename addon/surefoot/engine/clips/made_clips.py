@@ -19,7 +19,7 @@ from ..pose.skeleton import OBJECT
 
 SAMPLES_PER_SECOND = 60
 RELAXED_REACH = 0.98
-"""Of an arm's length."""
+"""Of a limb's length."""
 SPREAD = 0.3, 1.0
 """The least and the most that a hanging arm goes outward for each unit that it goes down."""
 LONG_LEGS = 0.36
@@ -114,7 +114,7 @@ def posed(rig: Rig, shape: KeyPose) -> Poses:
     feet = [_foot(rig, leg, tuck[n], heel[n], ahead[n]) for n, leg in enumerate(rig.legs)]
 
     # Hips go back as they go down, which keeps the weight over the feet.
-    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * rig.leg)[:, None]
+    shift = (-UP - 0.35 * FORWARD * upright) * (crouch * rig.leg)[:, None] + straightening(rig) * UP
     shift[:, 2] -= _out_of_reach(rig, shift, [ankle for ankle, _ in feet])
     move_bone(rig.skeleton, poses, before, rig.hips_mover, shift)
     if upright:
@@ -140,6 +140,16 @@ def posed(rig: Rig, shape: KeyPose) -> Poses:
         _swing_arm(rig, poses, arm, joints, wrist_of(arm, before, joints), (swing, own, weight))
     carry_loose(rig, poses)
     return poses
+
+
+def straightening(rig: Rig) -> float:
+    """How far the hips of a pose in mid-stride have to rise for the body to stand."""
+    if not rig.is_mid_stride:
+        return 0.0
+    leg = rig.flat_feet[0]
+    line = (head(rig.standing, leg.upper) - head(rig.standing, leg.end))[0]
+    upright = (RELAXED_REACH * leg.length(rig.standing)[0]) ** 2 - length(line[:2]) ** 2
+    return max(float(np.sqrt(max(upright, 0.0)) - line[2]), 0.0)
 
 
 def _foot(rig: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from ..maths.arrays import UP, Array, ease
 from ..maths.placement import FORWARD, LEFT
 from ..pose.clip import Clip
 from ..pose.kinematics import head
-from .made_clips import KeyPose, posed
+from .made_clips import KeyPose, posed, straightening
 
 SAMPLES = 61
 
@@ -54,7 +54,7 @@ def _fitted(rig: Rig, gait: MadeGait) -> tuple[MadeGait, Array]:
         [(head(rig.standing, leg.end) - head(rig.standing, leg.upper))[0] for leg in rig.flat_feet]
     )
     longest = np.array([leg.length(rig.standing)[0] for leg in rig.legs]) / rig.leg
-    ahead, aside, down = np.array([FORWARD, LEFT, -UP]) @ lines.T / rig.leg
+    ahead, aside, down = np.array([FORWARD, LEFT, -UP]) @ (lines - straightening(rig) * UP).T / rig.leg
     rolls = len(rig.legs) <= 2 and all(leg.ball != leg.end for leg in rig.legs)
     down = np.maximum(down - gait.crouch - abs(gait.bounce) - HEEL * rolls, 0.0)
     reach = np.sqrt(np.maximum(longest**2 - aside**2 - down**2, 0.0))

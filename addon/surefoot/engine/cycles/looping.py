@@ -90,7 +90,7 @@ def _straighten(rig: Rig, loop: Poses) -> Array:
         return path[-1] * LEVEL
     joints = rig.lower_joints(loop)
     feet, clearance = rig.feet(joints), rig.clearance(joints)
-    return stride_velocity(feet, clearance, _step(loop), rig.leg) * STRIDE_SECONDS
+    return stride_velocity(feet, clearance, rig.centre(joints)[:, 2], _step(loop), rig.leg) * STRIDE_SECONDS
 
 
 def _stand_on_floor(rig: Rig, loop: Poses) -> float:

@@ -13,6 +13,10 @@ from .two_bone import CLEARLY_BENT, solve_two_bone
 
 SHORTEST_SQUASH = 0.4
 """Of the length of a limb of one bone."""
+SOFTNESS = 0.012
+"""The last share of a leg's length, over which it straightens slowly."""
+LOOSE_REACH = 1.12
+"""A foot that is no part of the leg's chain may come this far off it before the hips give way."""
 
 
 def place_limb(
@@ -92,6 +96,19 @@ def wrist_of(limb: LimbBones, before: Joints, after: Joints) -> Array:
     if limb.end != limb.goal:
         return head(after, limb.end)
     return transform(after[limb.lower] @ np.linalg.inv(before[limb.lower]), head(before, limb.end))
+
+
+def longest_reach(leg: LimbBones, joints: Joints, may_part: bool) -> Array:
+    """How far a leg reaches without snapping straight; never less than its pose does already."""
+    share = LOOSE_REACH if leg.end == leg.goal and may_part else 1.0 - SOFTNESS
+    return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))
+
+
+def hip_drop(hip: Array, ankle: Array, longest: Array) -> Array:
+    """How far the hip has to come down for the leg to reach."""
+    across = length((hip - ankle)[:, :2])
+    drop = hip[:, 2] - ankle[:, 2] - np.sqrt(np.maximum(longest**2 - across**2, 0.0))
+    return np.where(drop > 1e-7 * longest, drop, 0.0)
 
 
 def knee_direction(rig: Rig, leg: LimbBones, joints: Joints) -> Array:

@@ -23,6 +23,8 @@ EVEN_DRIVE, STEEP_DRIVE = 2.15, 3.0
 """A drive lasts this many times its length over its speed: 2 is an even push, and more peaks at its end."""
 SLOW_DRIVE, LOW_FLIGHT = 0.2, 0.3
 """Seconds that a drive lasts if it can, in a jump that rises for so long. Higher ones are quicker."""
+MAKING_UP = 0.35
+"""The deepest crouch, in hips' heights, that is made only for that."""
 DROPPING = 0.6
 """The share of the way down into a crouch that speeds up; the rest brakes."""
 EASY_DROP, HURRIED_DROP = 0.7, 1.35
@@ -68,8 +70,14 @@ class Physique(NamedTuple):
         strength = (height / self.leg / HALF_DEEP) ** DEEPENING
         share = DEEPEST * strength / (1.0 + strength)
         vigour = min(max(share / FULL_VIGOUR, LEAST_VIGOUR), 1.0)
-        rise = USUAL_RISE * self.leg if rise is None else rise
         depth = share * self.room * (RUNNING_DEPTH if running else 1.0)
+        if rise is None:
+            rise = USUAL_RISE * self.leg
+        elif not running:
+            # Legs that cannot stretch far make up for it by bending, so that the push is not a jolt.
+            depth = max(
+                depth, min(self._slow_drive(speed) * speed / STEEP_DRIVE - rise, MAKING_UP * self.room)
+            )
         shortest = height / (HARDEST + HARDER * height / self.leg)
         depth = max(min(max(depth, shortest - rise), DEEPEST * self.room), shortest / 2.0 - rise)
         if rise > 0.0 and (scale := LONGEST_DRIVE * height / (depth + rise)) < 1.0:
@@ -89,8 +97,11 @@ class Physique(NamedTuple):
         return Effort(rise, depth, drive, sink, vigour)
 
     def _drive(self, distance: float, speed: float) -> float:
-        slow, least = SLOW_DRIVE * min(LOW_FLIGHT * self.gravity / speed, 1.0), max(distance, 0.0) / speed
-        return min(max(slow, EVEN_DRIVE * least), STEEP_DRIVE * least)
+        least = max(distance, 0.0) / speed
+        return min(max(self._slow_drive(speed), EVEN_DRIVE * least), STEEP_DRIVE * least)
+
+    def _slow_drive(self, speed: float) -> float:
+        return SLOW_DRIVE * min(LOW_FLIGHT * self.gravity / speed, 1.0)
 
     def _sink(self, depth: float, drop: float) -> float:
         return math.sqrt(2.0 * max(depth, 0.0) / (DROPPING * drop * self.gravity))

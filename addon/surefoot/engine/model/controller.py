@@ -17,7 +17,7 @@ from .navigation import NavigationSettings
 from .physics import Physics
 from .skills import Skill
 
-FORMAT = 3
+FORMAT = 4
 """The version of stored controllers and takes, in .blend and JSON files."""
 
 MOVE, TURN, RUN = "move", "turn", "run"

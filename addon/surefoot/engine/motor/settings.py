@@ -25,6 +25,13 @@ class MotorSettings:
     agility: float = setting(
         1.0, "Agility", "Multiplies how hard a Natural character speeds up, brakes and turns", low=0.1
     )
+    steady_gaits: bool = setting(
+        True,
+        "Steady Gaits",
+        "Calm a Natural character's walks and runs where they bounce or sway more than a heavy body would",
+        since=4,
+        before=False,
+    )
     radius: float = setting(0.3, "Radius", "Radius of the capsule", unit=Unit.LENGTH, low=SMALLEST)
     height: float = setting(1.8, "Height", "Height of the whole capsule", unit=Unit.LENGTH, low=SMALLEST)
     centre: Triple = setting(

@@ -7,15 +7,20 @@ from typing import Any
 from ..anatomy.rig import Rig
 from ..clips.blend_space import BlendSpace
 from ..clips.library import Library
+from ..clips.steadying import steadied
 from ..model.controller import Controller
 from ..model.layers import Layer
+from ..model.motions import nested
 from ..model.navigation import Medium
 from ..model.skills import Skill, resolve_skills
 from ..model.take import Swap
 from ..motor.handling import Handling, handling_of
 from ..motor.settings import Feel
+from ..pose.clip import Clip
 from ..pose.kinematics import head
 from ..schema import Link, Names, Setting, mapped
+
+GAIT_TYPES = ("walk", "run")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,14 @@ class Character:
             controller = replace(mapped(self.controller, change), clips=self.controller.clips)
             self._variants[swaps] = Character(controller, self.library)
         return self._variants.get(swaps, self)
+
+    def clip(self, name: str, cyclic: bool) -> Clip:
+        """As its skills play it, which for a walk or a run may be steadier than it was made."""
+        clip = self.library.clip(name, cyclic)
+        if not (cyclic and name in self._gaits_to_steady):
+            return clip
+        idle = self.skills.get(self.controller.idle, Skill())
+        return steadied(self.rig, clip, self.library.clip(idle.clip, cyclic=True))
 
     @property
     def rig(self) -> Rig:
@@ -70,3 +83,12 @@ class Character:
     @cached_property
     def whole_body(self) -> Names:
         return tuple(layer.name for layer in self.layers if layer.whole_body or layer is self.layers[0])
+
+    @cached_property
+    def _gaits_to_steady(self) -> set[str]:
+        if not (self.is_natural and self.controller.motor.steady_gaits and self.rig.legs):
+            return set()
+        motions = {motion.name: motion for motion in self.controller.motions}
+        gaits = [skill for skill in self.skills.values() if skill.is_in(GAIT_TYPES)]
+        spaces = (motion for skill in gaits if skill.motion for motion in nested(motions, skill.motion))
+        return {skill.clip for skill in gaits} | {one.clip for space in spaces for one in space.samples}

@@ -35,7 +35,7 @@ class CyclePace(NamedTuple):
 
 class GaitClock:
     def __init__(self, character: Character) -> None:
-        self._character, self._library = character, character.library
+        self._character = character
         self._player = BlendSpacePlayer(character)
         self._stepper = Stepper(character, self._player) if character.is_natural else None
         self._stand_ins = StandIns(character)
@@ -55,7 +55,7 @@ class GaitClock:
         if cyclic and steps and state.time - state.gait.last_strode > FORGOTTEN:
             phase = 0.0 if state.tick else state.trace.phase
             state.gait.stride = state.trace.strides[-1] = math.ceil(state.gait.stride) + phase
-        length = sum(weight * self._library.clip(name, cyclic).duration for name, weight in weights)
+        length = sum(weight * self._character.clip(name, cyclic).duration for name, weight in weights)
         return max(length - sum(instance.trim), 0.0)
 
     def step(self, before: MotorState, state: AgentState) -> None:
@@ -108,7 +108,7 @@ class GaitClock:
         if weights is not self._last_pace[0]:
             share = seconds = x = y = 0.0
             for name, weight in weights:
-                if step := self._library.clip(name, cyclic=True).step:
+                if step := self._character.clip(name, cyclic=True).step:
                     share, seconds = share + weight, seconds + weight * step.period
                     x, y = x + weight * step.stride[0], y + weight * step.stride[1]
             pace = CyclePace(seconds / share, math.hypot(x, y) * share / seconds) if share else None

@@ -12,12 +12,14 @@ import numpy as np
 from ..anatomy.body import Side
 from ..clips import made_gaits
 from ..clock import TICK
+from ..maths.arrays import TINY, length
+from ..maths.placement import FORWARD
 from ..model.controller import MOVE, TURN
 from ..model.motions import Weights, nested
 from ..model.skills import Repeat, Skill, SkillKind
 from ..motor.state import MotorState
 from .blend_player import BlendSpacePlayer
-from .character import Character
+from .character import GAIT_TYPES, Character
 from .skill_instance import SkillInstance
 from .state import AgentState, StepState
 
@@ -35,11 +37,14 @@ COMING, GOING = 0.2, 0.4
 """Seconds in which the gait's share could rise from nothing to all, and fall back."""
 BOTH_DOWN = 0.25
 """The phase at which the first foot is about to lift; the second is half a cycle later."""
+SLIGHT_TURN, STAGGER = math.radians(60.0), 0.2
+"""Below that turn, a foot that stands so many legs behind the other steps first."""
 SETTLING = 0.12
 """Cycles: a step that ends sooner than this after the body has come to rest is followed by one more."""
 BRISK = 1.05
 """Cycles a second, at least, through a start or a stop."""
-TURN_PER_CYCLE = math.radians(125.0)
+TURN_PER_CYCLE, ARC_PER_CYCLE = math.radians(125.0), 1.2
+"""The most that the body turns in a cycle, and the most legs by which that carries a foot round."""
 HURRY_SECONDS = 0.08
 EFFORT_SECONDS = 0.45
 """A runner who pushes harder than a walker can has the gait of the speed that this long of it would add."""
@@ -47,7 +52,6 @@ FADING = 0.6
 """Seconds for which a skill that has ended may still show."""
 BREAKING_INTO_A_RUN = (1.35, 2.2)
 """Times the speed of the made walk."""
-GAIT_TYPES = ("walk", "run")
 
 
 class Stepper:
@@ -114,7 +118,7 @@ class Stepper:
         handling = self._character.handling
         change = abs(speed - before.ground_speed) / TICK
         unsteady = change > 0.5 * handling.gentle or speed <= self._still
-        least = max(BRISK * unsteady, abs(turn) / TURN_PER_CYCLE) * motor.grounded
+        least = max(BRISK * unsteady, abs(turn) / self._turn_per_cycle) * motor.grounded
         steps.least_rate += (least - steps.least_rate) * TICK / HURRY_SECONDS
         push = (
             math.dist(motor.velocity[:2], before.velocity[:2]) / TICK * (motor.grounded and before.grounded)
@@ -124,9 +128,15 @@ class Stepper:
         steps.effort += (effort - steps.effort) * TICK / HURRY_SECONDS
 
     def _set_off(self, turn: float, state: AgentState) -> None:
-        """The foot on the inside of the turn steps first, so that the legs open and do not cross."""
-        legs, gait = self._character.rig.legs, state.gait
-        second = bool(legs) and bool(turn) and (turn > 0.0) != (legs[0].side is Side.LEFT)
+        """The foot on the inside of the turn steps first, so that the legs open and do not cross.
+
+        With little to turn, it is one that stands behind the other, or it would be left there.
+        """
+        rig, gait = self._character.rig, state.gait
+        second = bool(rig.legs) and bool(turn) and (turn > 0.0) != (rig.legs[0].side is Side.LEFT)
+        if len(rig.legs) == 2 and rig.has_idle and abs(turn) < SLIGHT_TURN:
+            lead = np.subtract(*rig.feet(rig.standing)[0, :, 1]) @ FORWARD / rig.leg
+            second = bool(lead > 0.0) if abs(lead) > STAGGER else second
         gait.stride = state.trace.strides[-1] = math.ceil(gait.stride) + BOTH_DOWN + 0.5 * second
         state.steps.least_rate = BRISK
 
@@ -206,6 +216,12 @@ class Stepper:
     def _share_at(self, speed: float) -> float:
         full = FULL_STRIDE * self._character.handling.walk_speed
         return max(math.pow(min(speed / full, 1.0), SHORTENING), SHORTEST)
+
+    @cached_property
+    def _turn_per_cycle(self) -> float:
+        rig = self._character.rig
+        widest = length(rig.feet(rig.standing)[..., :2]).max(initial=TINY)
+        return float(np.clip(ARC_PER_CYCLE * rig.leg / widest, 0.5 * TURN_PER_CYCLE, TURN_PER_CYCLE))
 
     @property
     def _still(self) -> float:

@@ -32,7 +32,7 @@ class SUREFOOT_PT_character(Section):
         column = form(layout)
         column.row().prop(controller.motor, "feel", expand=True)
         if controller.motor.feel == "NATURAL":
-            draw_fields(column, controller.motor, "agility")
+            draw_fields(column, controller.motor, "agility", "steady_gaits")
         draw_fields(column, controller.output, "travel", "plant_feet", "reduce_keys")
         if controller.output.reduce_keys:
             draw_fields(column, controller.output, "tolerance", "quantise")

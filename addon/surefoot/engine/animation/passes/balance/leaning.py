@@ -1,10 +1,12 @@
 """Tilts a whole body into its acceleration. The hips stay over the path, and the feet go outward."""
 
+import math
+
 import numpy as np
 
 from ....anatomy.rig import Rig
 from ....maths import rotations
-from ....maths.arrays import LEVEL, UP, Array, cross, length
+from ....maths.arrays import LEVEL, TINY, UP, Array, cross, length
 from ....maths.placement import Placement
 from ....pose.editing import carry_bones, move_bone, turn_bone
 from ....pose.kinematics import forward, head
@@ -13,14 +15,19 @@ from ..contract import Lean
 
 GRAVITY = 11.5
 """Legs a second squared: a person's, so that a giant and a mouse lean alike."""
-BIPED, BEAST = (0.8, 0.55, 0.5), (0.55, 0.08, 0.1)
+BIPED, BEAST = (0.8, 0.55, 0.5), (0.65, 0.08, 0.1)
 """Shares of the lean that would balance the acceleration: into a turn, speeding up, and braking."""
 STEEPEST = np.radians(26.0)
+WIDEST_HIPS = 0.6
+"""Legs. Wider hips tilt less, or the outer leg could not reach the ground."""
 
 
 def tilts(rig: Rig, pushes: Array, yaws: Array) -> Array:
     """[frame, 3]: axis times angle, for level accelerations [frame, 3] in the world."""
     sideways, speeding, braking = BEAST if len(rig.legs) > 2 else BIPED
+    if len(rig.legs) == 2:
+        width = math.dist(*(head(rig.standing, leg.upper)[0] for leg in rig.legs))
+        sideways *= min(WIDEST_HIPS * rig.leg / max(width, TINY), 1.0)
     front = np.column_stack([np.sin(yaws), -np.cos(yaws), np.zeros(len(yaws))])
     ahead = (pushes * front).sum(axis=1, keepdims=True)
     leaning = sideways * pushes + (np.where(ahead > 0.0, speeding, braking) - sideways) * ahead * front

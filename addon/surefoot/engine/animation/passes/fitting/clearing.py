@@ -6,14 +6,12 @@ import numpy as np
 
 from ....anatomy.rig import LimbBones, Rig
 from ....anatomy.skin import Skin
-from ....ik.limbs import knee_direction, place_limb, wrist_of
+from ....ik.limbs import hip_drop, knee_direction, longest_reach, place_limb, wrist_of
 from ....maths.arrays import UP, Array, envelope, length, lowest_points
 from ....pose.editing import move_bone
 from ....pose.kinematics import Joints, head, orientation
 from ....pose.skeleton import OBJECT
 from ..contract import Frames, PosePass
-from ..planting.heels import hip_drop
-from ..planting.reaching import longest_reach
 from .swinging import swing_up
 
 LOW = 0.55

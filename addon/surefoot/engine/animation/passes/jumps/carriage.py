@@ -20,6 +20,8 @@ TIPTOE, STEEPEST_INSTEP = np.radians(42.0), np.radians(78.0)
 """How far a heel lifts from standing, and the slope from ball to ankle at which it stops."""
 WORTH_LIFTING = 0.03
 """Legs of reach that a heel has to gain."""
+FOLDED, GIVING = 0.55, 1.5
+"""A foot nearer to its hip than that share of its reach sinks by this many times the difference."""
 FOLLOWING = 0.8
 """With the feet held, the centre of mass goes about this share of the way that the hips go."""
 PASSES = 4
@@ -53,6 +55,8 @@ class PosedLegs:
         steepest = np.minimum(_slope(standing) + TIPTOE, STEEPEST_INSTEP)
         self.heel_room = np.maximum(steepest - _slope(self.instep), 0.0) * (len(rig.legs) <= 2)
         self.tiptoe = self.rolled(self.heel_room)
+        clearance = rig.clearance(joints)
+        self.raised = clearance - clearance.min(axis=1, keepdims=True)
 
     def rolled(self, angles: Array) -> Array:
         """How far the ankles move when the heels lift by `angles`."""
@@ -154,7 +158,12 @@ def _limb_bones(rig: Rig) -> list[int]:
 
 
 def _within_reach(legs: PosedLegs, hips: Array, ankles: Array, leg: float) -> tuple[Array, Array]:
-    """The ankles once heels have lifted, and feet still too far have risen; and the heels' angles."""
+    """The ankles once heels have lifted, and feet still too far have risen; and the heels' angles.
+
+    A swinging foot gives way to hips that sink onto it, or its knee would flip.
+    """
+    folding = np.minimum(FOLDED * legs.reach, legs.span) - length(ankles - hips)
+    ankles = ankles - np.clip(GIVING * folding, 0.0, FOLLOWING * legs.raised)[..., None] * UP
     span = length(ankles - hips)
     gain = np.maximum(span - length(ankles + legs.tiptoe - hips), 0.0)
     start = np.maximum(HEEL_RISING * legs.reach, legs.span)

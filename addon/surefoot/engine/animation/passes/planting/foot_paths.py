@@ -12,7 +12,7 @@ from ....maths.arrays import TINY, UP, Array, dot, ease, envelope, length
 from ....pose.kinematics import Joints
 from .footprints import REACH, Footprints, find_footprints
 from .footwork import Footwork
-from .plants import Plant
+from .plants import Plant, planted_frames
 from .risers import clear_of_risers, on_steps
 from .soles import level_soles, posed_soles
 
@@ -59,7 +59,7 @@ def foot_path(
     ball = foot[:, 1]
     corrections, planted = np.zeros((len(ball), 7)), np.zeros(len(ball), dtype=bool)
     if plants:
-        frames = np.concatenate([np.arange(plant.first, plant.last) for plant in plants])
+        frames, _ = planted_frames(plants)
         corrections[frames] = _locks(_footprints(rig, leg, ball, plants, work), plants, frames, ball, work)
         hover = _hover(clearance, plants, HOVER * rig.leg, work)
         corrections[frames, 2] = (plants[0].first == 0) * hover[0] * (1.0 - work.begun[frames]) - hover

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ....anatomy.rig import LimbBones, Rig
+from ....ik.limbs import hip_drop
 from ....maths import rotations
 from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
+from ....maths.placement import FORWARD
 from ....pose.kinematics import Joints, head
 from .foot_paths import FootPath
 from .footwork import Footwork
@@ -14,6 +16,8 @@ FOLDED = 0.6
 HIGHEST_HEEL = np.radians(35.0)
 USUAL_FOOT = 0.2
 """Legs from the ankle to the tip of a foot that has no toe bone to say so."""
+TRAILING = 0.3
+"""Legs behind the hip, from which it may rise fully."""
 EXTRA_LIFT = 1.5
 """Such a foot's heel may rise again by this many times what it has lifted."""
 
@@ -47,20 +51,28 @@ def heel_drop(rig: Rig, leg: LimbBones, posed: Joints, line: Array, work: Footwo
 
 
 def tiptoe(
-    rig: Rig, lifted: Array, hip: Array, foot: FootPath, longest: Array, work: Footwork
+    rig: Rig, number: int, hip: Array, foot: FootPath, longest: Array, work: Footwork
 ) -> tuple[Array, Array]:
-    """With no toes it is the ankle that is locked, so it trails further than it did in the capture.
+    """With no toes it is the ankle that is locked, and it lifts rather than pull the hips down.
 
-    A heel that is lifting anyway lifts more, rather than pull the hips down. Returns its rise and roll.
+    In a capture, only a heel that is lifting anyway does. Returns its rise and roll.
     """
+    if work.heels is None:
+        most = toeless_heel_lift(rig, hip - foot.ball, work.yaws) * work.begun
+    else:
+        most = EXTRA_LIFT * work.heels[:, number]
     wanted = envelope(hip_drop(hip, foot.ball, longest) * foot.planted, work.frames(0.05))
-    rise = blurred(np.minimum(wanted, EXTRA_LIFT * lifted), work.frames(0.03))
+    rise = blurred(np.minimum(wanted, most), work.frames(0.03))
     angle = np.minimum(rise / (USUAL_FOOT * rig.leg), HIGHEST_HEEL)
     return rise, rotations.about(unit(cross(UP, hip - foot.ball)), angle)
 
 
-def hip_drop(hip: Array, ankle: Array, longest: Array) -> Array:
-    """How far the hip has to come down for the leg to reach."""
-    across = length((hip - ankle)[:, :2])
-    drop = hip[:, 2] - ankle[:, 2] - np.sqrt(np.maximum(longest**2 - across**2, 0.0))
-    return np.where(drop > 1e-7 * longest, drop, 0.0)
+def toeless_heel_lift(rig: Rig, to_hip: Array, yaws: Array) -> Array:
+    """How far the ankle of a foot with no toe bone can rise. Only a foot behind the hip can."""
+    behind = dot(to_hip, rotations.rotate(rotations.about(UP, yaws), FORWARD)) / rig.leg
+    return USUAL_FOOT * rig.leg * np.sin(HIGHEST_HEEL) * ease(behind / TRAILING)
+
+
+def rises_on_tiptoe(rig: Rig, leg: LimbBones, work: Footwork) -> bool:
+    has_foot = not rig.skeleton.bones[leg.end].stands_in
+    return leg.ball == leg.end and (work.heels is not None or (work.natural and has_foot))

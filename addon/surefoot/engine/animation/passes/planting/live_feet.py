@@ -10,6 +10,7 @@ from mathutils import Quaternion, Vector
 
 from ....anatomy.rig import LimbBones, Rig
 from ....collision.world import World
+from ....ik.limbs import SOFTNESS
 from ....maths.arrays import Array
 from ....motor.state import MotorState
 from ....pose.poses import Poses
@@ -21,7 +22,7 @@ from .footprints import HIGHEST_STEP, REACH
 from .heels import HIGHEST_HEEL
 from .lunges import LUNGE, SAG
 from .plants import STRAIN
-from .reaching import DEEPEST_DROP, SOFTNESS
+from .reaching import DEEPEST_DROP
 
 RELEASE_SECONDS = 0.08
 MOST_TWIST = float(FIRM_TWIST + SWIVEL)

@@ -33,6 +33,13 @@ class Plant(NamedTuple):
     """It ends with a step that no clip has."""
 
 
+def planted_frames(plants: list[Plant]) -> tuple[Array, Array]:
+    """Every frame of one foot's plants, and the anchor of each."""
+    first, last, anchor = np.array([plant[:3] for plant in plants], dtype=int).reshape(-1, 3).T
+    counts = last - first
+    return np.arange(counts.sum()) + np.repeat(last - counts.cumsum(), counts), np.repeat(anchor, counts)
+
+
 def find_plants(
     contacts: Array, balls: Array, yaws: Array, resting: Array, step: float, leg: float, captured: bool
 ) -> list[list[Plant]]:

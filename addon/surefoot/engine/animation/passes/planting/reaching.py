@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....anatomy.rig import LimbBones, Rig
-from ....ik.limbs import knee_direction, place_limb, wrist_of
+from ....ik.limbs import SOFTNESS, hip_drop, knee_direction, longest_reach, place_limb, wrist_of
 from ....maths import rotations
 from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, envelope, length, unit
 from ....pose.editing import move_bone, turn_bone
@@ -11,13 +11,9 @@ from ....pose.kinematics import Joints, head, orientation
 from ....pose.poses import Poses
 from .foot_paths import FootPath
 from .footwork import SETTLING_SECONDS, Footwork
-from .heels import heel_drop, heel_roll, hip_drop, tiptoe
+from .heels import heel_drop, heel_roll, rises_on_tiptoe, tiptoe
 from .hocks import hock_roll
 
-SOFTNESS = 0.012
-"""The last share of a leg's length, over which it straightens slowly."""
-LOOSE_REACH = 1.12
-"""A foot that is no part of the leg's chain may come this far off it before the hips give way."""
 DEEPEST_DROP = 0.5
 
 
@@ -31,8 +27,8 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
         rise = np.zeros(len(hip))
         if rig.hocks[number]:
             roll = hock_roll(leg, joints, foot.ball, instep, reach)
-        elif leg.ball == leg.end and work.heels is not None:
-            rise, roll = tiptoe(rig, work.heels[:, number], hip, foot, reach, work)
+        elif rises_on_tiptoe(rig, leg, work):
+            rise, roll = tiptoe(rig, number, hip, foot, reach, work)
         else:
             roll = heel_roll(hip, instep, foot, reach, work)
         turns.append(rotations.multiply(roll, foot.turn))
@@ -40,7 +36,7 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
         needed.append(hip_drop(hip, ankles[-1], reach) * foot.planted)
     least = np.minimum(np.max(needed, axis=0), DEEPEST_DROP * rig.leg)
     if least.any():
-        drop = np.maximum(least, envelope(least, work.frames(SETTLING_SECONDS)) * work.begun)
+        drop = _eased_drop(least, rig.centre(joints)[:, 2] - work.floor, work)
         move_bone(rig.skeleton, poses, joints, rig.hips_mover, -drop[:, None] * UP)
         joints = rig.lower_joints(poses)
 
@@ -63,6 +59,15 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
             _bend_toes(poses, before, leg, tips[:, number], foot, untilted)
 
 
+def _eased_drop(least: Array, heights: Array, work: Footwork) -> Array:
+    """It comes in early and wears off late, but a dip that the hips' own `heights` make anyway counts."""
+    radius = work.frames(SETTLING_SECONDS)
+    drop = envelope(least, radius)
+    if work.natural:
+        drop = np.minimum(drop, heights + envelope(least - heights, radius))
+    return np.maximum(least, drop * work.begun)
+
+
 def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], work: Footwork) -> Joints:
     """A body on more than two legs leans with the ground between its hind and front feet."""
     hind, front = (np.mean([foot.ground for foot in pair], axis=0) for pair in (feet[:2], feet[-2:]))
@@ -78,12 +83,6 @@ def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], wo
     move_bone(rig.skeleton, poses, joints, rig.hips_mover, rotations.rotate(turn, arm) - arm)
     turn_bone(poses, joints, rig.hips_mover, turn)
     return rig.lower_joints(poses)
-
-
-def longest_reach(leg: LimbBones, joints: Joints, may_part: bool) -> Array:
-    """How far a leg reaches without snapping straight; never less than its pose does already."""
-    share = LOOSE_REACH if leg.end == leg.goal and may_part else 1.0 - SOFTNESS
-    return np.maximum(share * leg.length(joints), length(head(joints, leg.end) - head(joints, leg.upper)))
 
 
 def _bend_toes(
