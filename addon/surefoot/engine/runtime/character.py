@@ -28,6 +28,7 @@ class Character:
     controller: Controller
     library: Library
     _variants: dict[tuple[Swap, ...], "Character"] = field(default_factory=dict, init=False, repr=False)
+    _steadied: dict[str, Clip] = field(default_factory=dict, init=False, repr=False)
 
     def swapped(self, swaps: tuple[Swap, ...]) -> "Character":
         """With other clips in its skills and motions."""
@@ -43,11 +44,13 @@ class Character:
 
     def clip(self, name: str, cyclic: bool) -> Clip:
         """As its skills play it, which for a walk or a run may be steadier than it was made."""
-        clip = self.library.clip(name, cyclic)
         if not (cyclic and name in self._gaits_to_steady):
-            return clip
-        idle = self.skills.get(self.controller.idle, Skill())
-        return steadied(self.rig, clip, self.library.clip(idle.clip, cyclic=True))
+            return self.library.clip(name, cyclic)
+        if name not in self._steadied:
+            idle = self.skills.get(self.controller.idle)
+            gait, stance = (self.library.clip(one, cyclic) for one in (name, idle.clip if idle else ""))
+            self._steadied[name] = steadied(self.rig, gait, stance)
+        return self._steadied[name]
 
     @property
     def rig(self) -> Rig:
