@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..anatomy.rig import Rig
+from ..clips.derived import once_per_clip
 from ..clips.made_clips import KeyPose, posed
 from ..pose.clip import Clip
 
@@ -33,20 +34,18 @@ class Crouch(NamedTuple):
     """Whether the clip is down there from its start."""
 
 
-_crouches: WeakKeyDictionary[Clip, Crouch] = WeakKeyDictionary()
 _made: WeakKeyDictionary[Rig, dict[str, Clip]] = WeakKeyDictionary()
 
 
+@once_per_clip
 def crouch_of(rig: Rig, clip: Clip, start: float, end: float) -> Crouch:
     """Between two times of a take-off or a landing."""
-    if clip not in _crouches:
-        times = np.linspace(start, end, LOOKS)
-        depths = (rig.centre(rig.standing) - rig.centre(rig.lower_joints(clip.posed(times))))[:, 2]
-        # A crouch that is held counts from the end that is nearer to the flight.
-        deepest = times[depths >= depths.max() - 0.01 * rig.leg]
-        time = deepest[-1] if start == 0.0 and end < clip.duration else np.median(deepest)
-        _crouches[clip] = Crouch(float(time), bool(depths[0] > STARTS_LOW * depths.max() > 0.0))
-    return _crouches[clip]
+    times = np.linspace(start, end, LOOKS)
+    depths = (rig.centre(rig.standing) - rig.centre(rig.lower_joints(clip.posed(times))))[:, 2]
+    # A crouch that is held counts from the end that is nearer to the flight.
+    deepest = times[depths >= depths.max() - 0.01 * rig.leg]
+    time = deepest[-1] if start == 0.0 and end < clip.duration else np.median(deepest)
+    return Crouch(float(time), bool(depths[0] > STARTS_LOW * depths.max() > 0.0))
 
 
 def leap(rig: Rig, foot: int) -> Clip:

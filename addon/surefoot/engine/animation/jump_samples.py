@@ -92,7 +92,7 @@ class JumpMix:
     def _running_air(self) -> tuple[Clip, Array]:
         rig, jump, stride = self._library.rig, self._jump, self._body.stride
         if jump.running and not self._falls:
-            air = running_flight(self._library, jump.running).clip
+            air = running_flight(rig, self._library.clip(jump.running, cyclic=False)).clip
             return air, self._shares * air.duration
         if stride and len(rig.legs) == 2 and not jump.air and not self._falls:
             return jump_poses.leap(rig, stride.foot), self._shares

@@ -50,7 +50,8 @@ class BlendSpace:
 
 def clip_weights(spaces: Mapping[str, BlendSpace], name: str, point_of: Callable[[str], Point]) -> Weights:
     """The clips of a motion, through all the motions that it nests. An empty motion gives the clip ""."""
-    space, totals, whole = spaces[name], dict[str, float](), 0.0
+    space, whole = spaces[name], 0.0
+    totals: dict[str, float] = {}
     for number, share in space.weights(point_of(name)):
         if share > 1e-6:
             sample, whole = space.samples[number], whole + share

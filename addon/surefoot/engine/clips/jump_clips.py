@@ -9,6 +9,7 @@ from ..anatomy.rig import Rig
 from ..maths.arrays import LEVEL, UP, Array, ease
 from ..pose.clip import Clip
 from .contacts import CLEAR, SHUFFLING, flights
+from .derived import once_per_clip
 from .in_place import take_away
 
 CROUCHED = 0.2
@@ -35,6 +36,7 @@ class JumpClips(NamedTuple):
     """When the feet meet the ground in `landing`."""
 
 
+@once_per_clip
 def as_take_off(rig: Rig, clip: Clip) -> tuple[Clip, float]:
     heights, clearance = _heights(rig, clip)
     if heights[0] < -CROUCHED * rig.leg:
@@ -49,6 +51,7 @@ def as_take_off(rig: Rig, clip: Clip) -> tuple[Clip, float]:
     return _grounded(rig, clip, rise, clearance, in_air), float(clip.times[lift])
 
 
+@once_per_clip
 def as_landing(rig: Rig, clip: Clip) -> tuple[Clip, float]:
     heights, clearance = _heights(rig, clip)
     aloft = [span for span in flights(clearance, rig.leg) if span[1] < len(heights)]
@@ -58,12 +61,14 @@ def as_landing(rig: Rig, clip: Clip) -> tuple[Clip, float]:
     return _grounded(rig, clip, rise, clearance, in_air), float(clip.times[touch])
 
 
+@once_per_clip
 def as_air(rig: Rig, clip: Clip) -> Clip:
     heights, clearance = _heights(rig, clip)
     rise = max(heights.mean(), 0.0)
     return _grounded(rig, clip, np.full(len(heights), rise), clearance, np.ones(len(heights), dtype=bool))
 
 
+@once_per_clip
 def whole_flights(rig: Rig, clip: Clip) -> list[tuple[int, int]]:
     """Where its feet leave the ground and come back. If they never do, it is only an air pose."""
     return _within(rig, _heights(rig, clip)[1])
@@ -73,6 +78,7 @@ def _within(rig: Rig, clearance: Array) -> list[tuple[int, int]]:
     return [span for span in flights(clearance, rig.leg) if span[0] > 0 and span[1] < len(clearance)]
 
 
+@once_per_clip
 def split_whole(rig: Rig, clip: Clip) -> JumpClips:
     """Cuts at the foot contacts round the highest of its `whole_flights`, and removes the clip's own rise."""
     heights, clearance = _heights(rig, clip)

@@ -18,6 +18,14 @@ from .jump_clips import JumpClips
 from .made_gaits import GAITS, made_gait
 
 FRAME_ROUNDING = 0.01
+PHASES = {
+    "\0take-off": (made_clips.TAKE_OFF, True),
+    "\0air": (made_clips.AIR, False),
+    "\0landing": (made_clips.LANDING, True),
+}
+"""The key poses of a made jump, and whether they are on the ground. They are named as made gaits are."""
+MADE = {"", *GAITS, *PHASES}
+"""The names of the clips that come from no action."""
 
 
 class Sampled(NamedTuple):
@@ -63,6 +71,8 @@ class Library:
         )
 
     def _prepared(self, name: str, cyclic: bool) -> Clip:
+        if name in PHASES:
+            return made_clips.made_clip(self.rig, *PHASES[name])
         if name in GAITS and self.rig.legs:
             return made_gait(self.rig, GAITS[name])
         if not name and cyclic and not self.rig.has_idle:
@@ -94,14 +104,8 @@ class Library:
             spare = jump_clips.split_whole(rig, self.clip(jump.whole, cyclic=False))
             take_off, air, landing = spare.take_off, spare.air, spare.landing
         else:
-            take_off, air, landing = (
-                self.clip(name, cyclic=False) if name else made_clips.made_clip(rig, shapes, grounded)
-                for name, shapes, grounded in (
-                    (jump.take_off, made_clips.TAKE_OFF, True),
-                    (jump.air, made_clips.AIR, False),
-                    (jump.landing, made_clips.LANDING, True),
-                )
-            )
+            names = zip((jump.take_off, jump.air, jump.landing), PHASES, strict=True)
+            take_off, air, landing = (self.clip(name or made, cyclic=False) for name, made in names)
         lift, touch = take_off.duration, 0.0
         if jump.take_off:
             take_off, lift = jump_clips.as_take_off(rig, self.clip(jump.take_off, cyclic=False))

@@ -4,7 +4,6 @@ The hips get a steadier path and the feet keep theirs, so all else in the cycle 
 """
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from ..maths.arrays import LEVEL, TINY, UP, Array, dot, length, unit
 from ..pose.clip import Clip
 from ..pose.editing import move_bone
 from ..pose.kinematics import Joints, head, orientation
+from .derived import once_per_clip
 from .in_place import take_away
 
 DIP = 0.085
@@ -35,17 +35,13 @@ STRIDE_SHARES = np.linspace(1.0, 0.7, 7)
 GLIMPSES = 40
 """The poses of a cycle that show whether it needs steadying."""
 
-_steadied: WeakKeyDictionary[Clip, WeakKeyDictionary[Clip, Clip | None]] = WeakKeyDictionary()
-
 
 def steadied(rig: Rig, gait: Clip, idle: Clip) -> Clip:
-    """The `gait` itself, if it is steady enough or does not step."""
-    known = _steadied.setdefault(gait, WeakKeyDictionary())
-    if idle not in known:
-        known[idle] = _steadier(rig, gait, idle) if gait.velocity.any() else None
-    return known[idle] or gait
+    """The `gait` itself, if it is steady enough or does not travel."""
+    return (_steadier(rig, gait, idle) or gait) if gait.velocity.any() and gait is not idle else gait
 
 
+@once_per_clip
 def _steadier(rig: Rig, gait: Clip, idle: Clip) -> Clip | None:
     stance, glimpsed = (_hips(rig, _glimpse(rig, clip)) for clip in (idle, gait))
     walks, leg = bool(gait.contacts.any(axis=1).all()), _hind_leg(rig)

@@ -18,7 +18,9 @@ def is_striding(motor: MotorState, library: Library) -> bool:
 
 def note_stride(body: Exertion, library: Library, jump: Jump, phase: float, falls: bool) -> None:
     """Fits a jump that launches at `phase` into its gait. A fall leaves the stride where it is."""
-    foot = running_flight(library, jump.running).foot if jump.running and not falls else None
+    foot = None
+    if jump.running and not falls:
+        foot = running_flight(library.rig, library.clip(jump.running, cyclic=False)).foot
     body.stride = stride = fitted_stride(library, body.gait, phase, foot)
     if stride and falls:
         body.stride = stride._replace(shift=0.0, lift=phase, touch=phase + (stride.touch - phase) % 1.0)

@@ -2,10 +2,11 @@
 
 import math
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..anatomy.rig import Rig
+from ..clips.derived import once_per_clip
 from ..clips.jump_clips import as_air, split_whole, whole_flights
 from ..clips.library import Library
 from ..maths.arrays import Array, stretches
@@ -27,16 +28,11 @@ class RunningFlight(NamedTuple):
     """The leg that pushes off."""
 
 
-_flights: WeakKeyDictionary[Clip, RunningFlight] = WeakKeyDictionary()
-
-
-def running_flight(library: Library, name: str) -> RunningFlight:
+@once_per_clip
+def running_flight(rig: Rig, whole: Clip) -> RunningFlight:
     """From leaving the ground to meeting it in a running jump; all of a clip that does neither."""
-    rig, whole = library.rig, library.clip(name, cyclic=False)
-    if whole not in _flights:
-        air = split_whole(rig, whole).air if whole_flights(rig, whole) else as_air(rig, whole)
-        _flights[whole] = RunningFlight(air, int(rig.clearance(rig.lower_joints(air.poses[:1])).argmin()))
-    return _flights[whole]
+    air = split_whole(rig, whole).air if whole_flights(rig, whole) else as_air(rig, whole)
+    return RunningFlight(air, int(rig.clearance(rig.lower_joints(air.poses[:1])).argmin()))
 
 
 def fitted_stride(library: Library, gait: Weights, phase: float, foot: int | None = None) -> StrideFit | None:

@@ -116,7 +116,12 @@ class Skill:
     def loops(self) -> bool:
         return self.kind is SkillKind.CLIP and self.repeat in (Repeat.LOOP, Repeat.PING_PONG)
 
-    @property
+    @cached_property
+    def timeline(self) -> list[Event]:
+        """Its events, in the order in which they fire."""
+        return sorted(self.events, key=lambda event: event.at)
+
+    @cached_property
     def endless(self) -> bool:
         """Whether it goes on until its state is left. Death does not give way like that."""
         return self.kind is SkillKind.CLIP and self.repeat is not Repeat.ONCE and not self.fatal

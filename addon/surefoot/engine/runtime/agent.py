@@ -200,8 +200,8 @@ class Agent:
         values, asked = state.inputs.values, state.inputs.values[MOVE]
         if state.stepping is not None:
             values[MOVE], state.stepping = float(state.stepping), None
-        for runner, machine in zip(self._machines, state.machines, strict=True):
-            runner.update(machine, state)
+        for number, runner in enumerate(self._machines):
+            runner.update(state.machines[number], state)
         values[MOVE] = asked
         if state.skills.changed:
             self._skills.show(state)

@@ -16,14 +16,20 @@ TURN_EASING, NATURAL_TURN_EASING = 0.12, 0.2
 """Seconds in which a turn comes up to its full speed, so that the arms are not flung round."""
 TURN_BRAKING = 1.4
 """2 would brake a turn at the last moment; less leaves room for the ticks."""
+CREEPING = 1e-7
+FACED = 2.0 * CREEPING * TICK
+"""A slower turn is none, and so neither is a smaller one."""
 
 
 def factors(state: AgentState) -> tuple[float, float]:
     """The lowest move factor and turn factor among the running skills."""
     move_factor = turn_factor = 1.0
     for instance in state.skills.running:
-        move_factor = min(move_factor, instance.skill.move_factor)
-        turn_factor = min(turn_factor, instance.skill.turn_factor)
+        skill = instance.skill
+        if skill.move_factor < move_factor:
+            move_factor = skill.move_factor
+        if skill.turn_factor < turn_factor:
+            turn_factor = skill.turn_factor
     return move_factor, turn_factor
 
 
@@ -66,19 +72,21 @@ def _look_ahead(character: Character, intent: Intent, state: AgentState) -> None
 
 def _turned(character: Character, intent: Intent, state: AgentState, turn_factor: float) -> float | None:
     """The yaw after the coming tick; None if it stays."""
+    left = 0.0 if intent.facing is None else math.remainder(intent.facing - state.motor.yaw, math.tau)
+    if not (state.turn_rate or intent.turn) and abs(left) < FACED:
+        return None
     handling, grounded, rate = character.handling, state.motor.grounded, 0.0
     top = handling.turn_speed * turn_factor * (1.0 if grounded else character.controller.motor.air_turn)
     gain = handling.turn_speed / (NATURAL_TURN_EASING if character.is_natural else TURN_EASING)
     if intent.turn is not None:
         rate = intent.turn * turn_factor
     elif intent.facing is not None:
-        left = math.remainder(intent.facing - state.motor.yaw, math.tau)
         if character.is_natural and grounded and not character.controller.motor.strafe:
             left = turn_allowed(handling, state, left)
         # As fast as still lets it slow down in time.
         rate = math.copysign(min(math.sqrt(TURN_BRAKING * gain * abs(left)), 0.5 * abs(left) / TICK), left)
     rate = min(max(rate, -top, state.turn_rate - gain * TICK), top, state.turn_rate + gain * TICK)
-    state.turn_rate = rate if abs(rate) > 1e-7 else 0.0
+    state.turn_rate = rate if abs(rate) > CREEPING else 0.0
     return state.motor.yaw + rate * TICK if state.turn_rate else None
 
 

@@ -1,7 +1,5 @@
 """Starts skills on request, and moves the running ones on."""
 
-import math
-
 from ..clock import TIME_SLACK
 from ..model.skills import Fade, Repeat, Skill, SkillKind
 from ..schema import Names
@@ -54,22 +52,14 @@ class SkillRunner:
 
     def advance(self, instance: SkillInstance, state: AgentState, over: bool = False) -> None:
         """Fires the events that the skill has reached, and ends it if it is over."""
-        skill = instance.skill
-        before = math.floor(instance.passes + TIME_SLACK)
+        skill, before = instance.skill, instance.passes
         if instance.flight is None:
             instance.passes = self.gait.passes(instance, state)
             over = skill.repeat is Repeat.ONCE and instance.passes >= 1.0 - TIME_SLACK
-        reached = (instance.passes if skill.loops else min(instance.passes, 1.0)) + TIME_SLACK
         if skill.events:
-            events = sorted(skill.events, key=lambda event: event.at)
-            while skill.loops or instance.fired < len(events):
-                passes, number = divmod(instance.fired, len(events))
-                if passes + events[number].at > reached:
-                    break
-                state.fire(instance, events[number].name, state.time)
-                instance.fired += 1
-        if skill.loops:
-            for number in range(before, math.floor(reached)):
+            _fire_events(instance, state)
+        if skill.loops and int(instance.passes + TIME_SLACK) > before + TIME_SLACK:
+            for number in range(int(before + TIME_SLACK), int(instance.passes + TIME_SLACK)):
                 state.note(LogKind.LOOP, skill.name, f"pass {number + 1}", instance.key)
         if over:
             state.skills.stop(instance, state.time)
@@ -105,3 +95,15 @@ class SkillRunner:
             or any(instance.flight for instance in state.skills.running)
         )
         return (moving and skill.moving_layers) or skill.layers or self._character.whole_body
+
+
+def _fire_events(instance: SkillInstance, state: AgentState) -> None:
+    """Those that it has reached since the last tick."""
+    skill, events = instance.skill, instance.skill.timeline
+    reached = (instance.passes if skill.loops else min(instance.passes, 1.0)) + TIME_SLACK
+    while skill.loops or instance.fired < len(events):
+        passes, number = divmod(instance.fired, len(events))
+        if passes + events[number].at > reached:
+            break
+        state.fire(instance, events[number].name, state.time)
+        instance.fired += 1

@@ -5,7 +5,7 @@ the steps, follows the speed; so a stop has braking steps, and a turn on the spo
 """
 
 import math
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Stepper:
             next((one for one in skills if kind in one.types), None) for kind in GAIT_TYPES
         )
         self._walk_is_made = bool(character.rig.legs and self._walk and not self._walk.plays)
-        self._split = lru_cache(maxsize=4)(self._sorted)
+        self._steps = cache(lambda name: self._library.clip(name, cyclic=True).step is not None)
 
     def adopt(self, instance: SkillInstance, state: AgentState) -> Weights:
         """The mix with which a skill begins. A walk that a key asks for by name plays as it is."""
@@ -83,15 +83,18 @@ class Stepper:
         self._watch(before, state)
         if len(steps.afoot) > 1:
             steps.afoot = [one for one in steps.afoot if self._may_show(one, state)]
-        if not (share or steps.share):
-            for instance in steps.afoot:
-                self._remix(instance, state)
-            return
-        if (walker := steps.walker) and walker.end is not None and walker.skill.motion:
+        is_stepping = share or steps.share
+        if is_stepping and (walker := steps.walker) and walker.end is not None and walker.skill.motion:
             self._player.step(walker, state)
         for instance in steps.afoot:
-            self._remix(instance, state)
-        if not (state.inputs.values[MOVE] or state.inputs.values[TURN]) and state.motor.grounded:
+            weights = self._mix(instance, state)
+            if weights != instance.mixes[-1][1]:
+                instance.mixes.append((state.time, weights))
+        if (
+            is_stepping
+            and not (state.inputs.values[MOVE] or state.inputs.values[TURN])
+            and state.motor.grounded
+        ):
             # A take that ends when all is over waits for the last step.
             fades, legs = state.skills.fade_ends, self._character.layers[0].name
             fades[legs] = max(fades[legs], state.time + COMING)
@@ -113,18 +116,29 @@ class Stepper:
         elif steps.until == math.inf:
             steps.until = BOTH_DOWN + math.ceil(2.0 * (gait.stride + SETTLING - BOTH_DOWN)) / 2.0
         wanted = self._share_at(speed) if gait.stride < steps.until else 0.0
-        steps.share = min(max(wanted, steps.share - TICK / GOING), steps.share + TICK / COMING)
+        if wanted != steps.share:
+            steps.share = min(max(wanted, steps.share - TICK / GOING), steps.share + TICK / COMING)
+        self._hurry(before, motor, speed, turn, steps)
 
-        handling = self._character.handling
-        change = abs(speed - before.ground_speed) / TICK
-        unsteady = change > 0.5 * handling.gentle or speed <= self._still
-        least = max(BRISK * unsteady, abs(turn) / self._turn_per_cycle) * motor.grounded
+    def _hurry(
+        self, before: MotorState, motor: MotorState, speed: float, turn: float, steps: StepState
+    ) -> None:
+        """Steps are quicker, and look faster, while the body's speed or heading changes."""
+        least, effort = BRISK if speed <= self._still else 0.0, 0.0
+        if turn or motor.velocity != before.velocity:
+            handling, (x, y, _), (old_x, old_y, _) = self._character.handling, motor.velocity, before.velocity
+            if abs(speed - math.hypot(old_x, old_y)) / TICK > 0.5 * handling.gentle:
+                least = BRISK
+            least = max(least, abs(turn) / self._turn_per_cycle)
+            push = math.hypot(x - old_x, y - old_y) / TICK
+            if push > handling.gentle and before.grounded:
+                effort = EFFORT_SECONDS * (min(push, handling.hard) - handling.gentle)
+                effort = min(
+                    effort, 2.0 * speed, max(self._character.controller.motor.run_speed - speed, 0.0)
+                )
+        if not motor.grounded:
+            least = effort = 0.0
         steps.least_rate += (least - steps.least_rate) * TICK / HURRY_SECONDS
-        push = (
-            math.dist(motor.velocity[:2], before.velocity[:2]) / TICK * (motor.grounded and before.grounded)
-        )
-        effort = EFFORT_SECONDS * max(min(push, handling.hard) - handling.gentle, 0.0)
-        effort = min(effort, 2.0 * speed, max(self._character.controller.motor.run_speed - speed, 0.0))
         steps.effort += (effort - steps.effort) * TICK / HURRY_SECONDS
 
     def _set_off(self, turn: float, state: AgentState) -> None:
@@ -139,11 +153,6 @@ class Stepper:
             second = bool(lead > 0.0) if abs(lead) > STAGGER else second
         gait.stride = state.trace.strides[-1] = math.ceil(gait.stride) + BOTH_DOWN + 0.5 * second
         state.steps.least_rate = BRISK
-
-    def _remix(self, instance: SkillInstance, state: AgentState) -> None:
-        weights = self._mix(instance, state)
-        if weights != instance.mixes[-1][1]:
-            instance.mixes.append((state.time, weights))
 
     def _mix(self, instance: SkillInstance, state: AgentState) -> Weights:
         steps = state.steps
@@ -197,17 +206,14 @@ class Stepper:
         moving = [name for name in names if self._speed_of(name)]
         return ((min(moving, key=self._speed_of), 1.0),) if moving else ()
 
-    def _sorted(self, weights: Weights) -> tuple[Weights, Weights, float]:
+    def _split(self, weights: Weights) -> tuple[Weights, Weights, float]:
         """The clips that step and those that stand, each adding up to one; and the share of the first."""
-        stepping = [self._library.clip(name, cyclic=True).step is not None for name, _ in weights]
-        if all(stepping):
+        gait = [pair for pair in weights if self._steps(pair[0])]
+        if len(gait) == len(weights):
             return weights, (), 1.0
-        if not any(stepping):
+        if not gait:
             return (), weights, 0.0
-        gait, stance = (
-            [pair for pair, steps in zip(weights, stepping, strict=True) if pair[1] and steps is wanted]
-            for wanted in (True, False)
-        )
+        stance = [pair for pair in weights if not self._steps(pair[0])]
         return _whole(gait), _whole(stance), sum(weight for _, weight in gait)
 
     def _speed_of(self, clip: str) -> float:
@@ -215,7 +221,7 @@ class Stepper:
 
     def _share_at(self, speed: float) -> float:
         full = FULL_STRIDE * self._character.handling.walk_speed
-        return max(math.pow(min(speed / full, 1.0), SHORTENING), SHORTEST)
+        return 1.0 if speed >= full else max(math.pow(speed / full, SHORTENING), SHORTEST)
 
     @cached_property
     def _turn_per_cycle(self) -> float:
@@ -223,7 +229,7 @@ class Stepper:
         widest = length(rig.feet(rig.standing)[..., :2]).max(initial=TINY)
         return float(np.clip(ARC_PER_CYCLE * rig.leg / widest, 0.5 * TURN_PER_CYCLE, TURN_PER_CYCLE))
 
-    @property
+    @cached_property
     def _still(self) -> float:
         return STILL * self._character.rig.leg
 
@@ -242,4 +248,4 @@ class Stepper:
 
 def _whole(part: list[tuple[str, float]]) -> Weights:
     total = sum(weight for _, weight in part)
-    return tuple((name, weight / total) for name, weight in part)
+    return tuple((name, weight / total) for name, weight in part if weight)

@@ -30,15 +30,17 @@ def playing(curves: Iterable[FCurve]) -> list[FCurve]:
 
 def key_values(curve: FCurve, attribute: str = "co") -> Array:
     """[key, (frame, value)] of the keys, or of their left or right handles."""
-    values = np.empty(2 * len(curve.keyframe_points), dtype=np.float32)
-    curve.keyframe_points.foreach_get(attribute, values)
+    keys = curve.keyframe_points
+    values = np.empty(2 * len(keys), dtype=np.float32)
+    keys.foreach_get(attribute, values)
     return values.reshape(-1, 2)
 
 
-def key_modes(curve: FCurve) -> list[int]:
-    """The kind of interpolation of each key."""
-    modes = [0] * len(curve.keyframe_points)
-    curve.keyframe_points.foreach_get("interpolation", modes)
+def key_modes(curve: FCurve) -> bytearray:
+    """The kind of interpolation of each key. Blender copies bytes five times as fast as other numbers."""
+    keys = curve.keyframe_points
+    modes = bytearray(len(keys))
+    keys.foreach_get("interpolation", modes)
     return modes
 
 

@@ -12,7 +12,7 @@ from ...engine.maths.arrays import Array, stretches
 from ...engine.pose.poses import Poses
 from ...engine.pose.skeleton import OBJECT, Skeleton
 from .channels import channel_values, owner_of, transform_channels
-from .read import BEZIER, CONSTANT, LINEAR, key_values
+from .read import BEZIER, CONSTANT, LINEAR, key_modes, key_values
 from .slots import CurveMaker, all_curves
 
 FREE_HANDLE, ALIGNED_HANDLE = 0, 3
@@ -108,7 +108,7 @@ def _set_keys(curve: FCurve, keys: Array, stepped: bool = False) -> int:
     else:
         points.add(count)
         points.foreach_set("co", keys.ravel())
-        points.foreach_set("interpolation", [CONSTANT if stepped else LINEAR] * count)
+        points.foreach_set("interpolation", bytearray([CONSTANT if stepped else LINEAR]) * count)
         curve.update()
     return zlib.crc32(keys.data)
 
@@ -188,18 +188,14 @@ def fingerprint(action: Action, just_written: bool = False) -> str:
     total = int(known) if known else sum(zlib.crc32(key_values(curve).data) for curve in curves)
     for curve in curves:
         total += curve.mute + 2 * len(curve.modifiers) + 3 * (curve.extrapolation != "CONSTANT")
-        # Of the curves just written, only those of the travel can start straight and then bend.
-        starts_straight = all(key.interpolation == "LINEAR" for key in curve.keyframe_points[:1])
-        if not (known and starts_straight) or curve.data_path.endswith("location"):
-            total += _shape_checksum(curve)
+        total += _shape_checksum(curve)
     return f"{total:x}"
 
 
 def _shape_checksum(curve: FCurve) -> int:
     """Of how it goes from key to key; 0 for straight lines."""
-    modes = np.empty(len(curve.keyframe_points), dtype=np.int32)
-    curve.keyframe_points.foreach_get("interpolation", modes)
-    if (modes == LINEAR).all():
+    modes = key_modes(curve)
+    if modes.count(LINEAR) == len(modes):
         return 0
     handles = (key_values(curve, side) for side in ("handle_left", "handle_right"))
-    return sum(zlib.crc32(numbers.data) for numbers in (modes, *handles))
+    return sum(zlib.crc32(numbers.data) for numbers in (np.array(modes, dtype=np.int32), *handles))

@@ -16,8 +16,7 @@ import numpy as np
 from bpy.types import Action, Object
 
 from ...engine.anatomy.rig import Rig
-from ...engine.clips.library import Library, Sampled
-from ...engine.clips.made_gaits import GAITS
+from ...engine.clips.library import MADE, Library, Sampled
 from ...engine.clips.masks import bone_mask
 from ...engine.errors import SurefootError
 from ...engine.maths.placement import Placement
@@ -119,7 +118,7 @@ class SharedLibrary(Library):
         return sampled._replace(poses=sampled.poses.copy())
 
     def _content(self, name: str) -> object:
-        if not name or name in GAITS:
+        if name in MADE:
             return name, self.rig.has_idle, self.rig.skin.points
         return clip_content(find_action(name), self._reader.armature, self._reader.rig.skeleton)
 

@@ -1,6 +1,5 @@
 """Everything about a clip's action that decides how it plays, as plain values that can be compared."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from bpy.types import Action, FCurve, Object
@@ -15,21 +14,28 @@ def clip_content(action: Action, rig: Object, skeleton: Skeleton) -> list[object
     """The action's frame range and the curves that play on the rig and on the skeleton's shape keys."""
     meshes = dict.fromkeys(extra.owner for extra in skeleton.extras if extra.owner)
     groups = [curves_for(action, rig), *(shape_curves(action, rig, mesh) for mesh in meshes)]
-    return [frame_span(action), *([tuple(_curve_content(c)) for c in playing(curves)] for curves in groups)]
+    return [frame_span(action), *([_curve_content(curve) for curve in playing(curves)] for curves in groups)]
 
 
-def _curve_content(curve: FCurve) -> Iterator[object]:
+def _curve_content(curve: FCurve) -> list[object]:
     """Reading keys is most of the cost, so what their interpolation does not use is not read."""
-    keys, modes = curve.keyframe_points, key_modes(curve)
-    yield curve.data_path, curve.array_index, curve.extrapolation, bytes(modes), key_values(curve).tobytes()
+    modes = key_modes(curve)
+    content = [
+        curve.data_path,
+        curve.array_index,
+        curve.extrapolation,
+        bytes(modes),
+        key_values(curve).tobytes(),
+    ]
     if BEZIER in modes:
-        yield key_values(curve, "handle_left").tobytes(), key_values(curve, "handle_right").tobytes()
-    if max(modes, default=BEZIER) > BEZIER:
-        yield [(key.easing, key.back, key.amplitude, key.period) for key in keys]
+        content += key_values(curve, "handle_left").tobytes(), key_values(curve, "handle_right").tobytes()
     if not modes:
-        yield [point.co[:] for point in curve.sampled_points]
+        content += [point.co[:] for point in curve.sampled_points]
+    elif max(modes) > BEZIER:
+        content += [(key.easing, key.back, key.amplitude, key.period) for key in curve.keyframe_points]
     if curve.modifiers:
-        yield [_settings(modifier) for modifier in curve.modifiers]
+        content += map(_settings, curve.modifiers)
+    return content
 
 
 def _settings(holder: Any) -> list[object]:

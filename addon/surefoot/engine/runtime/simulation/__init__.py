@@ -40,10 +40,11 @@ class Simulation:
         self.report_every = max(REPORT_EVERY // len(agents), 1)
         self.tick = min(join + one.state.tick for one, join in self.joins.items())
         self.hits = HitQueue(first.query.bystanders)
-        has_company = len(agents) > 1 or first.query.bystanders.members
+        self._last_join = max(self.joins.values())
+        self._has_company = len(agents) > 1 or bool(first.query.bystanders.members)
         self._avoidance = (
             Avoidance(self.agents, first.query.bystanders)
-            if has_company and any(agent.avoids for agent in agents)
+            if self._has_company and any(agent.avoids for agent in agents)
             else None
         )
 
@@ -57,15 +58,15 @@ class Simulation:
 
     def step(self) -> None:
         """Runs each stage for all agents before the next, so that none sees another in mid-tick."""
-        joined = [agent for agent, join in self.joins.items() if join <= self.tick]
-        avoidance = self._avoidance
-        for agent in (*(hit for hit, _ in self.hits.waiting), *(avoidance.roused if avoidance else ())):
-            self._wake(agent)
-        agents = [agent for agent in joined if not agent.is_over]
-        self.hits.deliver()
-        thinkers, all_think = [], self.tick % THINKING_TICKS == 0
+        tick, avoidance, hits = self.tick, self._avoidance, self.hits
+        joined = self.agents if tick >= self._last_join else [a for a in self.agents if self.joins[a] <= tick]
+        if hits.waiting or avoidance:
+            for agent in (*(hit for hit, _ in hits.waiting), *(avoidance.roused if avoidance else ())):
+                self._wake(agent)
+            hits.deliver()
+        agents, thinkers = [agent for agent in joined if not agent.is_over], []
         for agent in agents:
-            if all_think or not agent.coasts or agent.state.events:
+            if not agent.coasts or agent.state.events or tick % THINKING_TICKS == 0:
                 agent.coasts = False
                 thinkers.append(agent)
         for agent in thinkers:
@@ -74,7 +75,7 @@ class Simulation:
             agent.decide()
         intents = {agent: agent.intent() for agent in thinkers}
         if avoidance:
-            avoidance.bend(intents, self.tick, self.frame)
+            avoidance.bend(intents, tick, self.frame)
         for agent in agents:
             if agent.coasts:
                 agent.coast()
@@ -85,7 +86,8 @@ class Simulation:
         for agent in agents:
             agent.record()
         self.tick += 1
-        self.hits.collect(agents, [one for one in joined if one.responds], self.frame, self._fps)
+        if self._has_company:
+            hits.collect(agents, [one for one in joined if one.responds], self.frame, self._fps)
 
     def run(self, seconds: float) -> Job[None]:
         """Steps until that time."""
