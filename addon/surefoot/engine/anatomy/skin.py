@@ -59,11 +59,11 @@ class Skin:
     def posed(self, skeleton: Skeleton, joints: Joints) -> Array:
         """[frame, point, 3], in the space of the joints. The skin has at least one point."""
         unposed = np.linalg.inv([skeleton.bones[bone].rest for bone in self.bones])
-        moves = np.zeros((self.weights.shape[1], len(joints[self.bones[0]]), 3, 4))
-        moves[self.bones] = np.stack([joints[bone][:, :3] for bone in self.bones]) @ unposed[:, None]
-        blended = (moves.reshape(len(moves), -1).T @ self.weights.T).reshape(-1, 3, 4, len(self))
-        moved = np.einsum("fijp,jp->fip", blended[:, :, :3], self.points.T.copy()) + blended[:, :, 3]
-        return moved.swapaxes(1, 2)
+        rests = np.einsum("bij,pj->bip", unposed[:, :, :3], self.points) + unposed[:, :, 3:]
+        shares = (rests * self.weights.T[self.bones, None]).reshape(-1, len(self))
+        # Each bone's axes and head side by side, so that one product blends all points on all frames.
+        moves = np.concatenate([joints[bone][:, :3] for bone in self.bones], axis=2)
+        return np.asarray(moves.reshape(-1, len(shares)) @ shares).reshape(len(moves), 3, -1).swapaxes(1, 2)
 
 
 NO_SKIN = Skin(np.empty((0, 3)), np.empty((0, 1)))

@@ -59,6 +59,10 @@ class Poses:
         """With each channel's frames together in memory, since work goes channel by channel."""
         return Poses(*(np.moveaxis(np.moveaxis(a, 0, -1).copy(), -1, 0) for a in self.arrays))
 
+    def taken(self, frames: Array) -> "Poses":
+        """A copy of those numbered frames. From poses that are laid out `by_channel`, and like them."""
+        return Poses(*(np.moveaxis(np.moveaxis(a, 0, -1).take(frames, -1), -1, 0) for a in self.arrays))
+
     def repeated(self, count: int) -> "Poses":
         """One pose, laid out as `by_channel` does."""
         return Poses(*(np.moveaxis(np.repeat(np.moveaxis(a, 0, -1), count, -1), -1, 0) for a in self.arrays))

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -74,7 +74,7 @@ class Report:
         return min(max(time, 0.0), self.duration) + SOON
 
     def to_text(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(vars(self))
 
 
 def make_report(

@@ -31,7 +31,7 @@ def swing_up(
     if not len(near):
         return
     skin = rig.skin[own].outline
-    points = skin.posed(rig.skeleton, rig.kinematics(poses[near], skin.bones))
+    points = skin.posed(rig.skeleton, rig.kinematics(poses.taken(near), skin.bones))
     root, floor = head(joints, top)[near, None], floor_of(points, near)[:, None]
     sunk, offsets = points[..., 2] < floor, points - root
     if not sunk.any():
@@ -52,5 +52,6 @@ def swing_up(
 def _least_turns(axes: Array, offsets: Array, floors: Array) -> tuple[Array, float]:
     """The angles that lift `offsets` [frame, point, 3] to `floors`, or nearest; and the depth left."""
     turns = rotations.to_matrix(rotations.from_vector(ANGLES[:, None, None] * axes))
-    depths = np.maximum(floors - np.einsum("afj,fpj->afp", turns[:, :, 2], offsets).min(axis=-1), 0.0)
+    heights = offsets @ turns[:, :, 2].transpose(1, 2, 0)
+    depths = np.maximum(floors - heights.min(axis=1).T, 0.0)
     return ANGLES[depths.argmin(axis=0)], float(depths.min(axis=0).sum())

@@ -90,7 +90,7 @@ class JumpPass(PosePass):
 @contextmanager
 def _editing(poses: Poses, chosen: Array) -> Iterator[Poses]:
     """Some of the frames, which are put back afterwards."""
-    part = poses[chosen].by_channel()
+    part = poses.taken(np.flatnonzero(chosen))
     yield part
     for whole, changed in zip(poses.arrays, part.arrays, strict=True):
         whole[chosen] = changed
