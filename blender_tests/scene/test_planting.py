@@ -119,19 +119,36 @@ def test_a_body_lies_on_a_slope_as_it_does_on_the_floor(facing):
     assert readback.matrices(rig, [""], [80])[0, 0, 2, 2] == pytest.approx(1.0)
 
 
-@pytest.mark.parametrize(("name", "share"), [("sample", 1.0), ("quaternius", 1.0), ("cesium", 0.8)])
-def test_toes_stay_out_of_the_risers(name, share):
-    """Cesium's feet are longer than the treads, and still brush an edge as they swing."""
+@pytest.mark.parametrize("name", ["sample", "quaternius", "cesium", "man", "godot", "fox"])
+def test_toes_stay_out_of_a_level_floor(name):
+    rig = shots.ready(name, 30)
+    take([(0.0, {**FORWARD, "run": True}), (1.5, {"move": [1, 0], "run": False}), (3.0, STOP)], 4.0)
+    heights = skins.vertices(rig, shots.baked_frames(rig))[..., 2]
+    assert heights.min() > heights[0].min() - 0.02 * np.ptp(heights[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "running"),
+    [
+        ("sample", False),
+        ("quaternius", False),
+        ("cesium", False),
+        ("man", False),
+        ("unreal", True),
+        ("cesium", True),
+    ],
+)
+def test_toes_stay_out_of_the_risers(name, running):
     rig = shots.ready(name, 30)
     size = shots.leg_length(rig) / 0.85
     rise, tread, start = np.array((0.17, 0.3, -1.5)) * size
     shots.floor()
     shots.stairs(10, rise, tread, start)
-    take([(0.0, {"move": [0.2, 1]})], 4.5)
+    take([(0.0, {"move": [0.2, 1], "run": running})], 2.5 if running else 4.5)
     _, y, z = np.moveaxis(skins.vertices(rig, shots.baked_frames(rig)), -1, 0)
     depths = np.max([np.minimum(start - n * tread - y, (n + 1) * rise - z) for n in range(10)], axis=(0, 2))
     assert z[-1].min() > 5 * rise
-    assert np.quantile(depths, share) < 0.025 * size
+    assert depths.max() < 0.025 * size
     assert shots.report(rig).messages == []
 
 

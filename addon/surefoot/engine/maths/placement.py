@@ -52,6 +52,11 @@ def yaw_of(directions: Array) -> Array:
     return np.arctan2(directions[..., 0], -directions[..., 1])
 
 
+def front_of(yaws: Array) -> Array:
+    """[frame, 3]: the way that a character with those yaws faces."""
+    return np.column_stack([np.sin(yaws), -np.cos(yaws), np.zeros(len(yaws))])
+
+
 def heading(x: float, y: float) -> float:
     """`yaw_of` one direction, on plain floats."""
     return math.atan2(x, -y)

@@ -1,6 +1,7 @@
 """Poses: every bone's own channels, for many frames at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +63,14 @@ class Poses:
     def taken(self, frames: Array) -> "Poses":
         """A copy of those numbered frames. From poses that are laid out `by_channel`, and like them."""
         return Poses(*(np.moveaxis(np.moveaxis(a, 0, -1).take(frames, -1), -1, 0) for a in self.arrays))
+
+    @contextmanager
+    def editing(self, frames: Array) -> Iterator["Poses"]:
+        """Those frames `taken`, and put back afterwards."""
+        part = self.taken(frames)
+        yield part
+        for whole, changed in zip(self.arrays, part.arrays, strict=True):
+            whole[frames] = changed
 
     def repeated(self, count: int) -> "Poses":
         """One pose, laid out as `by_channel` does."""

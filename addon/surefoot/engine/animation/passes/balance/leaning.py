@@ -7,7 +7,7 @@ import numpy as np
 from ....anatomy.rig import Rig
 from ....maths import rotations
 from ....maths.arrays import LEVEL, TINY, UP, Array, cross, length
-from ....maths.placement import Placement
+from ....maths.placement import Placement, front_of
 from ....pose.editing import carry_bones, move_bone, turn_bone
 from ....pose.kinematics import forward, head
 from ....pose.poses import Poses
@@ -28,7 +28,7 @@ def tilts(rig: Rig, pushes: Array, yaws: Array) -> Array:
     if len(rig.legs) == 2:
         width = math.dist(*(head(rig.standing, leg.upper)[0] for leg in rig.legs))
         sideways *= min(WIDEST_HIPS * rig.leg / max(width, TINY), 1.0)
-    front = np.column_stack([np.sin(yaws), -np.cos(yaws), np.zeros(len(yaws))])
+    front = front_of(yaws)
     ahead = (pushes * front).sum(axis=1, keepdims=True)
     leaning = sideways * pushes + (np.where(ahead > 0.0, speeding, braking) - sideways) * ahead * front
     slope = np.maximum(length(leaning) / (GRAVITY * rig.leg), 1e-9)

@@ -1,6 +1,6 @@
 """The pose pass that keeps a low tail, a belly, long arms and feet with no toe joint out of the floor."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -20,8 +20,8 @@ LYING = 0.5
 """Of the height at which the head stands."""
 LOOSE = 0.1
 """Legs by which a head has to leave its neck to have come off."""
-SLACK = 0.02
-"""Of the skin's height: how deep it may go before anything is done."""
+SLACK, SOLE_SLACK = 0.02, 0.007
+"""Of the skin's height: how deep it may go before anything is done, and how deep a foot may."""
 LONG = 0.35
 """Legs, seen from above; a branch that sticks out further can be lifted by turning it."""
 EASING = 0.08
@@ -69,10 +69,6 @@ class ClearingPass(PosePass):
     def step(self, frame: Frames, seconds: float) -> None:
         """Live play is a preview, and goes without."""
 
-    @cached_property
-    def _slack(self) -> float:
-        return SLACK * self._rig.skin_height
-
     def _lies_down(self, frames: Frames) -> bool:
         """Whether the head is ever low, so that any part of it or of the trunk may meet the floor."""
         rig, top = self._rig, self._rig.number(self._rig.body.head, self._rig.body.hips)
@@ -82,19 +78,21 @@ class ClearingPass(PosePass):
         heights = head(rig.kinematics(frames.poses[rows], [top]), top)[:, 2] - frames.path.position[rows, 2]
         return bool(heights.min() < LYING * head(rig.standing, top)[0, 2])
 
-    def _floor(self, frames: Frames, points: Array, numbers: Array | slice = slice(None)) -> Array:
+    def _floor(
+        self, frames: Frames, points: Array, numbers: Array | slice = slice(None), slack: float = SLACK
+    ) -> Array:
         """How low `points` [frame, point, 3] may go on those frames: to the path, or to lower ground."""
-        lowest = lowest_points(points)
-        floor, reach = frames.path.position[numbers, 2] - self._slack, SURROUNDINGS * self._rig.leg
+        lowest, slack = lowest_points(points), slack * self._rig.skin_height
+        floor, reach = frames.path.position[numbers, 2] - slack, SURROUNDINGS * self._rig.leg
         under = np.flatnonzero(lowest[:, 2] < floor)
         above = np.column_stack([lowest[under, :2], floor[under] + reach])
         ground, _ = self.agent.motor.world.ground_below(above, 2.0 * reach, frames.times[numbers][under])
-        floor[under] = np.where(np.isnan(ground), -np.inf, np.minimum(ground - self._slack, floor[under]))
+        floor[under] = np.where(np.isnan(ground), -np.inf, np.minimum(ground - slack, floor[under]))
         return floor
 
-    def _depths(self, frames: Frames, skin: Skin, joints: Joints) -> Array:
+    def _depths(self, frames: Frames, skin: Skin, joints: Joints, slack: float = SLACK) -> Array:
         points = skin.posed(self._rig.skeleton, joints)
-        return np.maximum(self._floor(frames, points) - points[..., 2].min(axis=1), 0.0)
+        return np.maximum(self._floor(frames, points, slack=slack) - points[..., 2].min(axis=1), 0.0)
 
     def _raise_body(self, frames: Frames, skin: Skin) -> None:
         rig, poses = self._rig, frames.poses
@@ -123,7 +121,7 @@ class ClearingPass(PosePass):
         move_bone(rig.skeleton, frames.poses, joints, top, envelope(lifts, 1)[:, None] * UP)
 
     def _raise_foot(self, frames: Frames, leg: LimbBones, skin: Skin) -> None:
-        depths = self._depths(frames, skin, self._rig.kinematics(frames.poses, skin.bones))
+        depths = self._depths(frames, skin, self._rig.kinematics(frames.poses, skin.bones), SOLE_SLACK)
         if depths.any():
             joints = self._rig.kinematics(frames.poses, leg.bones)
             self._place(frames, leg, joints, joints, head(joints, leg.end) + depths[:, None] * UP)

@@ -1,17 +1,13 @@
 """The pose pass that gives jumps their weight. It runs after planting, and keeps the feet where they are."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
 
 from ....anatomy.masses import Masses, masses_of
 from ....clock import TICK
-from ....maths.arrays import Array
 from ....maths.placement import Placement
-from ....pose.poses import Poses
 from ..contract import Frames, PosePass
 from .carriage import PosedLegs, bends_as_solved, body_joints, carry
 from .flights import Aloft, flights_of
@@ -58,7 +54,7 @@ class JumpPass(PosePass):
         if near.sum() < 2:
             return
         path = Placement(frames.path.position[near], np.asarray(frames.path.yaw)[near])
-        with _editing(frames.poses, near) as poses:
+        with frames.poses.editing(np.flatnonzero(near)) as poses:
             joints, down = body_joints(rig, self._masses, poses), frames.contacts[near] > 0.5
             plan = CarriagePlan(rig, self._masses, physique, times[near], path, joints, down)
             for flight, until in zip(flights, [*(one.launch for one in flights[1:]), math.inf], strict=True):
@@ -77,7 +73,7 @@ class JumpPass(PosePass):
             seconds = max(jump.airtime(self.agent.trace.foreseen), TICK)
             shares = (frames.times - jump.launch) / seconds
             if (aloft := (shares > 0.0) & (shares < 1.0)).any():
-                with _editing(frames.poses, aloft) as poses:
+                with frames.poses.editing(np.flatnonzero(aloft)) as poses:
                     yaws = np.asarray(frames.path.yaw)[aloft]
                     tumble(self.agent.character.rig, self._masses, poses, jump.leap, shares[aloft], yaws)
             if turns > FASTEST_TURNS * seconds:
@@ -85,12 +81,3 @@ class JumpPass(PosePass):
                     f'"{record.skill.name}" turns {turns / seconds:.1f} times a second, faster than a body '
                     "can: jump higher, or ask for fewer turns"
                 )
-
-
-@contextmanager
-def _editing(poses: Poses, chosen: Array) -> Iterator[Poses]:
-    """Some of the frames, which are put back afterwards."""
-    part = poses.taken(np.flatnonzero(chosen))
-    yield part
-    for whole, changed in zip(poses.arrays, part.arrays, strict=True):
-        whole[chosen] = changed

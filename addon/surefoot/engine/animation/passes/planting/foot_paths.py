@@ -9,12 +9,10 @@ from ....anatomy.rig import Rig
 from ....clips.contacts import slowest_steps
 from ....maths import rotations
 from ....maths.arrays import TINY, UP, Array, dot, ease, envelope, length
-from ....pose.kinematics import Joints
 from .footprints import REACH, Footprints, find_footprints
 from .footwork import Footwork
 from .plants import Plant, planted_frames
-from .risers import clear_of_risers, on_steps
-from .soles import level_soles, posed_soles
+from .soles import level_soles
 
 SWING_SECONDS = 0.7
 FLIGHT_SECONDS = 0.25
@@ -48,7 +46,6 @@ class FootPath(NamedTuple):
 def foot_path(
     rig: Rig,
     leg: int,
-    joints: Joints,
     foot: Array,
     clearance: Array,
     upright: Array,
@@ -88,10 +85,6 @@ def foot_path(
         sweep = _sweep_clearance(ball + shift, rig.leg, work) - clearance - corrections[:, 2]
         lift = np.maximum(lift, sweep * (work.grounded & ~planted))
     ball = ball + shift + (lift * upright * (work.captured | (work.times > work.times[0])))[:, None] * UP
-    if work.natural and work.ground and (swinging := on_steps(work, rig.leg) & ~planted).any():
-        ends = rotations.rotate(turn[:, None], posed_soles(rig, leg, joints, work.yaws))
-        moves = clear_of_risers(ball, ends, np.flatnonzero(swinging), rig.leg, work)
-        ball = ball + moves * (upright * work.begun * ~planted)[:, None]
     return FootPath(ball, turn, planted, ground if work.levels is None else ground + work.levels[:, leg])
 
 

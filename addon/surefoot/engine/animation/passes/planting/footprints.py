@@ -17,7 +17,7 @@ HIGHEST_STEP = 1.3
 UNEVEN = 0.015
 """Legs; a sole that is off its plane by more straddles an edge."""
 STEEPEST = np.cos(np.radians(50.0))
-SHIFTS = np.array([0.0, *(sign * size / 8 for size in range(1, 8) for sign in (-1, 1))])
+SHIFTS = np.array([0.0, *(sign * size / 12 for size in range(1, 11) for sign in (-1, 1))])
 """Along the foot, in foot lengths, in the order in which they are tried."""
 
 
@@ -33,13 +33,13 @@ def find_footprints(
     """Moves each foot along itself, as little as it can, until all of it is on one surface.
 
     `balls` [plant, 3] are at the height of the body's floor, which is kept where there is no ground.
-    `soles` [plant, (heel, toe), 3] are level offsets from the ball.
+    `soles` [plant, point, 3] are level offsets from the ball, from the heel to the toe.
     Ground more than `highest` above the floor is an obstacle, not a step.
     """
     found, normals, flaws = _tried(ground, balls, soles, times, leg, highest)
     awkward = np.flatnonzero(flaws > 0.0)
     if len(awkward):
-        along = soles[awkward, 1] - soles[awkward, 0]
+        along = soles[awkward, -1] - soles[awkward, 0]
         moved = (balls[awkward, None] + SHIFTS[:, None] * along[:, None]).reshape(-1, 3)
         repeated = (np.repeat(part[awkward], len(SHIFTS), axis=0) for part in (soles, times))
         spots, spot_normals, spot_flaws = _tried(ground, moved, next(repeated), next(repeated), leg, highest)
@@ -54,8 +54,8 @@ def _tried(
 ) -> tuple[Array, Array, Array]:
     offsets = np.concatenate([np.zeros_like(soles[:, :1]), soles], axis=1)
     points = (balls[:, None] + offsets + highest * UP).reshape(-1, 3)
-    heights, normals = ground(points, highest + REACH * leg, np.repeat(times, 3))
-    heights, normals = heights.reshape(-1, 3), normals.reshape(-1, 3, 3)[:, 0]
+    heights, normals = ground(points, highest + REACH * leg, np.repeat(times, offsets.shape[1]))
+    heights, normals = heights.reshape(len(balls), -1), normals.reshape(offsets.shape)[:, 0]
     missing = np.isnan(heights[:, 0]) | ~(normals[:, 2] > STEEPEST)
     normals = np.where(missing[:, None], UP, normals)
     spots = np.column_stack([balls[:, :2], np.where(missing, balls[:, 2], heights[:, 0])])
@@ -63,7 +63,5 @@ def _tried(
     plane = spots[:, 2:] - dot(soles, normals[:, None]) / normals[:, 2:]
     above = np.nan_to_num(heights[:, 1:] - plane, nan=-leg)
     # A heel or toe inside a step is worse than one that hangs over its edge.
-    flaws = (
-        3.0 * (above > UNEVEN * leg).sum(axis=1) + 0.6 * (above < -UNEVEN * leg).sum(axis=1) + 4.0 * missing
-    )
-    return spots, normals, flaws
+    inside, over = (above > UNEVEN * leg).sum(axis=1), (above < -UNEVEN * leg).sum(axis=1)
+    return spots, normals, 2.0 * (inside > 0) + inside + 0.3 * over + 6.0 * missing

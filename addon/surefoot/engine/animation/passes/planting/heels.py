@@ -6,7 +6,7 @@ from ....anatomy.rig import LimbBones, Rig
 from ....ik.limbs import hip_drop
 from ....maths import rotations
 from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
-from ....maths.placement import FORWARD
+from ....maths.placement import front_of
 from ....pose.kinematics import Joints, head
 from .foot_paths import FootPath
 from .footwork import Footwork
@@ -69,7 +69,7 @@ def tiptoe(
 
 def toeless_heel_lift(rig: Rig, to_hip: Array, yaws: Array) -> Array:
     """How far the ankle of a foot with no toe bone can rise. Only a foot behind the hip can."""
-    behind = dot(to_hip, rotations.rotate(rotations.about(UP, yaws), FORWARD)) / rig.leg
+    behind = dot(to_hip, front_of(yaws)) / rig.leg
     return USUAL_FOOT * rig.leg * np.sin(HIGHEST_HEEL) * ease(behind / TRAILING)
 
 

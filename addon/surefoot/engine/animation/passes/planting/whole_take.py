@@ -14,6 +14,7 @@ from .lunges import without_lunges
 from .lying import lie_on_ground
 from .plants import Plant, find_plants
 from .reaching import reach_feet
+from .risers import clear_risers
 
 LYING, STANDING = 0.25, 0.4
 """Legs; with the hips lower than this the body lies or rolls, and its feet are left alone."""
@@ -47,13 +48,15 @@ def plant_feet(rig: Rig, poses: Poses, work: Footwork, lock: bool = True) -> lis
         lowered = feet - np.minimum(clearance, HOVER * rig.leg)[..., None, None] * UP
         plants = without_lunges(rig, joints, lowered, plants, work)
     paths = [
-        foot_path(rig, leg, joints, feet[:, leg], clearance[:, leg], upright, found, work)
+        foot_path(rig, leg, feet[:, leg], clearance[:, leg], upright, found, work)
         for leg, found in enumerate(plants)
     ]
     reach_feet(rig, poses, joints, paths, work)
+    planted = np.column_stack([path.planted for path in paths])
+    if work.ground and work.natural:
+        clear_risers(rig, poses, planted, upright, work)
     if work.ground and len(rig.legs) <= 2:
-        planted = np.any([path.planted for path in paths], axis=0)
-        lie_on_ground(rig, poses, rig.centre(joints), upright < 0.5, planted, work)
+        lie_on_ground(rig, poses, rig.centre(joints), upright < 0.5, planted.any(axis=1), work)
     return plants
 
 
