@@ -99,6 +99,16 @@ def test_limits_and_the_floor_hold_from_a_deep_stride(name, start):
         assert min(lowest_skin(rig, frame) for frame in frames[3:]) > -0.02 / 0.85 * shots.leg_length(rig)
 
 
+def test_a_first_fall_does_not_depend_on_the_playhead():
+    falls = []
+    for frame in (1, START):
+        runner("sample", 3.0)
+        readback.go_to(frame)
+        bpy.ops.surefoot.ragdoll(start=START)
+        falls.append(readback.all_keys())
+    assert falls[0] == falls[1]
+
+
 def test_every_bake_is_the_same_and_removing_it_leaves_no_trace():
     runner("sample", 3.0)
     before, results = readback.all_keys(), []

@@ -15,6 +15,7 @@ from ...engine.runtime.character import Character
 from ..character.sessions import Session
 from ..data import properties
 from ..data.store import store_of
+from ..evaluation.frames import at_frame
 from ..nla import Made
 from ..rig.armature import read_skeleton
 from .layering import remake
@@ -24,7 +25,8 @@ from .ragdolls import check_range, with_parts
 def add_ragdoll(session: Session, span: RagdollRange) -> list[str]:
     """In place of any that it overlaps. Returns warnings."""
     check_range(session, span)
-    physics = with_parts(session, _physics(session))
+    with at_frame(session.scene, span.start - 1):  # Or the fall would vary with the playhead.
+        physics = with_parts(session, _physics(session))
     others = [one for one in physics.ragdolls if one.end < span.start or one.start > span.end]
     return set_physics(session, replace(physics, ragdolls=(*others, span)), Made.RAGDOLL)
 
