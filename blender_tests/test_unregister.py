@@ -72,10 +72,11 @@ def test_unregister_leaves_nothing():
 
 @pytest.mark.spawns
 @pytest.mark.skipif(bpy.app.version < (4, 3), reason="4.2 crashes at exit after any property with a callback")
-def test_python_exits_by_itself_after_unregister():
+@pytest.mark.parametrize("ending", ["surefoot.unregister()", "pass"])
+def test_python_exits_by_itself_registered_or_not(ending):
     script = (
         "import bpy, surefoot; from blender_tests.test_unregister import bake_preview_and_play;"
-        "surefoot.register(); bake_preview_and_play(); surefoot.unregister()"
+        f"surefoot.register(); bake_preview_and_play(); {ending}"
     )
     paths = os.pathsep.join([str(ROOT / "addon"), str(ROOT)])
     ended = subprocess.run(

@@ -1,5 +1,7 @@
 """Operators, panels and overlays. They hold no logic."""
 
+import atexit
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -82,6 +84,7 @@ CLASSES = tuple(made for module in (preferences, *OPERATORS, *PANELS) for made i
 PARTS = (translations, store, naming, overrides, colliders, clip_cache, overlay, pictures, live, command)
 FEATURES: tuple[Any, ...] = (authoring, navigation, crowds, behaviour, physics, weight, body)
 """Packages that register their own operators, panels and overlays, below the sidebar's top-level panels."""
+_undo = ExitStack()
 
 
 def registered_classes(base: Any = bpy.types.bpy_struct) -> list[Any]:
@@ -94,16 +97,18 @@ def registered_classes(base: Any = bpy.types.bpy_struct) -> list[Any]:
 def register() -> None:
     for part in PARTS:
         part.register()
+        _undo.callback(part.unregister)
     for made in CLASSES:
         bpy.utils.register_class(made)
+        _undo.callback(bpy.utils.unregister_class, made)
     for feature in FEATURES:
         feature.register()
+        _undo.callback(feature.unregister)
+    if not bpy.app.binary_path:
+        # The bpy module crashes or hangs at its exit while an add-on is still registered.
+        atexit.register(unregister)
+        _undo.callback(atexit.unregister, unregister)
 
 
 def unregister() -> None:
-    for feature in reversed(FEATURES):
-        feature.unregister()
-    for made in reversed(CLASSES):
-        bpy.utils.unregister_class(made)
-    for part in reversed(PARTS):
-        part.unregister()
+    _undo.close()
