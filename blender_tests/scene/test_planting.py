@@ -127,6 +127,12 @@ def test_toes_stay_out_of_a_level_floor(name):
     assert heights.min() > heights[0].min() - 0.02 * np.ptp(heights[0])
 
 
+def test_a_swinging_foot_stays_above_the_floor_as_a_walker_sinks_to_jump():
+    rig = shots.ready("quaternius", 30)
+    take([(0.0, FORWARD), (1.5, {"jump": True})], 2.0)
+    assert skins.vertices(rig, range(40, 55))[..., 2].min() > -0.02
+
+
 @pytest.mark.parametrize(
     ("name", "running"),
     [

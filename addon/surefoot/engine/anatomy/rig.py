@@ -27,6 +27,8 @@ UPRIGHT = 0.75
 """The sine of the least slope from the hips to the head."""
 SPREAD, STRAIGHT = 0.45, 0.9
 """Of an arm's length: how far to the side, and how far from its shoulder, the wrist of a spread arm is."""
+LONG_LEGS = 0.36
+"""Of the height; a body with shorter legs leans less."""
 TOE_OF_INSTEP, TOE_OF_LEG = 0.4, 0.1
 """How far the toes reach past the ball: of the instep or, with no toe bone, of the leg."""
 LONG_FOOT, STEEP_FOOT = 0.3, np.sin(np.radians(50.0))
@@ -184,6 +186,12 @@ class Rig(RigMap):
     def skin_height(self) -> float:
         """There has to be a skin."""
         return float(np.ptp(self.standing_skin[:, 2]))
+
+    @cached_property
+    def litheness(self) -> float:
+        """The share of a person's lean that suits the body: a big trunk on stubby legs would topple."""
+        height = self.skin_height if len(self.skin) else 0.0
+        return min(self.leg / (LONG_LEGS * height), 1.0) if height else 1.0
 
     def turn_from_standing(self, joints: Joints, bone: int) -> Array:
         return rotations.multiply(

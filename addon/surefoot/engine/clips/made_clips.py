@@ -22,8 +22,6 @@ RELAXED_REACH = 0.98
 """Of a limb's length."""
 SPREAD = 0.3, 1.0
 """The least and the most that a hanging arm goes outward for each unit that it goes down."""
-LONG_LEGS = 0.36
-"""Of the height; a body with shorter legs leans less."""
 BREATH_SECONDS, BREATH_SAMPLES, BREATH = 4.0, 41, np.radians(1.2)
 """A breath, and how far it tips the chest."""
 
@@ -101,7 +99,7 @@ def _through(shapes: tuple[KeyPose, ...], times: Array) -> Array:
 
 
 def posed(rig: Rig, shape: KeyPose) -> Poses:
-    crouch, lean = shape.crouch, shape.lean * _litheness(rig)
+    crouch, lean = shape.crouch, shape.lean * rig.litheness
     tuck, heel, ahead = (
         np.broadcast_to(part, (len(rig.legs), len(crouch)))
         for part in (shape.tuck, np.radians(shape.heel), shape.ahead)
@@ -171,12 +169,6 @@ def _foot(rig: Rig, leg: LimbBones, tuck: Array, heel: Array, ahead: Array) -> t
     ankle = ball + rotations.rotate(pitch, ankle - ball) + (UP - 0.2 * FORWARD) * (tuck * rig.leg)[:, None]
     ankle += FORWARD * (ahead * rig.leg)[:, None]
     return ankle, rotations.multiply(pitch, rotations.multiply(level, orientation(standing, leg.end)))
-
-
-def _litheness(rig: Rig) -> float:
-    """The share of a person's lean that suits the body: a big trunk on stubby legs would topple."""
-    height = rig.skin_height if len(rig.skin) else 0.0
-    return min(rig.leg / (LONG_LEGS * height), 1.0) if height else 1.0
 
 
 def _out_of_reach(rig: Rig, shift: Array, ankles: list[Array]) -> Array:

@@ -22,6 +22,8 @@ WORTH_LIFTING = 0.03
 """Legs of reach that a heel has to gain."""
 FOLDED, GIVING = 0.55, 1.5
 """A foot nearer to its hip than that share of its reach sinks by this many times the difference."""
+TOE_ROOM = 0.13
+"""Legs that it then keeps above the other foot, for its hanging toes."""
 FOLLOWING = 0.8
 """With the feet held, the centre of mass goes about this share of the way that the hips go."""
 PASSES = 4
@@ -56,7 +58,7 @@ class PosedLegs:
         self.heel_room = np.maximum(steepest - _slope(self.instep), 0.0) * (len(rig.legs) <= 2)
         self.tiptoe = self.rolled(self.heel_room)
         clearance = rig.clearance(joints)
-        self.raised = clearance - clearance.min(axis=1, keepdims=True)
+        self.raised = np.maximum(clearance - clearance.min(axis=1, keepdims=True) - TOE_ROOM * rig.leg, 0.0)
 
     def rolled(self, angles: Array) -> Array:
         """How far the ankles move when the heels lift by `angles`."""
@@ -163,7 +165,7 @@ def _within_reach(legs: PosedLegs, hips: Array, ankles: Array, leg: float) -> tu
     A swinging foot gives way to hips that sink onto it, or its knee would flip.
     """
     folding = np.minimum(FOLDED * legs.reach, legs.span) - length(ankles - hips)
-    ankles = ankles - np.clip(GIVING * folding, 0.0, FOLLOWING * legs.raised)[..., None] * UP
+    ankles = ankles - np.clip(GIVING * folding, 0.0, legs.raised)[..., None] * UP
     span = length(ankles - hips)
     gain = np.maximum(span - length(ankles + legs.tiptoe - hips), 0.0)
     start = np.maximum(HEEL_RISING * legs.reach, legs.span)

@@ -57,7 +57,8 @@ def foot_hold(times: Array, launch: float, contact: float) -> Array:
 def bow(rig: Rig, sunk: Array, yaws: Array) -> Array:
     """The tilt of a body that has `sunk` below its pose."""
     return np.asarray(
-        sideways(yaws) * (BOW * np.maximum(sunk, 0.0) / rig.leg * (len(rig.legs) <= 2))[:, None]
+        sideways(yaws)
+        * (BOW * rig.litheness * np.maximum(sunk, 0.0) / rig.leg * (len(rig.legs) <= 2))[:, None]
     )
 
 
