@@ -127,6 +127,11 @@ def test_the_foxs_tail_is_found_and_swings_over_its_own_run():
     assert np.abs(readback.matrices(rig, tail, range(1, 28)) - before)[..., :3, :3].max() > 0.05
 
 
+def test_legs_whose_feet_hang_elsewhere_are_not_taken_for_tails():
+    rig = shots.ready("spider")
+    assert "Leg" not in spring_offer(rig, read_controller(rig))
+
+
 @pytest.mark.parametrize(("bone", "cause"), [("nothing", "no bone called"), (None, "carries the body")])
 def test_a_bad_bone_is_refused(bone, cause):
     rig = shots.ready("sample")

@@ -24,7 +24,8 @@ def spring_preset_for(bone: str) -> SpringPreset:
 
 def find_spring_chains(skeleton: Skeleton, body: Body) -> list[str]:
     """Their first bones. None carries a limb or the head, or is moved by a constraint."""
-    ends = [body.head, *(name for limb in (*body.legs, *body.arms) for name in (limb.end, limb.goal))]
+    limbs = (*body.legs, *body.arms)
+    ends = [body.head, *(name for limb in limbs for name in (limb.lower or limb.upper, limb.end, limb.goal))]
     carriers = set(
         skeleton.with_ancestors([OBJECT, *(skeleton.index[name] for name in ends if name in skeleton.index)])
     )
