@@ -15,6 +15,7 @@ from surefoot.engine.model.pins import Pinning
 from surefoot.engine.model.retargeting import Retargeting
 from surefoot.engine.model.take import Take
 from surefoot.engine.model.upgrades import STEPS
+from surefoot.engine.motor.settings import Feel
 from surefoot.engine.schema import Kind, setting, settings_of
 from surefoot.formats.controller_file import read_controller_file
 from surefoot.scene.data.store import read_controller
@@ -99,13 +100,15 @@ def test_a_released_character_gets_up_as_it_did(number, resumes, seconds):
         assert (physics.resume, physics.get_up_time) == (resumes, seconds)
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_released_character_walks_as_it_did(number):
+@pytest.mark.parametrize(
+    ("number", "feel", "steady"),
+    [(1, Feel.SNAPPY, True), (2, Feel.NATURAL, False), (3, Feel.NATURAL, False), (4, Feel.NATURAL, True)],
+)
+def test_a_released_character_walks_as_it_did(number, feel, steady):
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"format_{number}.blend"), load_ui=False)
     in_file = read_controller_file(FIXTURES / f"format_{number}.controller.json").controller
-    assert (
-        in_file.motor.steady_gaits == read_controller(bpy.context.object).motor.steady_gaits == (number > 3)
-    )
+    for motor in (read_controller(bpy.context.object).motor, in_file.motor):
+        assert (motor.feel, motor.steady_gaits) == (feel, steady)
 
 
 def every_setting(group):

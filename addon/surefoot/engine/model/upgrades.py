@@ -4,8 +4,10 @@ Most changes need nothing here: a setting declares `since` and `before`. For the
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+from ..motor.settings import Feel, MotorSettings
 from ..schema import Kind, Setting, settings_of
 
 T = TypeVar("T")
@@ -25,7 +27,12 @@ class UpgradeStep(NamedTuple):
     """From an old value of that class, wherever it is nested, to the new one. `before` is already applied."""
 
 
-STEPS: tuple[UpgradeStep, ...] = ()
+def _steady_once_natural(motor: MotorSettings) -> MotorSettings:
+    """It does nothing for a Snappy character, so choosing Natural is all that one has to do."""
+    return replace(motor, steady_gaits=True) if motor.feel is Feel.SNAPPY else motor
+
+
+STEPS: tuple[UpgradeStep, ...] = (UpgradeStep(4, MotorSettings, _steady_once_natural),)
 """In the order in which they run."""
 
 
