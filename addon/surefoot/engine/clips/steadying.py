@@ -37,8 +37,9 @@ GLIMPSES = 40
 
 
 def steadied(rig: Rig, gait: Clip, idle: Clip) -> Clip:
-    """The `gait` itself, if it is steady enough or does not travel."""
-    return (_steadier(rig, gait, idle) or gait) if gait.velocity.any() and gait is not idle else gait
+    """The `gait` itself, if it is steady enough or is not carried along by its feet."""
+    is_afoot = gait.velocity.any() and gait.contacts.any() and gait is not idle
+    return (_steadier(rig, gait, idle) or gait) if is_afoot else gait
 
 
 @once_per_clip
@@ -47,12 +48,12 @@ def _steadier(rig: Rig, gait: Clip, idle: Clip) -> Clip | None:
     walks, leg = bool(gait.contacts.any(axis=1).all()), _hind_leg(rig)
     gap = (glimpsed.mean(axis=0) - stance.mean(axis=0)) * LEVEL
     excess = unit(gap) * max(length(gap) - APART, 0.0)
-    if max(length(_steadying(rig, glimpsed, stance, walks)).max(), length(excess)) < UNSEEN:
+    if max(length(hip_shifts(glimpsed, stance, walks, rig.is_upright)).max(), length(excess)) < UNSEEN:
         return None
     poses = gait.poses.copy()
     take_away(rig, poses, np.tile(excess * leg, (len(poses), 1)))
     before = rig.lower_joints(poses)
-    shift = _steadying(rig, _hips(rig, before), stance, walks) * leg
+    shift = hip_shifts(_hips(rig, before), stance, walks, rig.is_upright) * leg
     share = _stride_within_reach(rig, gait, before, shift) if walks else 1.0
     move_bone(rig.skeleton, poses, before, rig.hips_mover, shift)
     after = rig.lower_joints(poses)
@@ -77,15 +78,15 @@ def _hips(rig: Rig, joints: Joints) -> Array:
     return np.asarray((rig.centre(joints) * LEVEL + hind * UP) / _hind_leg(rig))
 
 
-def _steadying(rig: Rig, hips: Array, stance: Array, walks: bool) -> Array:
-    """[sample, 3]: the move of the `hips`. A run keeps its bounce, which its flights need."""
+def hip_shifts(hips: Array, stance: Array, walks: bool, upright: bool) -> Array:
+    """[sample, 3]: for a gait's `hips`, given the idle's, in legs. A run keeps the bounce of its flights."""
     sway = (hips - hips.mean(axis=0)) * LEVEL
     shift = sway * (min(SWAY / max(length(sway).max(), TINY), 1.0) - 1.0)
     heights, standing = hips[:, 2], stance[:, 2]
     if walks and abs(heights.mean() - standing.mean()) < CROUCH:
         low, high = heights.min(), heights.max()
         floor, ceiling = standing.max() - DIP, max(standing.min(), standing.max() - DIP) + DIP
-        if rig.is_upright:
+        if upright:
             ceiling = max(ceiling, high - SINKING)
         bounce = min(high - low, LEAST_BOUNCE)
         bottom = np.clip(low, floor, ceiling - bounce)

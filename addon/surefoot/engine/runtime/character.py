@@ -89,7 +89,7 @@ class Character:
 
     @cached_property
     def _gaits_to_steady(self) -> set[str]:
-        if not (self.is_natural and self.controller.motor.steady_gaits and self.rig.legs):
+        if not (self.is_natural and self.walks and self.controller.motor.steady_gaits and self.rig.legs):
             return set()
         motions = {motion.name: motion for motion in self.controller.motions}
         gaits = [skill for skill in self.skills.values() if skill.is_in(GAIT_TYPES)]

@@ -17,8 +17,9 @@ TURN_EASING, NATURAL_TURN_EASING = 0.12, 0.2
 TURN_BRAKING = 1.4
 """2 would brake a turn at the last moment; less leaves room for the ticks."""
 CREEPING = 1e-7
+"""Radians a second; a slower turn is none."""
 FACED = 2.0 * CREEPING * TICK
-"""A slower turn is none, and so neither is a smaller one."""
+"""Radians; a turn with less left would be that slow."""
 
 
 def factors(state: AgentState) -> tuple[float, float]:

@@ -90,11 +90,8 @@ class Stepper:
             weights = self._mix(instance, state)
             if weights != instance.mixes[-1][1]:
                 instance.mixes.append((state.time, weights))
-        if (
-            is_stepping
-            and not (state.inputs.values[MOVE] or state.inputs.values[TURN])
-            and state.motor.grounded
-        ):
+        is_steered = state.inputs.values[MOVE] or state.inputs.values[TURN]
+        if is_stepping and not is_steered and state.motor.grounded:
             # A take that ends when all is over waits for the last step.
             fades, legs = state.skills.fade_ends, self._character.layers[0].name
             fades[legs] = max(fades[legs], state.time + COMING)
@@ -132,9 +129,9 @@ class Stepper:
             least = max(least, abs(turn) / self._turn_per_cycle)
             push = math.hypot(x - old_x, y - old_y) / TICK
             if push > handling.gentle and before.grounded:
-                effort = EFFORT_SECONDS * (min(push, handling.hard) - handling.gentle)
+                spare = max(self._character.controller.motor.run_speed - speed, 0.0)
                 effort = min(
-                    effort, 2.0 * speed, max(self._character.controller.motor.run_speed - speed, 0.0)
+                    EFFORT_SECONDS * (min(push, handling.hard) - handling.gentle), 2.0 * speed, spare
                 )
         if not motor.grounded:
             least = effort = 0.0

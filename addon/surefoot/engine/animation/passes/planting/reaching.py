@@ -5,7 +5,7 @@ import numpy as np
 from ....anatomy.rig import Rig
 from ....ik.limbs import SOFTNESS, hip_drop, knee_direction, longest_reach, place_limb, wrist_of
 from ....maths import rotations
-from ....maths.arrays import LEVEL, TINY, UP, Array, blurred, cross, dot, ease, envelope, length, unit
+from ....maths.arrays import LEVEL, UP, Array, blurred, cross, envelope, length, unit
 from ....pose.editing import move_bone, turn_bone
 from ....pose.kinematics import Joints, head, orientation
 from ....pose.poses import Poses
@@ -13,11 +13,9 @@ from .foot_paths import FootPath
 from .footwork import SETTLING_SECONDS, Footwork
 from .heels import heel_drop, heel_roll, rises_on_tiptoe, tiptoe
 from .hocks import hock_roll
-from .soles import sole_ends
+from .toes import bend_toes
 
 DEEPEST_DROP = 0.5
-MOST_TOE_BEND, TOES_NEAR = np.radians(75.0), 0.5
-"""Toes bend fully once the ground is so near that this share of their length could lie along it."""
 
 
 def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], work: Footwork) -> None:
@@ -58,7 +56,7 @@ def reach_feet(rig: Rig, poses: Poses, before: Joints, feet: list[FootPath], wor
             untilted = rotations.multiply(rotations.inverse(foot.turn), turn)
             if work.lean:
                 untilted = rotations.multiply(rotations.inverse(work.lean.turn), untilted)
-            _bend_toes(rig, poses, before, number, foot, untilted)
+            bend_toes(rig, poses, before, number, foot, untilted)
 
 
 def _eased_drop(least: Array, heights: Array, work: Footwork) -> Array:
@@ -85,21 +83,3 @@ def _pitch_body(rig: Rig, poses: Poses, joints: Joints, feet: list[FootPath], wo
     move_bone(rig.skeleton, poses, joints, rig.hips_mover, rotations.rotate(turn, arm) - arm)
     turn_bone(poses, joints, rig.hips_mover, turn)
     return rig.lower_joints(poses)
-
-
-def _bend_toes(rig: Rig, poses: Poses, joints: Joints, number: int, foot: FootPath, roll: Array) -> None:
-    """Toes that would dip into the ground lie flat on it instead."""
-    leg = rig.legs[number]
-    tip = (rig.toe_tips(rig.standing)[0, number] - head(rig.standing, leg.ball))[0]
-    if len(rig.skin) and tip[:2].any():
-        tip[:2] *= max(sole_ends(rig, number)[1] / length(tip[:2]), 1.0)
-    turn = rotations.multiply(roll, rig.turn_from_standing(joints, leg.ball))
-    toes, hinge = rotations.rotate(turn, tip), unit(rotations.rotate(turn, cross(tip, UP)) * LEVEL)
-    lowest = np.arcsin(np.clip((foot.ground - foot.ball[:, 2]) / np.maximum(length(toes), TINY), -1.0, 0.0))
-    # Under a steep foot they point backward, so the bend wears off only as the ground gets out of reach.
-    pitch = np.arctan2(toes[:, 2], dot(toes, cross(UP, hinge)))
-    bend = np.clip(lowest - pitch, 0.0, MOST_TOE_BEND) * (toes[:, 2] < 0.0) * ease(np.cos(lowest) / TOES_NEAR)
-    if bend.max() > 1e-4:
-        turn_bone(
-            poses, joints, leg.ball, rotations.about(rotations.rotate(rotations.inverse(roll), hinge), bend)
-        )
