@@ -119,6 +119,10 @@ def test_a_rig_that_was_left_in_mid_stride_stands_up():
     assert np.linalg.norm(motion.tops[0] - motion.ankles[0], axis=1).min() > 0.95
 
 
+def test_a_gallop_launches_from_a_hind_hoof():
+    assert manoeuvres.running_jump(manoeuvres.character("horse"), 2.0)[1] > 0
+
+
 def test_a_swinging_knee_does_not_flip_as_a_runner_sinks_to_jump():
     rig = manoeuvres.character("robot-ik", clips=False)
     running, feet_down, _ = manoeuvres.running_jump(rig, 2.0)

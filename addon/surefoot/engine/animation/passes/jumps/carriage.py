@@ -88,7 +88,8 @@ def carry(rig: Rig, masses: Masses, poses: Poses, joints: Joints, legs: PosedLeg
     held = legs.ankle
     if len(rig.legs) > 2:
         raised = (hips - legs.hip)[..., 2]
-        held = held + PITCH_LIFT * (raised - raised.min(axis=1, keepdims=True))[..., None] * UP
+        raised = np.maximum(raised - np.sort(raised, axis=1)[:, 1:2], 0.0)  # The lowest pair stays down.
+        held = held + PITCH_LIFT * raised[..., None] * UP
     poles = np.stack([knee_direction(rig, leg, joints) for leg in rig.legs], axis=1)
     poles, posed_line = rotations.rotate(turn[:, None], poles), unit(ankles - hips)
     knee_shares = np.array([masses.share_of(leg.lower) for leg in rig.legs])
