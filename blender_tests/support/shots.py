@@ -120,9 +120,8 @@ def balls(rig):
 
 
 def leg_length(rig):
-    joints = readback.limb_joints(rig, read_controller(rig).body.legs, [bpy.context.scene.frame_current])[
-        0, 0, :3
-    ]
+    legs, frame = read_controller(rig).body.legs, bpy.context.scene.frame_current
+    joints = readback.limb_joints(rig, legs, [frame])[0, 0, :3]
     return np.linalg.norm(np.diff(joints, axis=0), axis=1).sum()
 
 

@@ -27,7 +27,7 @@ def handovers(trace: Trace) -> dict[str, list[Handover]]:
         if entry.kind is not LogKind.EVENT or not begun:
             continue
         instance = begun[-1]
-        namesakes = sorted((e for e in instance.skill.events if e.name == entry.text), key=lambda e: e.at)
+        namesakes = [event for event in instance.skill.timeline if event.name == entry.text]
         if namesakes and (event := namesakes[turns[instance, entry.text] % len(namesakes)]).prop:
             found.setdefault(event.prop, []).append(Handover(entry.time, event))
         turns[instance, entry.text] += 1

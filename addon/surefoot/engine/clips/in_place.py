@@ -31,8 +31,8 @@ def make_clip(rig: Rig, poses: Poses, duration: float, cyclic: bool, cuts_paddin
     if length((rig.centre(joints)[0] - rig.centre(rig.standing)[0]) * LEVEL) > FOREIGN * rig.leg:
         _bring_home(rig, poses)
         joints = rig.lower_joints(poses)
-    feet, clearance, hips = rig.feet(joints), rig.clearance(joints), rig.centre(joints)[:, 2]
-    path = rig.centre(joints) * LEVEL
+    feet, clearance, centre = rig.feet(joints), rig.clearance(joints), rig.centre(joints)
+    hips, path = centre[:, 2], centre * LEVEL
     path -= path[0]
 
     moved = length(np.concatenate([(feet[-1] - feet[0])[:, 1] * LEVEL, path[-1:]])).min()

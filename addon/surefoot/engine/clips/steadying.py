@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..anatomy.rig import LimbBones, Rig
-from ..ik.limbs import hip_drop, knee_direction, longest_reach, place_limb, wrist_of
+from ..ik.limbs import hip_drop, longest_reach, move_foot
 from ..maths.arrays import LEVEL, TINY, UP, Array, dot, length, unit
 from ..pose.clip import Clip
 from ..pose.editing import move_bone
-from ..pose.kinematics import Joints, head, orientation
+from ..pose.kinematics import Joints, head
 from .derived import once_per_clip
 from .in_place import take_away
 
@@ -59,8 +59,7 @@ def _steadier(rig: Rig, gait: Clip, idle: Clip) -> Clip | None:
     after = rig.lower_joints(poses)
     for limb in rig.legs:
         ankle = _shortened(head(before, limb.end), head(after, limb.upper), gait, share)
-        pole, turned = knee_direction(rig, limb, before), orientation(before, limb.end)
-        place_limb(rig, poses, limb, after, wrist_of(limb, before, after), ankle, pole, turned)
+        move_foot(rig, poses, limb, before, after, ankle)
     return replace(gait, poses=poses, duration=gait.duration * share)
 
 

@@ -41,6 +41,12 @@ def place_limb(
     turn_limb(rig, poses, limb, joints, wrist, target, turns, end_orientation)
 
 
+def move_foot(rig: Rig, poses: Poses, leg: LimbBones, before: Joints, after: Joints, ankle: Array) -> None:
+    """Brings the ankle there, once the body has moved. The foot and the knee point as they did `before`."""
+    wrist, pole = wrist_of(leg, before, after), knee_direction(rig, leg, before)
+    place_limb(rig, poses, leg, after, wrist, ankle, pole, orientation(before, leg.end))
+
+
 def turn_limb(
     rig: Rig,
     poses: Poses,

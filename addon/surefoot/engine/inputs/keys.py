@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 
 from ..authoring.defaults import placed_clip
 from ..clock import TICK, TIME_SLACK
-from ..maths.geometry import Pair
 from ..maths.placement import heading, to_world
 from ..model.controller import MOVE, RUN, TURN
 from ..model.orders import OrderKind
@@ -68,11 +66,13 @@ class KeySource(InputSource):
     def intent(self, agent: Agent) -> Intent:
         """The stick is read against the take's first facing, or the body's own if it strafes."""
         state, settings = agent.state, agent.motor.settings
-        inputs = state.inputs
-        speed = settings.run_speed if inputs.values[RUN] else settings.walk_speed
-        if settings.strafe:
-            return _pushed(inputs.move, state.motor.yaw, speed, -inputs.values[TURN])
-        return _pushed(inputs.move, agent.take.start.facing, speed, None)
+        right, forward = state.inputs.move
+        turn = -state.inputs.values[TURN] if settings.strafe else None
+        if not (right or forward):
+            return Intent(None, None, turn)
+        x, y = to_world(right, forward, state.motor.yaw if settings.strafe else agent.take.start.facing)
+        speed = settings.run_speed if state.inputs.values[RUN] else settings.walk_speed
+        return Intent((x * speed, y * speed), heading(x, y), turn)
 
     def _obey(self, agent: Agent, number: int) -> None:
         key = self.keys[number]
@@ -103,11 +103,3 @@ class KeySource(InputSource):
                     state.note(
                         LogKind.REFUSED, name, refusal.text, self._set_by.get(skills[name].input), since
                     )
-
-
-@lru_cache(maxsize=1)
-def _pushed(stick: Pair, yaw: float, speed: float, turn: float | None) -> Intent:
-    if stick == (0.0, 0.0):
-        return Intent(None, None, turn)
-    x, y = to_world(*stick, yaw)
-    return Intent((x * speed, y * speed), heading(x, y), turn)

@@ -61,9 +61,7 @@ class Capsule:
         """
         out = 0.5 * self.length / normal[2]
         size, slack = out + self.radius, self.tolerance
-        return (
-            -slack < self.world.clearance(along(foot, normal, out), size + 2.0 * slack, time) - size < slack
-        )
+        return abs(self.world.clearance(along(foot, normal, out), size + 2.0 * slack, time) - size) < slack
 
     def overlap(self, foot: Triple, time: float, skip: float = 0.0) -> CapsuleContact | None:
         """The deepest overlap, found by walking up the axis from `skip` above the foot."""

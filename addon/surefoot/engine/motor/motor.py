@@ -47,8 +47,6 @@ class Motor:
         yaw = heading(self.settings, state.yaw, drive, False, dt)
         if velocity == (0.0, 0.0) and yaw == state.yaw and self.world.movers is None and _is_at_rest(state):
             return state
-        if after := self._crossed_the_open(state, footing, velocity, yaw, time + dt, dt):
-            return after
         return self._walked(state, footing, velocity, yaw, ZERO, time + dt, dt)
 
     def can_glide(self, state: MotorState, time: float, seconds: float) -> bool:
@@ -96,23 +94,6 @@ class Motor:
         soles = self._shown(foot, spring.ground, yaw)
         return MotorState(self._position(foot), soles, velocity, yaw, Ground.GROUNDED, footing, spring)
 
-    def _crossed_the_open(
-        self, state: MotorState, footing: Footing, velocity: Pair, yaw: float, end: float, dt: float
-    ) -> MotorState | None:
-        """`_walked`, without its work on slopes, steps and walls. None unless there are none."""
-        capsule, spring, (x, y, z), (vx, vy) = self._capsule, state.spring, state.position, velocity
-        if footing.perched or footing.normal != UP or state.ground is not Ground.GROUNDED:
-            return None
-        if not spring or spring.lag or spring.lag_speed or spring.normal != UP:
-            return None
-        foot, distance = (x + vx * dt, y + vy * dt, z + capsule.core), hypot(vx * dt, vy * dt)
-        if not self.settings.minimum_move <= distance <= capsule.radius:
-            return None
-        if not capsule.rests_in_the_open(foot, UP, end):
-            return None
-        position, soles = (foot[0], foot[1], z), self._shown(foot, spring.ground, yaw)
-        return MotorState(position, soles, (vx, vy, 0.0), yaw, state.ground, footing, spring, state.carry)
-
     def _walked(
         self,
         state: MotorState,
@@ -134,6 +115,19 @@ class Motor:
         foot, found, walls, wedged = advance(
             capsule, start, footing, (move[0] + shift[0], move[1] + shift[1]), end
         )
+        spring, is_level = state.spring, footing.normal == UP and not (footing.perched or shift[2])
+        if (
+            found is footing
+            and is_level
+            and not (walls or wedged)
+            and spring
+            and spring[1:] == (UP, 0.0, 0.0)
+        ):
+            # Most ticks are on open, level ground, where the soles have nothing to follow.
+            position, soles = (foot[0], foot[1], z), self._shown(foot, spring.ground, yaw)
+            return MotorState(
+                position, soles, (*velocity, 0.0), yaw, Ground.GROUNDED, found, spring, state.carry
+            )
         blocker = ""
         if walls:
             velocity, blocker = _along_walls(velocity, walls), walls[0].face.name

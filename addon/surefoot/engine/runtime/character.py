@@ -1,7 +1,8 @@
 """A controller together with the rig and clips that it drives, ready to simulate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from ..anatomy.rig import Rig
@@ -16,7 +17,7 @@ from ..model.skills import Skill, resolve_skills
 from ..model.take import Swap
 from ..motor.handling import Handling, handling_of
 from ..motor.settings import Feel
-from ..pose.clip import Clip
+from ..pose.clip import Clip, Step
 from ..pose.kinematics import head
 from ..schema import Link, Names, Setting, mapped
 
@@ -55,6 +56,11 @@ class Character:
     @property
     def rig(self) -> Rig:
         return self.library.rig
+
+    @cached_property
+    def step_of(self) -> Callable[[str], Step | None]:
+        """How the cycle of that name steps as it plays. It is asked on most ticks."""
+        return cache(lambda name: self.clip(name, cyclic=True).step)
 
     @cached_property
     def is_natural(self) -> bool:

@@ -1,7 +1,6 @@
 """The clocks of playing clips. Walks and runs share a phase that keeps pace with the ground."""
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 from ..clock import TICK
@@ -40,7 +39,6 @@ class GaitClock:
         self._player = BlendSpacePlayer(character)
         self._stepper = Stepper(character, self._player) if character.is_natural else None
         self._stand_ins = StandIns(character)
-        self._step_of = cache(lambda name: character.clip(name, cyclic=True).step)
         self._last_pace: tuple[Weights, CyclePace | None] = ((), None)
 
     def begin(self, instance: SkillInstance, state: AgentState) -> float:
@@ -110,7 +108,7 @@ class GaitClock:
         if weights is not self._last_pace[0]:
             share = seconds = x = y = 0.0
             for name, weight in weights:
-                if step := self._step_of(name):
+                if step := self._character.step_of(name):
                     share, seconds = share + weight, seconds + weight * step.period
                     x, y = x + weight * step.stride[0], y + weight * step.stride[1]
             pace = CyclePace(seconds / share, math.hypot(x, y) * share / seconds) if share else None

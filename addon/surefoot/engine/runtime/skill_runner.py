@@ -52,14 +52,14 @@ class SkillRunner:
 
     def advance(self, instance: SkillInstance, state: AgentState, over: bool = False) -> None:
         """Fires the events that the skill has reached, and ends it if it is over."""
-        skill, before = instance.skill, instance.passes
+        skill, before = instance.skill, int(instance.passes + TIME_SLACK)
         if instance.flight is None:
             instance.passes = self.gait.passes(instance, state)
             over = skill.repeat is Repeat.ONCE and instance.passes >= 1.0 - TIME_SLACK
         if skill.events:
             _fire_events(instance, state)
-        if skill.loops and int(instance.passes + TIME_SLACK) > before + TIME_SLACK:
-            for number in range(int(before + TIME_SLACK), int(instance.passes + TIME_SLACK)):
+        if skill.loops:
+            for number in range(before, int(instance.passes + TIME_SLACK)):
                 state.note(LogKind.LOOP, skill.name, f"pass {number + 1}", instance.key)
         if over:
             state.skills.stop(instance, state.time)

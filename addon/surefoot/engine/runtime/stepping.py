@@ -5,7 +5,7 @@ the steps, follows the speed; so a stop has braking steps, and a turn on the spo
 """
 
 import math
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -62,7 +62,6 @@ class Stepper:
             next((one for one in skills if kind in one.types), None) for kind in GAIT_TYPES
         )
         self._walk_is_made = bool(character.rig.legs and self._walk and not self._walk.plays)
-        self._steps = cache(lambda name: self._library.clip(name, cyclic=True).step is not None)
 
     def adopt(self, instance: SkillInstance, state: AgentState) -> Weights:
         """The mix with which a skill begins. A walk that a key asks for by name plays as it is."""
@@ -205,12 +204,12 @@ class Stepper:
 
     def _split(self, weights: Weights) -> tuple[Weights, Weights, float]:
         """The clips that step and those that stand, each adding up to one; and the share of the first."""
-        gait = [pair for pair in weights if self._steps(pair[0])]
+        gait = [pair for pair in weights if self._character.step_of(pair[0])]
         if len(gait) == len(weights):
             return weights, (), 1.0
         if not gait:
             return (), weights, 0.0
-        stance = [pair for pair in weights if not self._steps(pair[0])]
+        stance = [pair for pair in weights if not self._character.step_of(pair[0])]
         return _whole(gait), _whole(stance), sum(weight for _, weight in gait)
 
     def _speed_of(self, clip: str) -> float:

@@ -5,8 +5,8 @@ from bpy.types import Object
 
 from ...engine.anatomy.inspection import Performance, inspect
 from ...engine.animation.pipeline import PosedTake
-from ...engine.maths.arrays import Array, stacked
-from ...engine.maths.placement import FORWARD, Placement
+from ...engine.maths.arrays import Array, dot, stacked
+from ...engine.maths.placement import FORWARD, Placement, front_of
 from ...engine.model.skills import resolve_skills
 from ...engine.runtime.agent import Agent
 from ...engine.schema import Link, linked
@@ -50,7 +50,7 @@ def take_findings(agent: Agent, posed: PosedTake, times: Array, frames: Array) -
     ticks = agent.trace.ticks_at(times)
     soles, yaws = posed.path.position, posed.path.yaw
     velocities = stacked([path[tick].velocity for tick in ticks])
-    speeds = velocities[:, 0] * np.sin(yaws) - velocities[:, 1] * np.cos(yaws)
+    speeds = dot(velocities, front_of(np.asarray(yaws)))
 
     def ground(points: Array, numbers: Array) -> Array:
         reach = SURROUNDINGS * rig.leg

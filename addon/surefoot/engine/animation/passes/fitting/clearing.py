@@ -6,10 +6,10 @@ import numpy as np
 
 from ....anatomy.rig import LimbBones, Rig
 from ....anatomy.skin import Skin
-from ....ik.limbs import hip_drop, knee_direction, longest_reach, place_limb, wrist_of
+from ....ik.limbs import hip_drop, longest_reach, move_foot
 from ....maths.arrays import UP, Array, envelope, length, lowest_points
 from ....pose.editing import move_bone
-from ....pose.kinematics import Joints, head, orientation
+from ....pose.kinematics import Joints, head
 from ....pose.skeleton import OBJECT
 from ..contract import Frames, PosePass
 from .swinging import swing_up
@@ -107,7 +107,7 @@ class ClearingPass(PosePass):
             move_bone(rig.skeleton, poses, before, rig.hips_mover, lift[:, None] * UP)
             after = rig.lower_joints(poses)
             for leg in rig.legs:
-                self._place(frames, leg, before, after, head(before, leg.end))
+                move_foot(rig, poses, leg, before, after, head(before, leg.end))
 
     def _raise_loose_head(self, frames: Frames) -> None:
         """A head that a clip lets roll away is lifted by itself, or it would hoist the body."""
@@ -124,12 +124,8 @@ class ClearingPass(PosePass):
         depths = self._depths(frames, skin, self._rig.kinematics(frames.poses, skin.bones), SOLE_SLACK)
         if depths.any():
             joints = self._rig.kinematics(frames.poses, leg.bones)
-            self._place(frames, leg, joints, joints, head(joints, leg.end) + depths[:, None] * UP)
-
-    def _place(self, frames: Frames, leg: LimbBones, before: Joints, after: Joints, ankle: Array) -> None:
-        rig = self._rig
-        pole, wrist = knee_direction(rig, leg, before), wrist_of(leg, before, after)
-        place_limb(rig, frames.poses, leg, after, wrist, ankle, pole, orientation(before, leg.end))
+            ankle = head(joints, leg.end) + depths[:, None] * UP
+            move_foot(self._rig, frames.poses, leg, joints, joints, ankle)
 
 
 def _tails(rig: Rig) -> list[int]:

@@ -56,8 +56,9 @@ def foot_path(
     ball = foot[:, 1]
     corrections, planted = np.zeros((len(ball), 7)), np.zeros(len(ball), dtype=bool)
     if plants:
-        frames, _ = planted_frames(plants)
-        corrections[frames] = _locks(_footprints(rig, leg, ball, plants, work), plants, frames, ball, work)
+        frames, anchors = planted_frames(plants)
+        prints = _footprints(rig, leg, ball, plants, work)
+        corrections[frames] = _locks(prints, plants, frames, anchors, ball, work)
         hover = _hover(clearance, plants, HOVER * rig.leg, work)
         corrections[frames, 2] = (plants[0].first == 0) * hover[0] * (1.0 - work.begun[frames]) - hover
         planted[frames] = True
@@ -138,10 +139,11 @@ def _footprints(rig: Rig, leg: int, ball: Array, plants: list[Plant], work: Foot
     return found
 
 
-def _locks(prints: Footprints, plants: list[Plant], frames: Array, ball: Array, work: Footwork) -> Array:
+def _locks(
+    prints: Footprints, plants: list[Plant], frames: Array, anchors: Array, ball: Array, work: Footwork
+) -> Array:
     """The corrections on the planted `frames`."""
     which = np.repeat(np.arange(len(plants)), [plant.last - plant.first for plant in plants])
-    anchors = np.array([plant.anchor for plant in plants])[which]
     spots, normals, twist = prints.balls[which], prints.normals[which], work.yaws[anchors] - work.yaws[frames]
     if work.moved:
         then, now = work.platform(anchors), work.platform(frames)

@@ -58,7 +58,7 @@ def tiptoe(
     In a capture, only a heel that is lifting anyway does. Returns its rise and roll.
     """
     if work.heels is None:
-        most = toeless_heel_lift(rig, hip - foot.ball, work.yaws) * work.begun
+        most = _toeless_heel_lift(rig, hip - foot.ball, work.yaws) * work.begun
     else:
         most = EXTRA_LIFT * work.heels[:, number]
     wanted = envelope(hip_drop(hip, foot.ball, longest) * foot.planted, work.frames(0.05))
@@ -67,7 +67,7 @@ def tiptoe(
     return rise, rotations.about(unit(cross(UP, hip - foot.ball)), angle)
 
 
-def toeless_heel_lift(rig: Rig, to_hip: Array, yaws: Array) -> Array:
+def _toeless_heel_lift(rig: Rig, to_hip: Array, yaws: Array) -> Array:
     """How far the ankle of a foot with no toe bone can rise. Only a foot behind the hip can."""
     behind = dot(to_hip, front_of(yaws)) / rig.leg
     return USUAL_FOOT * rig.leg * np.sin(HIGHEST_HEEL) * ease(behind / TRAILING)

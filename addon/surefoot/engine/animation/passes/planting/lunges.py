@@ -110,8 +110,8 @@ def _catch(legs: list[_Leg], plants: list[list[Plant]], down: Array, left: int, 
     for foot in np.flatnonzero(down[landed] & ~down[max(left - 1, 0) : landed].any(axis=0)).tolist():
         number = bisect_left(plants[foot], landed, key=lambda plant: plant.first)
         tries.append((*legs[foot].landing_at(left, plants[foot][number]), foot, number))
-    if tries and min(tries)[0] < CATCH:
-        _, plant, foot, number = min(tries)
+    if tries and (best := min(tries))[0] < CATCH:
+        _, plant, foot, number = best
         plants[foot][number] = plant
 
 

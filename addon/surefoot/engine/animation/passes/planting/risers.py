@@ -3,10 +3,10 @@
 import numpy as np
 
 from ....anatomy.rig import Rig
-from ....ik.limbs import knee_direction, place_limb, wrist_of
+from ....ik.limbs import move_foot
 from ....maths.arrays import UP, Array, envelope, length, unit
 from ....maths.placement import front_of
-from ....pose.kinematics import head, orientation
+from ....pose.kinematics import head
 from ....pose.poses import Poses
 from .footprints import UNEVEN
 from .footwork import Footwork
@@ -35,8 +35,7 @@ def clear_risers(rig: Rig, poses: Poses, planted: Array, upright: Array, work: F
             if moves.any():
                 moves = _rounded(moves, planted[:, number]) * (upright * work.begun)[:, None]
                 ankle = _unfolded(head(joints, leg.upper), head(joints, leg.end), moves[frames], rig.leg)
-                wrist, pole = wrist_of(leg, joints, joints), knee_direction(rig, leg, joints)
-                place_limb(rig, part, leg, joints, wrist, ankle, pole, orientation(joints, leg.end))
+                move_foot(rig, part, leg, joints, joints, ankle)
 
 
 def _on_steps(work: Footwork, leg: float) -> Array:
